@@ -1,27 +1,27 @@
 """A workbench for balancing role-playing games."""
 
+from rpglab.analysis.changes.diff import diff
+from rpglab.analysis.changes.patch_notes import patch_notes
 from rpglab.analysis.compare import compare
 from rpglab.analysis.deck import best_hands, cheapest_hand, lint_deck, price_traits
-from rpglab.analysis.diff import diff
-from rpglab.analysis.duel import Duel, duel, duel_matrix
-from rpglab.analysis.exchange.export import export
-from rpglab.analysis.exchange.importing import import_table
 from rpglab.analysis.features import features
-from rpglab.analysis.findings import findings
-from rpglab.analysis.goals import check
+from rpglab.analysis.findings.collecting import findings
+from rpglab.analysis.goals.checking import check
 from rpglab.analysis.odds import odds_table
-from rpglab.analysis.patch_notes import patch_notes
 from rpglab.analysis.search.frontier import best, frontier
 from rpglab.analysis.search.splits import splits
-from rpglab.analysis.tune import tune
+from rpglab.analysis.tuning.grid_search import tune
 from rpglab.analysis.worth import stat_worth
+from rpglab.combat.duel import Duel, duel, duel_matrix
 from rpglab.dice import Distribution
 from rpglab.engine.build import Build
-from rpglab.engine.party import Party
 from rpglab.engine.ruleset import Ruleset, load
 from rpglab.errors import Error, RulesetWarning
+from rpglab.exchange.export import export
+from rpglab.exchange.spreadsheets.importing import import_table
 from rpglab.formula.attacks import Attack, save_damage, turn_damage
 from rpglab.formula.roll import roll
+from rpglab.party.party import Party
 
 __all__ = [
     "Attack",

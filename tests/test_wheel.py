@@ -11,7 +11,7 @@ from hatchling.builders.wheel import WheelBuilder
 ROOT = Path(__file__).resolve().parent.parent
 USE = """
 import sys, rpglab
-from rpglab.schema.layers import shipped
+from rpglab.schema.readers.layers import shipped
 print(rpglab.__file__)
 print(rpglab.load("srd51").build("fighter 2").sheet()["hp"])
 print(shipped("notebooks"))

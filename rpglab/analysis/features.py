@@ -10,15 +10,15 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rpglab.analysis.compare import Builds, named_builds
-from rpglab.engine.abilities import gains
-from rpglab.engine.book import Book
-from rpglab.engine.frame import Frame
-from rpglab.engine.picks import slots_of
-from rpglab.engine.plan import Plan
-from rpglab.engine.planning import frame_at
-from rpglab.engine.reports import levels_of
-from rpglab.engine.results import numbers
+from rpglab.engine.character.picks import slots_of
+from rpglab.engine.character.resolving import frame_at
+from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.evaluation.results import numbers
+from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.model.resolved_build import Plan
+from rpglab.engine.named_builds import Builds, named_builds
+from rpglab.engine.views.abilities import gains
+from rpglab.engine.views.level_tables import levels_of
 from rpglab.formula.functions import Numbers, tidy
 
 _COLUMNS = ["build", "level", "class", "gained", "count", "picks", "improvements", "empty"]

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rpglab.analysis.arguments import as_list, is_number
-from rpglab.analysis.compare import Builds, named_builds
+from rpglab.arguments import as_list, is_number
 from rpglab.dice import Distribution
 from rpglab.engine.build import Build
-from rpglab.engine.checks import Attempt
-from rpglab.engine.frame import Frame, Work
-from rpglab.engine.results import numbers
+from rpglab.engine.evaluation.checks import Attempt
+from rpglab.engine.evaluation.evaluator import Frame, Work
+from rpglab.engine.evaluation.results import numbers
+from rpglab.engine.named_builds import Builds, named_builds
 from rpglab.engine.ruleset import Ruleset
 from rpglab.errors import BuildError, DiceError, LimitError
 from rpglab.formula.functions import plain

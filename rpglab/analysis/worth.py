@@ -9,17 +9,17 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 
-from rpglab.analysis.arguments import as_list, is_number
-from rpglab.analysis.compare import Builds, named_builds
-from rpglab.analysis.judging import is_score, main_stats
-from rpglab.engine.book import Book
+from rpglab.analysis.key_stats import is_score, main_stats
+from rpglab.arguments import as_list, is_number
 from rpglab.engine.build import Build
-from rpglab.engine.frame import Frame, View
-from rpglab.engine.plan import Plan
-from rpglab.engine.results import Query, numbers, queries
-from rpglab.engine.rows import Rows
-from rpglab.engine.sites import CHARACTER, Rule
-from rpglab.engine.typed import typed_site
+from rpglab.engine.evaluation.evaluator import Frame, View
+from rpglab.engine.evaluation.results import Query, numbers, queries
+from rpglab.engine.evaluation.rows import Rows
+from rpglab.engine.model.ad_hoc import typed_site
+from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.model.records import CHARACTER, Rule
+from rpglab.engine.model.resolved_build import Plan
+from rpglab.engine.named_builds import Builds, named_builds
 from rpglab.errors import BuildError
 from rpglab.formula.functions import Numbers, tidy
 

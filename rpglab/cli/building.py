@@ -7,7 +7,7 @@ from ast import literal_eval
 from typing import Any
 
 from rpglab.engine.build import Build
-from rpglab.engine.legality import mending_scores
+from rpglab.engine.character.legality import mending_scores
 from rpglab.engine.ruleset import Ruleset
 from rpglab.errors import BuildError, listed
 

@@ -92,9 +92,9 @@ def table(
 ) -> None:
     """Show builds' stats, level by level."""
     from rpglab import compare, load
-    from rpglab.analysis.exchange.export import as_text
     from rpglab.cli.building import built
     from rpglab.cli.layout import builds_text
+    from rpglab.exchange.export import as_text
 
     frame = compare(built(load(ruleset), builds or [], stats or [], sample=sample), columns or None)
     if format is Format.text:
@@ -113,7 +113,7 @@ def odds(
 ) -> None:
     """Show the exact odds of a roll."""
     from rpglab import roll
-    from rpglab.analysis.exchange.export import as_text
+    from rpglab.exchange.export import as_text
 
     # Unknown options get this far, so that a roll may start with a minus sign.
     if options := [word for word in words if re.match("--[a-z]{2}", word)]:
@@ -136,9 +136,9 @@ def check(
 ) -> None:
     """Test a ruleset's goals, and exit with 1 if any fails."""
     import rpglab
-    from rpglab.analysis.exchange.export import as_text
-    from rpglab.analysis.verdicts import verdicts
+    from rpglab.analysis.goals.verdicts import verdicts
     from rpglab.cli.layout import goals_text
+    from rpglab.exchange.export import as_text
 
     rules = rpglab.load(ruleset)
     result = rpglab.check(rules, goals or None)
@@ -171,8 +171,8 @@ def diff(
     As text or Markdown, these are patch notes. As CSV or JSON, there is a row for each number that differs.
     """
     import rpglab
-    from rpglab.analysis.exchange.export import as_text
-    from rpglab.analysis.patch_notes import notes_on
+    from rpglab.analysis.changes.patch_notes import notes_on
+    from rpglab.exchange.export import as_text
 
     rules = rpglab.load(old), rpglab.load(new)
     if format is Format.text:
@@ -209,7 +209,7 @@ def new(
     ] = None,
 ) -> None:
     """Start a commented ruleset."""
-    from rpglab.analysis.exchange.starter import new_ruleset
+    from rpglab.exchange.starter import new_ruleset
 
     note(f"Wrote {new_ruleset(file, base)}.")
 

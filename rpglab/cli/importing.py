@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from rpglab.analysis.changes import rule_changes
-from rpglab.analysis.exchange.starter import is_example
+from rpglab.analysis.changes.rule_changes import rule_changes
 from rpglab.engine.ruleset import Ruleset
 from rpglab.errors import Error
-from rpglab.schema.files import file_path
-from rpglab.schema.layers import shipped
-from rpglab.schema.sources import shell_word
+from rpglab.exchange.starter import is_example
+from rpglab.schema.readers.files import file_path
+from rpglab.schema.readers.layers import shipped
+from rpglab.schema.readers.sources import shell_word
 from rpglab.text import counted
 
 _MOST_LISTED = 8

@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 from rpglab.cli.terminal import note
 from rpglab.engine.ruleset import load
 from rpglab.errors import Error
-from rpglab.schema.files import file_path
-from rpglab.schema.layers import shipped
+from rpglab.schema.readers.files import file_path
+from rpglab.schema.readers.layers import shipped
 from rpglab.text import counted
 
 TOUR = "01-tour.ipynb"

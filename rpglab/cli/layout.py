@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from rpglab.analysis.verdicts import Verdict
+from rpglab.analysis.goals.verdicts import Verdict
 from rpglab.analysis.wording import brief, levels_text
 from rpglab.text import counted, text_width
 

@@ -12,23 +12,25 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from rpglab.dice import Distribution
-from rpglab.engine import advancement, progress, reports
-from rpglab.engine.checks import Attempt
-from rpglab.engine.choices import chosen
-from rpglab.engine.explain import Explanation, explained
-from rpglab.engine.frame import Frame, View, Work
-from rpglab.engine.legality import Problem, mending_scores, problems_of
-from rpglab.engine.path import path_text
-from rpglab.engine.picks import Picking
-from rpglab.engine.planning import description, frame_at, planned, pool_named
-from rpglab.engine.results import Reported, number, numbers, one, query, stat_query
-from rpglab.engine.sheet import Sheet
-from rpglab.engine.skills import skill_named, with_skills
+from rpglab.engine.character import experience as progress
+from rpglab.engine.character import levelling as advancement
+from rpglab.engine.character.choices import chosen
+from rpglab.engine.character.legality import Problem, mending_scores, problems_of
+from rpglab.engine.character.picks import Picking
+from rpglab.engine.character.resolving import description, frame_at, planned, pool_named
+from rpglab.engine.character.skills import skill_named, with_skills
+from rpglab.engine.evaluation.checks import Attempt
+from rpglab.engine.evaluation.evaluator import Frame, View, Work
+from rpglab.engine.evaluation.results import Reported, number, numbers, one, query, stat_query
+from rpglab.engine.model.class_paths import path_text
+from rpglab.engine.views import level_tables as reports
+from rpglab.engine.views.explanation import Explanation, explained
+from rpglab.engine.views.sheet import Sheet
 from rpglab.errors import BuildError, Error, listed
 from rpglab.formula.rolls import distribution_of
 from rpglab.formula.values import item
-from rpglab.schema.characters import character_from, save_character
-from rpglab.schema.entities import Character
+from rpglab.schema.character_files import character_from, save_character
+from rpglab.schema.models.entities import Character
 from rpglab.text import fold, joined
 
 if TYPE_CHECKING:

@@ -8,14 +8,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from rpglab.engine.book import Book
-from rpglab.engine.legality import plural
-from rpglab.engine.references import RESERVED
+from rpglab.engine.character.legality import plural
+from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.model.references import RESERVED
 from rpglab.errors import LimitError, RulesetError
 from rpglab.formula.notation import plain_signs, spelt
-from rpglab.schema.fields import read_number
-from rpglab.schema.phrases import BLANK, SECTIONS, Phrase
-from rpglab.schema.shapes import KeyPath
+from rpglab.schema.models.fields import read_number
+from rpglab.schema.models.phrases import BLANK, SECTIONS, Phrase
+from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import fold, joined
 
 if TYPE_CHECKING:

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from rpglab.engine.book import Book
-from rpglab.engine.path import read_path
-from rpglab.engine.references import holders, reference
-from rpglab.engine.sites import Source
+from rpglab.engine.model.class_paths import read_path
+from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.model.records import Source
+from rpglab.engine.model.references import holders, reference
 from rpglab.errors import RulesetError
 from rpglab.formula.notation import spelt
 from rpglab.formula.parse import Formula, parse
 from rpglab.formula.tree import Text
-from rpglab.schema.shapes import KeyPath
+from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import fold
 
 # Keys whose values name classes; a class's `parent` and the like, and a pick's `class`.

@@ -8,21 +8,21 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from rpglab.engine.book import Book
 from rpglab.engine.build import Build
-from rpglab.engine.choices import at_earned_level, chosen, states_its_level
-from rpglab.engine.compile import compiled
+from rpglab.engine.character.choices import at_earned_level, chosen, states_its_level
+from rpglab.engine.character.resolving import planned
+from rpglab.engine.compiler.pipeline import compiled
 from rpglab.engine.drafts import Draft, drafted
-from rpglab.engine.path import titled_class
-from rpglab.engine.planning import planned
+from rpglab.engine.model.class_paths import titled_class
+from rpglab.engine.model.compiled_rules import Book
 from rpglab.engine.renaming import renaming
 from rpglab.engine.samples import default_classes, may_stand_alone, with_samples
 from rpglab.errors import BuildError, Error, RulesetError, listed
 from rpglab.markup import rendered
-from rpglab.schema.characters import read_character
+from rpglab.schema.character_files import read_character
 from rpglab.schema.document import Document, EditPath
-from rpglab.schema.entities import Character
-from rpglab.schema.layers import Source
+from rpglab.schema.models.entities import Character
+from rpglab.schema.readers.layers import Source
 from rpglab.schema.save import save
 from rpglab.text import counted
 

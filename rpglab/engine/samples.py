@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from rpglab.engine.book import Book
 from rpglab.engine.build import Build
-from rpglab.engine.gates import passes
-from rpglab.engine.graph import reads_of
-from rpglab.engine.path import read_path
-from rpglab.engine.planning import default_subclasses, frame_at, own_stats
-from rpglab.engine.sites import Source
-from rpglab.engine.skills import skill_named
-from rpglab.schema.entities import Character
+from rpglab.engine.character.gates import passes
+from rpglab.engine.character.resolving import default_subclasses, frame_at, own_stats
+from rpglab.engine.character.skills import skill_named
+from rpglab.engine.model.class_paths import read_path
+from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.model.dependencies import reads_of
+from rpglab.engine.model.records import Source
+from rpglab.schema.models.entities import Character
 from rpglab.text import fold
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rpglab.analysis.arguments import require_flag
+from rpglab.arguments import require_flag
 from rpglab.errors import Error
 from rpglab.formula.roll import Rolls, named_rolls
 from rpglab.plots import style

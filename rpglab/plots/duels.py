@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from rpglab.analysis.duel import Duel, likely_rounds
+from rpglab.combat.duel import Duel, likely_rounds
 from rpglab.errors import Error
 from rpglab.plots import style
 from rpglab.plots.canvas import given_axes, new_axes

@@ -15,7 +15,7 @@ from matplotlib.colors import Normalize
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import NDArray
 
-from rpglab.analysis.arguments import require_flag
+from rpglab.arguments import require_flag
 from rpglab.errors import Error, LimitError
 from rpglab.plots import style
 from rpglab.plots.canvas import given_axes, inner_size, new_axes

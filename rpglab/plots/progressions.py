@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import ScaledTranslation
 from numpy.typing import NDArray
 
-from rpglab.analysis.arguments import require_flag
+from rpglab.arguments import require_flag
 from rpglab.errors import Error
 from rpglab.plots import style
 from rpglab.plots.canvas import new_figure

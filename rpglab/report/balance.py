@@ -6,11 +6,11 @@ import re
 from functools import partial
 
 from rpglab import plots
+from rpglab.analysis.changes.patch_notes import notes_on
 from rpglab.analysis.deck import lint_deck, price_traits
-from rpglab.analysis.findings import findings as findings_of
-from rpglab.analysis.goals import check
-from rpglab.analysis.patch_notes import notes_on
-from rpglab.analysis.verdicts import verdicts
+from rpglab.analysis.findings.collecting import findings as findings_of
+from rpglab.analysis.goals.checking import check
+from rpglab.analysis.goals.verdicts import verdicts
 from rpglab.analysis.wording import levels_text
 from rpglab.engine.ruleset import Ruleset
 from rpglab.plots.differences import figure_size

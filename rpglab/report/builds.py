@@ -10,16 +10,17 @@ import numpy as np
 import pandas as pd
 
 from rpglab import plots
-from rpglab.analysis.compare import compare, named_builds
+from rpglab.analysis.compare import compare
 from rpglab.analysis.features import features as features_of
-from rpglab.analysis.judging import main_stats
+from rpglab.analysis.key_stats import main_stats
 from rpglab.analysis.odds import odds_table
 from rpglab.analysis.wording import brief
-from rpglab.engine.book import Book
-from rpglab.engine.checks import Attempt
-from rpglab.engine.frame import Frame
-from rpglab.engine.results import numbers, stat_query
-from rpglab.engine.rows import Rows
+from rpglab.engine.evaluation.checks import Attempt
+from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.evaluation.results import numbers, stat_query
+from rpglab.engine.evaluation.rows import Rows
+from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.named_builds import named_builds
 from rpglab.engine.ruleset import Ruleset
 from rpglab.report.parts import NARROW, WIDE, Picture, Section, picture
 from rpglab.text import fold

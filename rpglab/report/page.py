@@ -14,7 +14,7 @@ from rpglab.errors import Error, RulesetWarning
 from rpglab.markup import rendered
 from rpglab.report import balance, builds
 from rpglab.report.parts import Section
-from rpglab.schema.files import file_path, write_atomically
+from rpglab.schema.readers.files import file_path, write_atomically
 from rpglab.text import counted
 
 _SECTIONS: dict[str, Callable[[Ruleset], Section | None]] = {

@@ -14,13 +14,20 @@ from typing import Any, TypeAlias, TypeVar
 from pydantic import ValidationError
 
 from rpglab.errors import RulesetError, listed, suggest
-from rpglab.schema.fields import Model, described
-from rpglab.schema.grids import Grid, read_csv
-from rpglab.schema.layers import RULES, Layer, Source, absolute, check_format, located, with_table_files
 from rpglab.schema.merge import merged
-from rpglab.schema.rules import Rules
-from rpglab.schema.salvage import salvaged
-from rpglab.schema.shapes import (
+from rpglab.schema.models.fields import Model, described
+from rpglab.schema.models.ruleset import Rules
+from rpglab.schema.readers.grids import Grid, read_csv
+from rpglab.schema.readers.layers import (
+    RULES,
+    Layer,
+    Source,
+    absolute,
+    check_format,
+    located,
+    with_table_files,
+)
+from rpglab.schema.readers.shapes import (
     KeyPath,
     Problem,
     Shape,
@@ -30,9 +37,10 @@ from rpglab.schema.shapes import (
     shape_of,
     validation_problems,
 )
-from rpglab.schema.sources import read_layers
+from rpglab.schema.readers.sources import read_layers
+from rpglab.schema.readers.workbooks import read_workbook
+from rpglab.schema.salvage import salvaged
 from rpglab.schema.table_paths import by_position
-from rpglab.schema.workbooks import read_workbook
 from rpglab.text import loose
 
 EditPath: TypeAlias = str | tuple[str | int, ...]

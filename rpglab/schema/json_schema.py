@@ -10,10 +10,10 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from rpglab.schema.entities import Character
-from rpglab.schema.fields import Model
-from rpglab.schema.rules import Rules
-from rpglab.schema.shapes import Shape, shape_of
+from rpglab.schema.models.entities import Character
+from rpglab.schema.models.fields import Model
+from rpglab.schema.models.ruleset import Rules
+from rpglab.schema.readers.shapes import Shape, shape_of
 
 SCHEMA_FILE = "ruleset.schema.json"
 

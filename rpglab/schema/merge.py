@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import Any
 
 from rpglab.errors import suggest
-from rpglab.schema.shapes import KeyPath, Problem, Shape, matching
+from rpglab.schema.readers.shapes import KeyPath, Problem, Shape, matching
 from rpglab.text import fold
 
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Union, get_args, get_origin
 
 from pydantic import TypeAdapter, ValidationError
 
-from rpglab.schema.fields import Model
+from rpglab.schema.models.fields import Model
 
 # Good as a number, a formula and a name alike.
 _STAND_IN = "1"

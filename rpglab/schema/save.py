@@ -17,13 +17,13 @@ from ruamel.yaml.error import YAMLError
 
 from rpglab.errors import RulesetError
 from rpglab.schema.document import Document
-from rpglab.schema.files import file_path, read_text, write_atomically
-from rpglab.schema.layers import RULES, bundled, shipped, spelt_layer, with_table_files
 from rpglab.schema.merge import difference, merged, same
-from rpglab.schema.nodes import without_comments
-from rpglab.schema.parsing import CURLY_QUOTES, parse_text
-from rpglab.schema.rules import FORMAT
-from rpglab.schema.shapes import Shape, Speller, id_key, matching
+from rpglab.schema.models.ruleset import FORMAT
+from rpglab.schema.readers.files import file_path, read_text, write_atomically
+from rpglab.schema.readers.layers import RULES, bundled, shipped, spelt_layer, with_table_files
+from rpglab.schema.readers.nodes import without_comments
+from rpglab.schema.readers.parsing import CURLY_QUOTES, parse_text
+from rpglab.schema.readers.shapes import Shape, Speller, id_key, matching
 from rpglab.text import fold, loose
 
 _SHORT_LINE = 60

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from rpglab.errors import RulesetError, suggest
-from rpglab.schema.fields import read_number
-from rpglab.schema.layers import RULES, located
-from rpglab.schema.shapes import KeyPath
+from rpglab.schema.models.fields import read_number
+from rpglab.schema.readers.layers import RULES, located
+from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import fold, loose
 
 _TABLE = RULES.child("tables").child("")

@@ -12,9 +12,10 @@ from typing import Any
 import ipywidgets as ui
 import pandas as pd
 
-from rpglab.analysis.compare import compare, named_builds
-from rpglab.engine.advancement import path_at, path_by_id
+from rpglab.analysis.compare import compare
 from rpglab.engine.build import Build
+from rpglab.engine.character.levelling import path_at, path_by_id
+from rpglab.engine.named_builds import named_builds
 from rpglab.errors import BuildError, Error
 from rpglab.markup import escaped
 from rpglab.text import counted, joined

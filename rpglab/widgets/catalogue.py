@@ -8,12 +8,12 @@ from typing import Any
 
 import ipywidgets as ui
 
-from rpglab.engine.book import NOUNS, Book
+from rpglab.engine.model.compiled_rules import NOUNS, Book
 from rpglab.errors import RulesetError
 from rpglab.markup import escaped
-from rpglab.schema.fields import Model
-from rpglab.schema.layers import RULES
-from rpglab.schema.shapes import matching
+from rpglab.schema.models.fields import Model
+from rpglab.schema.readers.layers import RULES
+from rpglab.schema.readers.shapes import matching
 from rpglab.text import fold, joined, titled
 from rpglab.widgets.controls import Notice, Question, box, html, offer, reveal, styled
 from rpglab.widgets.fields import text_of

@@ -8,12 +8,13 @@ from contextlib import suppress
 import ipywidgets as ui
 import pandas as pd
 
-from rpglab.analysis.compare import compare, named_builds
+from rpglab.analysis.compare import compare
 from rpglab.engine.build import Build
-from rpglab.engine.legality import plural
+from rpglab.engine.character.legality import plural
+from rpglab.engine.named_builds import named_builds
 from rpglab.engine.ruleset import Ruleset
 from rpglab.errors import Error
-from rpglab.schema.rules import Rules
+from rpglab.schema.models.ruleset import Rules
 from rpglab.text import titled
 from rpglab.widgets.catalogue import Catalogue
 from rpglab.widgets.charts import Curves

@@ -8,7 +8,7 @@ from functools import partial
 from rpglab.engine.build import Build
 from rpglab.engine.ruleset import Ruleset, load
 from rpglab.errors import DiceError
-from rpglab.schema.layers import Source
+from rpglab.schema.readers.layers import Source
 from rpglab.widgets.builds import BuildPanel
 from rpglab.widgets.charts import stats_named
 from rpglab.widgets.classes import ClassPanel

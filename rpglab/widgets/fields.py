@@ -10,8 +10,8 @@ from typing import Any
 import ipywidgets as ui
 
 from rpglab.markup import escaped
-from rpglab.schema.fields import read_number
-from rpglab.schema.shapes import KeyPath
+from rpglab.schema.models.fields import read_number
+from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import titled
 from rpglab.widgets import hints
 from rpglab.widgets.controls import Menu, Notice, Widget, box, flag, html, offer, reveal, styled

@@ -10,10 +10,10 @@ import ipywidgets as ui
 from pydantic.fields import FieldInfo
 
 from rpglab.errors import RulesetError
-from rpglab.schema import fields as kinds
-from rpglab.schema.fields import Model
-from rpglab.schema.rules import Knob
-from rpglab.schema.shapes import matching
+from rpglab.schema.models import fields as kinds
+from rpglab.schema.models.fields import Model
+from rpglab.schema.models.ruleset import Knob
+from rpglab.schema.readers.shapes import matching
 from rpglab.text import titled
 from rpglab.widgets import hints
 from rpglab.widgets.controls import Menu, Notice, Pool, Widget, box, reveal, styled

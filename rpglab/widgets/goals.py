@@ -5,8 +5,8 @@ from __future__ import annotations
 import copy
 from threading import Lock, Timer
 
-from rpglab.analysis.goals import check
-from rpglab.analysis.verdicts import verdicts
+from rpglab.analysis.goals.checking import check
+from rpglab.analysis.goals.verdicts import verdicts
 from rpglab.analysis.wording import levels_text
 from rpglab.engine.ruleset import Ruleset
 from rpglab.errors import Error

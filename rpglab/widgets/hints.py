@@ -7,7 +7,7 @@ import re
 from typing import Any, NamedTuple
 
 from rpglab.engine.ruleset import Ruleset
-from rpglab.schema.shapes import KeyPath
+from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import fold
 
 # The section whose ids a key of the format takes. A pair is a key inside another.

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 
 from rpglab.engine.ruleset import Ruleset, load
 from rpglab.errors import Error, RulesetWarning
-from rpglab.schema.files import read_text
-from rpglab.schema.layers import shipped
+from rpglab.schema.readers.files import read_text
+from rpglab.schema.readers.layers import shipped
+from rpglab.schema.readers.shapes import KeyPath, matching
 from rpglab.schema.save import destination_path
-from rpglab.schema.shapes import KeyPath, matching
 
 MAX_UNDO = 200
 PAUSE = 3.0

@@ -9,11 +9,11 @@ from typing import Any
 
 import ipywidgets as ui
 
-from rpglab.analysis.changes import rule_changes
+from rpglab.analysis.changes.rule_changes import rule_changes
 from rpglab.engine.ruleset import load
 from rpglab.errors import RulesetError
 from rpglab.markup import escaped
-from rpglab.schema.layers import Source, bundled
+from rpglab.schema.readers.layers import Source, bundled
 from rpglab.text import counted
 from rpglab.widgets.controls import (
     Buttons,

@@ -9,14 +9,14 @@ import ipywidgets as ui
 
 from rpglab.analysis.odds import odds_table
 from rpglab.engine.build import Build
-from rpglab.engine.checks import Attempt
-from rpglab.engine.planning import card_id, card_name
-from rpglab.engine.results import numbers
+from rpglab.engine.character.resolving import card_id, card_name
+from rpglab.engine.evaluation.checks import Attempt
+from rpglab.engine.evaluation.results import numbers
 from rpglab.engine.ruleset import Ruleset
 from rpglab.errors import Error
 from rpglab.markup import escaped
 from rpglab.plots.chances import odds
-from rpglab.schema.rules import Rules
+from rpglab.schema.models.ruleset import Rules
 from rpglab.text import counted, fold, number_text, titled
 from rpglab.widgets.catalogue import Catalogue, summary
 from rpglab.widgets.character import CharacterPanel, OriginRow, remade

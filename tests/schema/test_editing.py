@@ -6,7 +6,7 @@ import pytest
 
 import rpglab
 from rpglab.schema.document import Document
-from rpglab.schema.layers import bundled
+from rpglab.schema.readers.layers import bundled
 from rpglab.schema.save import save
 
 HOUSE = """\

@@ -5,9 +5,9 @@ import pytest
 from jsonschema import Draft7Validator
 
 import rpglab
-from rpglab.schema.files import read_file
 from rpglab.schema.json_schema import SCHEMA_FILE, ruleset_schema
-from rpglab.schema.layers import bundled
+from rpglab.schema.readers.files import read_file
+from rpglab.schema.readers.layers import bundled
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ import typer
 import rpglab
 from rpglab import plots, widgets
 from rpglab.cli.commands import app
-from rpglab.schema.layers import bundled
+from rpglab.schema.readers.layers import bundled
 
 SECTIONS = (
     "knobs stats suffixes tables checks actions classes abilities peoples items budgets estates traits "

@@ -7,10 +7,10 @@ from matplotlib.figure import Figure
 from user import User
 
 import rpglab
-from rpglab.engine.book import Book
+from rpglab.engine.model.compiled_rules import Book
 from rpglab.plots.live import LiveCurves
-from rpglab.schema.entities import CharacterClass
-from rpglab.schema.rules import ClassRules
+from rpglab.schema.models.entities import CharacterClass
+from rpglab.schema.models.ruleset import ClassRules
 from rpglab.text import titled
 from rpglab.widgets import class_editor, session
 

@@ -5,7 +5,7 @@ import pytest
 from user import User
 
 import rpglab
-from rpglab.schema.layers import bundled
+from rpglab.schema.readers.layers import bundled
 from rpglab.widgets import class_editor, studio
 
 pytestmark = pytest.mark.usefixtures("undrawn")

@@ -6,7 +6,7 @@ from user import User
 
 import rpglab
 from rpglab import widgets
-from rpglab.schema.layers import bundled
+from rpglab.schema.readers.layers import bundled
 
 DECK = {
     "settings": {"max_level": 1},

@@ -11,16 +11,16 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rpglab.analysis.arguments import as_list
+from rpglab.arguments import as_list
 from rpglab.engine.build import Build
-from rpglab.engine.frame import Frame, Work
-from rpglab.engine.plan import Holding, Plan
-from rpglab.engine.planning import budget_points, card_id, slot_size, with_holdings
-from rpglab.engine.references import slot_items
-from rpglab.engine.results import numbers
-from rpglab.engine.rows import Rows
+from rpglab.engine.character.resolving import budget_points, card_id, slot_size, with_holdings
+from rpglab.engine.evaluation.evaluator import Frame, Work
+from rpglab.engine.evaluation.results import numbers
+from rpglab.engine.evaluation.rows import Rows
+from rpglab.engine.model.records import Key, Source
+from rpglab.engine.model.references import slot_items
+from rpglab.engine.model.resolved_build import Holding, Plan
 from rpglab.engine.ruleset import Ruleset
-from rpglab.engine.sites import Key, Source
 from rpglab.errors import BuildError, listed
 from rpglab.text import fold, loose, number_text
 

@@ -13,10 +13,10 @@ from functools import partial
 from typing import NamedTuple
 
 from rpglab.analysis.deck.cards import Cards, Hand, column, members, union
-from rpglab.engine.frame import Frame
-from rpglab.engine.graph import edges_of, reads_of
-from rpglab.engine.sites import ALL_ACTIONS, Key, Rule, Site, Source
-from rpglab.engine.stats import applied
+from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.evaluation.stats import applied
+from rpglab.engine.model.dependencies import edges_of, reads_of
+from rpglab.engine.model.records import ALL_ACTIONS, Key, Rule, Site, Source
 from rpglab.errors import Error
 from rpglab.formula.tree import Name, Number
 from rpglab.formula.values import Coded, Column

@@ -10,15 +10,15 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from rpglab.analysis.arguments import as_list, is_number
 from rpglab.analysis.deck.cards import TOLERANCE, Cards, Deck, Floats, column
 from rpglab.analysis.deck.effects import Tables
 from rpglab.analysis.deck.search import Found, Search, Searches
+from rpglab.arguments import as_list, is_number
 from rpglab.engine.build import Build
-from rpglab.engine.plan import Holding, Plan
-from rpglab.engine.results import stat_query
+from rpglab.engine.evaluation.results import stat_query
+from rpglab.engine.model.records import ALL_ACTIONS, Source
+from rpglab.engine.model.resolved_build import Holding, Plan
 from rpglab.engine.ruleset import Ruleset
-from rpglab.engine.sites import ALL_ACTIONS, Source
 from rpglab.errors import BuildError, LimitError
 from rpglab.text import number_text
 

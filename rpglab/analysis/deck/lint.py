@@ -9,14 +9,14 @@ import pandas as pd
 
 from rpglab.analysis.deck.cards import TOLERANCE, Cards, Hand, members, starting_build, union
 from rpglab.analysis.deck.effects import Tables
-from rpglab.engine.graph import reached_from
+from rpglab.engine.model.dependencies import reached_from
+from rpglab.engine.model.records import ALL_ACTIONS, Source
 from rpglab.engine.ruleset import Ruleset
-from rpglab.engine.sites import ALL_ACTIONS, Source
 from rpglab.errors import Error
 from rpglab.formula.evaluate import evaluate_alone
 from rpglab.formula.parse import parse
 from rpglab.formula.tree import Number
-from rpglab.schema.entities import Modifier
+from rpglab.schema.models.entities import Modifier
 from rpglab.text import counted, number_text
 
 STEPS = (0.5, 1)

@@ -9,15 +9,15 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from rpglab.analysis.arguments import as_list, is_number
 from rpglab.analysis.deck.cards import TOLERANCE, Cards, Deck, Floats, column, members
 from rpglab.analysis.deck.effects import Tables
 from rpglab.analysis.deck.hands import best_within, tables_of
 from rpglab.analysis.deck.search import Kind, Search, Searches
-from rpglab.engine.book import Book
-from rpglab.engine.checks import Attempt
-from rpglab.engine.frame import Frame
-from rpglab.engine.sites import Source
+from rpglab.arguments import as_list, is_number
+from rpglab.engine.evaluation.checks import Attempt
+from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.model.records import Source
 from rpglab.errors import BuildError, RulesetError
 from rpglab.formula.tree import Number
 from rpglab.text import fold, number_text

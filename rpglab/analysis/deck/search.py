@@ -12,12 +12,12 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from rpglab.analysis.arguments import require_whole
 from rpglab.analysis.deck.cards import TOLERANCE, Hand, column, members, union
 from rpglab.analysis.deck.effects import UNITS, Effects, Tables, Term
-from rpglab.engine.frame import Frame
-from rpglab.engine.results import stat_query
-from rpglab.engine.sites import Source
+from rpglab.arguments import require_whole
+from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.evaluation.results import stat_query
+from rpglab.engine.model.records import Source
 from rpglab.errors import LimitError
 from rpglab.text import joined
 

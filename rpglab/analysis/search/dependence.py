@@ -8,11 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from rpglab.analysis.search.space import Space
-from rpglab.engine.frame import Frame
-from rpglab.engine.graph import edges_of, reads_of
-from rpglab.engine.results import Query
-from rpglab.engine.rows import Rows
-from rpglab.engine.sites import ALL_ACTIONS, NO_CLASS, Key, Rule, Site, Source
+from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.evaluation.results import Query
+from rpglab.engine.evaluation.rows import Rows
+from rpglab.engine.model.dependencies import edges_of, reads_of
+from rpglab.engine.model.records import ALL_ACTIONS, NO_CLASS, Key, Rule, Site, Source
 from rpglab.formula.tree import Node
 from rpglab.formula.values import single
 

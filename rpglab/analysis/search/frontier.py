@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rpglab.analysis.arguments import require_whole
-from rpglab.analysis.judging import sign_of
+from rpglab.analysis.key_stats import sign_of
 from rpglab.analysis.search.dependence import Dependence
 from rpglab.analysis.search.gates import kind_tallies
 from rpglab.analysis.search.merging import TooManyStates, merged_batches
@@ -20,11 +19,12 @@ from rpglab.analysis.search.orders import Orders
 from rpglab.analysis.search.space import Batch, space_of
 from rpglab.analysis.search.splits import caveats, most_classes_within, with_gate_note, with_progress
 from rpglab.analysis.search.tallies import Tallying
-from rpglab.engine.frame import Frame
-from rpglab.engine.results import Query, numbers, queries, query, table
+from rpglab.arguments import require_whole
+from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.evaluation.results import Query, numbers, queries, query, table
+from rpglab.engine.model.ad_hoc import typed_site
+from rpglab.engine.model.records import Site
 from rpglab.engine.ruleset import Ruleset
-from rpglab.engine.sites import Site
-from rpglab.engine.typed import typed_site
 from rpglab.errors import BuildError, LimitError
 from rpglab.formula.functions import Numbers
 from rpglab.formula.values import Index

@@ -11,10 +11,10 @@ import numpy as np
 from rpglab.analysis.search.dependence import Dependence
 from rpglab.analysis.search.merging import Tally
 from rpglab.analysis.search.space import Space
-from rpglab.engine.frame import Frame
-from rpglab.engine.gates import demand
-from rpglab.engine.legality import barred_people
-from rpglab.engine.sites import Site, Source
+from rpglab.engine.character.gates import demand
+from rpglab.engine.character.legality import barred_people
+from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.model.records import Site, Source
 from rpglab.formula.values import Index
 
 

@@ -16,11 +16,11 @@ import numpy as np
 from rpglab.analysis.search.dependence import Dependence
 from rpglab.analysis.search.gates import Gate, class_gates, kinds_of
 from rpglab.analysis.search.space import BATCH, Batch, Space, distinct_rows
-from rpglab.engine.frame import Frame
-from rpglab.engine.gates import passes
-from rpglab.engine.planning import frame_at
-from rpglab.engine.results import numbers
-from rpglab.engine.sites import Key
+from rpglab.engine.character.gates import passes
+from rpglab.engine.character.resolving import frame_at
+from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.evaluation.results import numbers
+from rpglab.engine.model.records import Key
 from rpglab.errors import LimitError
 from rpglab.formula.values import Index, Mask
 

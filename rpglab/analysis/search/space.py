@@ -12,19 +12,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rpglab.analysis.arguments import as_list, require_whole
-from rpglab.engine.book import Book
-from rpglab.engine.improvements import depends_on_history
-from rpglab.engine.legality import holding_problems
-from rpglab.engine.path import path_text
-from rpglab.engine.plan import Plan
-from rpglab.engine.planning import default_subclasses, planned, with_holdings
-from rpglab.engine.rows import Rows
+from rpglab.arguments import as_list, require_whole
+from rpglab.engine.character.legality import holding_problems
+from rpglab.engine.character.resolving import default_subclasses, planned, with_holdings
+from rpglab.engine.evaluation.improvements import depends_on_history
+from rpglab.engine.evaluation.rows import Rows
+from rpglab.engine.model.class_paths import path_text
+from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.model.resolved_build import Plan
 from rpglab.engine.ruleset import Ruleset
 from rpglab.errors import BuildError, listed
 from rpglab.formula.values import Index, Mask
-from rpglab.schema.characters import character_from
-from rpglab.schema.entities import Character
+from rpglab.schema.character_files import character_from
+from rpglab.schema.models.entities import Character
 
 BATCH = 40_000
 _PER_PATH = {"path", "picks", "skills", "sample", "experience", "spent", "name"}

@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from rpglab.analysis.noted import noted
+from rpglab.analysis.noted_frame import noted
 from rpglab.analysis.search.dependence import Dependence
 from rpglab.analysis.search.orders import Orders
 from rpglab.analysis.search.space import Batch, Space, distinct_rows, space_of
-from rpglab.engine.frame import Frame
-from rpglab.engine.results import Query, queries, reported
+from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.evaluation.results import Query, queries, reported
 from rpglab.engine.ruleset import Ruleset
 from rpglab.errors import LimitError, RulesetWarning
 

@@ -16,12 +16,12 @@ import numpy as np
 
 from rpglab.analysis.search.dependence import Dependence
 from rpglab.analysis.search.merging import Tally, merged_batches
-from rpglab.engine import stats
-from rpglab.engine.class_values import value_counts
-from rpglab.engine.frame import Frame, Work
-from rpglab.engine.quantities import QUANTITIES, granted, trains
-from rpglab.engine.references import reference
-from rpglab.engine.sites import ALL_ACTIONS, Key, Rule, Source
+from rpglab.engine.evaluation import stats
+from rpglab.engine.evaluation.class_values import value_counts
+from rpglab.engine.evaluation.evaluator import Frame, Work
+from rpglab.engine.evaluation.quantities import QUANTITIES, granted, trains
+from rpglab.engine.model.records import ALL_ACTIONS, Key, Rule, Source
+from rpglab.engine.model.references import reference
 from rpglab.formula.functions import LARGEST_EXACT, exact
 from rpglab.formula.tree import SUM, Name, Node, Op
 from rpglab.formula.values import Coded, Column, Index, coded, item

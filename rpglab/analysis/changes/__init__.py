@@ -1,0 +1,1 @@
+"""What differs between two rulesets, and what that does to the builds."""

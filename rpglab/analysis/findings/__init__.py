@@ -1,0 +1,1 @@
+"""What a designer should look at before the players do."""

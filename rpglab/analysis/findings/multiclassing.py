@@ -1,0 +1,176 @@
+"""Findings from a search of the splits: multiclass builds that beat every pure class, and strong dips."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rpglab.analysis.findings.survey import Finding, Survey
+from rpglab.analysis.key_stats import is_score, lead, sign_of
+from rpglab.analysis.search.frontier import best
+from rpglab.analysis.search.space import Space, space_of
+from rpglab.analysis.search.splits import splits
+from rpglab.analysis.wording import brief
+from rpglab.engine.character.gates import scores_to_pass
+from rpglab.engine.character.resolving import frame_at, own_stats
+from rpglab.engine.evaluation.results import Query
+from rpglab.engine.model.records import Source
+from rpglab.errors import RulesetWarning
+from rpglab.schema.models.fields import read_number
+from rpglab.text import joined, number_text
+
+# By default, as many classes are combined as keep the search within so many splits.
+QUICK_SPLITS = 20_000
+# A strong dip has at most so many levels, and gains at least this share of the new value. It also gains so many
+# times its levels' even share of the gap between the two pure classes, since an even trade is no finding.
+DIP_LEVELS, DIP_SHARE, DIP_TIMES = 2, 0.05, 2
+
+
+def _fair_scores(space: Space) -> dict[str, str]:
+    """The best that any class's sample has of each score, raised to pass the gates. Given scores stay."""
+    book, samples = space.book, dict[str, float]()
+    for entry in book.rules.classes.values():
+        for typed, text in entry.sample.items():
+            if (stat := book.index["stats"].get(typed)) and (score := read_number(text)) is not None:
+                pick = min if book.stats[stat].better == "lower" else max
+                samples[stat] = pick(score, samples.get(stat, score))
+    given = {stat: site.formula.text for stat, site in space.plan.stats.items()}
+    scores = {stat: number_text(score) for stat, score in samples.items()} | given
+    for name in book.rules.classes:
+        sites = book.formulas[Source("classes", name)]
+        for gate in filter(None, (sites.get(("requires",)), sites.get(("multiclass",)))):
+            frame = frame_at(book, replace(space.plan, stats=own_stats(book, scores)), [1])
+            for stat, score in scores_to_pass(frame, gate.formula.tree).items():
+                # An own score would hide the one that a class gives.
+                if stat not in given and is_score(book, stat) and not book.bases.get(stat):
+                    scores[stat] = number_text(score)
+    return {stat: scores[stat] for stat in book.stats if stat in scores}
+
+
+class _Splits:
+    """The splits of one level into one or two classes, all with the same scores."""
+
+    def __init__(self, survey: Survey, level: int) -> None:
+        self.survey, self.level, book = survey, level, survey.book
+        self.space = space = space_of(survey.rules, level, None, None, None, survey.choices)
+        quick = int((np.cumsum(space.counts(), dtype=float) <= QUICK_SPLITS).sum()) - 1
+        self.most = min(survey.max_classes or max(quick, 2), space.most)
+        self.scores = _fair_scores(space)
+        self.options: dict[str, Any] = {**survey.choices, "level": level, "stats": self.scores}
+        names = [query.name for query in survey.columns]
+        self.table = table = splits(survey.rules, max_classes=2, columns=names, **self.options)
+        self.levels = table[[f"classlevel.{name}" for name in space.classes]].to_numpy()
+        self.pure = table[self.levels.max(axis=1) == level]
+        self.titles = {name: book.name("classes", name) for name in space.classes}
+
+    def note(self, searched: pd.DataFrame) -> str:
+        book, counts = self.survey.book, searched.attrs
+        scores = joined(f"{book.name('stats', stat)} {score}" for stat, score in self.scores.items())
+        return " ".join(
+            [
+                f"Searched {counts['legal']:,} legal splits of level {self.level} into up to {self.most} classes, "
+                f"all with {scores or 'the default scores'}, and no picks or skills.",
+                *["Each has its first class's starting gear."]
+                * (any(book.gear.values()) and "gear" not in self.options),
+                *["Raise `max_classes` to search further."] * (self.most < self.space.most),
+                *(f"{gate}: shuts out {count:,}." for gate, count in counts["shut_out"].items()),
+            ]
+        )
+
+    def winner(self, query: Query, found: pd.DataFrame) -> Iterator[Finding]:
+        sign = sign_of(self.survey.book, query)
+        rival = self.pure.iloc[int(np.argmax(sign * self.pure[query.name].to_numpy()))]
+        build, value = found["build"].iloc[0], found[query.name].iloc[0]
+        if (size := float(lead(value, rival[query.name], sign))) > 0:
+            sentence = (
+                f"{build} beats every pure class with the same scores in {query.label}: {brief(value)}, "
+                f"against {brief(rival[query.name])} for {self.titles[rival['first']]} {self.level}."
+            )
+            yield Finding("strong_multiclass", build, query.name, self.level, size, sentence)
+
+    def _dip(self, query: Query, row: int, size: float) -> Finding:
+        space, split, held = self.space, self.table.iloc[row], np.flatnonzero(self.levels[row])
+        side, main = (space.classes[number] for number in held[np.argsort(self.levels[row, held])])
+        pure = self.pure[self.pure["first"] == main].iloc[0]
+        order = sorted(held.tolist(), key=lambda number: space.classes[number] != split["first"])
+        build = space.text(order, self.levels[row, order].tolist())
+        changes = {
+            q.name: f"{q.label} from {brief(pure[q.name])} to {brief(split[q.name])}"
+            for q in self.survey.columns
+        }
+        costs = [
+            changes[q.name]
+            for q in self.survey.columns
+            if lead(split[q.name], pure[q.name], sign_of(space.book, q)) < 0
+        ]
+        sentence = (
+            f"A {self.levels[row, held].min()}-level {'start in' if split['first'] == side else 'dip into'} "
+            f"{self.titles[side]} takes a level {self.level} {self.titles[main]}'s {changes[query.name]}"
+            f"{f', but {joined(costs)}' * bool(costs)}."
+        )
+        return Finding("strong_dip", build, query.name, self.level, size, sentence)
+
+    def dips(self, query: Query) -> Iterator[Finding]:
+        """The dips that gain most over staying pure. No class is dipped into twice, or left twice."""
+        classes, sign = np.array(self.space.classes), sign_of(self.survey.book, query)
+        dipped, main = self.level - self.levels.max(axis=1), self.levels.argmax(axis=1)
+        side = np.argmax(self.levels == dipped[:, None], axis=1)
+        pure = (
+            self.pure.set_index(self.pure["first"].astype(str))[query.name]
+            .reindex(classes)
+            .to_numpy(dtype=float)
+        )
+        values = self.table[query.name].to_numpy()
+        gains = lead(values, pure[main], sign)
+        is_even = (
+            sign * (values - pure[main]) < DIP_TIMES * sign * (pure[side] - pure[main]) * dipped / self.level
+        )
+        is_dip = (dipped > 0) & (dipped <= DIP_LEVELS) & (2 * dipped < self.level)
+        rows = np.flatnonzero(is_dip & (gains >= DIP_SHARE) & ~is_even)
+        # Among equals, the shorter dip, and the one that starts in the main class.
+        starts_aside = self.table["first"].to_numpy() != classes[main]
+        seen: set[tuple[str, int]] = set()
+        for row in sorted(rows.tolist(), key=lambda row: (-gains[row], dipped[row], starts_aside[row])):
+            if seen.isdisjoint(roles := {("main", main[row]), ("side", side[row])}):
+                seen |= roles
+                yield self._dip(query, row, gains[row])
+
+
+def _why_not(survey: Survey, level: int) -> str:
+    book = survey.book
+    if len(book.classes) < 2 or book.multi.max_classes == 1:
+        return "this game has no multiclassing"
+    if book.rules.class_rules.start.min_classes > 1:
+        return "no class may stand alone, so there is no pure class to compare with"
+    if level > max(map(book.top_level, book.classes)):
+        return f"no class reaches level {level} alone"
+    if level == 1 or survey.max_classes == 1:
+        return "they need two levels and two classes"
+    return "" if survey.columns else "there is no stat to judge them by"
+
+
+def multiclassing(survey: Survey) -> Iterator[Finding]:
+    level = survey.level or max(map(survey.book.top_level, survey.book.classes), default=1)
+    if reason := _why_not(survey, level):
+        survey.notes.append(f"Multiclass builds and dips were not looked at: {reason}.")
+        return
+    with warnings.catch_warnings():
+        # The note says what the gates shut out.
+        warnings.filterwarnings("ignore", "With the default scores", RulesetWarning)
+        search = _Splits(survey, level)
+        tops = [
+            best(survey.rules, q.name, top=1, max_classes=search.most, **search.options)
+            for q in survey.columns
+        ]
+    survey.notes.append(search.note(tops[0]))
+    if search.pure.empty:
+        survey.notes.append("No pure class is legal, so there is none to compare the splits with.")
+        return
+    for query, top in zip(survey.columns, tops, strict=True):
+        yield from search.winner(query, top)
+        yield from search.dips(query)

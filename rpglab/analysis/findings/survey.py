@@ -1,0 +1,70 @@
+"""What all kinds of finding share: the builds and the stats that are looked at."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from rpglab.analysis.key_stats import main_stats
+from rpglab.engine.build import Build
+from rpglab.engine.evaluation.results import Query
+from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.named_builds import named_builds
+from rpglab.engine.ruleset import Ruleset
+from rpglab.errors import BuildError, Error
+
+
+class Finding(NamedTuple):
+    kind: str
+    build: str
+    stat: str
+    level: int
+    size: float
+    sentence: str
+
+
+@dataclass
+class Survey:
+    rules: Ruleset
+    # What the caller asked for.
+    asked: list[Query] | None
+    level: int | None
+    max_classes: int | None
+    choices: Mapping[str, Any]
+    # What was looked at, and what could not be.
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def book(self) -> Book:
+        return self.rules._book
+
+    @cached_property
+    def builds(self) -> dict[str, Build]:
+        """The default builds, up to the level."""
+        builds = named_builds(self.rules.default_builds(**self.choices))
+        return {
+            name: build.change(level=self.level, check=False)
+            if self.level and self.level < build.level
+            else build
+            for name, build in builds.items()
+        }
+
+    @cached_property
+    def columns(self) -> list[Query]:
+        if self.asked is not None:
+            return self.asked
+        try:
+            builds = list(self.builds.values())
+        except BuildError:
+            builds = [self.rules.build(name, check=False, sample=True) for name in self.book.classes]
+        return main_stats(builds)
+
+    @property
+    def judged(self) -> list[Query]:
+        """The columns, or none if they cannot be worked out."""
+        try:
+            return self.columns
+        except Error:
+            return []

@@ -1,0 +1,143 @@
+"""The cases in which a goal must hold: a row for each build, level and row of its table."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from rpglab.engine.build import Build
+from rpglab.engine.compiler.goals import row_names
+from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.evaluation.results import numbers
+from rpglab.engine.evaluation.rows import Rows
+from rpglab.engine.named_builds import named_builds
+from rpglab.engine.ruleset import Ruleset
+from rpglab.engine.views.level_tables import levels_of
+from rpglab.errors import LimitError
+from rpglab.formula.show import shown
+from rpglab.formula.tree import Text
+from rpglab.formula.values import Coded, Column, Index, Mask, by_item, take
+from rpglab.schema.models.goals import Goal, level_range
+from rpglab.text import fold, loose
+
+MAX_CASES = 2_000_000
+
+
+@dataclass
+class Cases:
+    frame: Frame
+    # For each row: its build's place in `names`, and the group across which `lowest` and the like look.
+    build: Index
+    group: Index
+    level: Index
+    # The rows of the goal's own builds. The others are there only for `of`.
+    subject: Mask
+    names: list[str]
+    builds: list[Build]
+    # By the text given to `of`.
+    referred: dict[str, int]
+    row_titles: list[str]
+
+    def title(self, row: int) -> str:
+        against = f" against {self.row_titles[row % len(self.row_titles)]}" if self.row_titles else ""
+        return f"{self.names[self.build[row]]}{against}"
+
+
+def goal_build(rules: Ruleset, goal: Goal, text: str) -> Build:
+    book, choices = rules._book, dict[str, Any](stats=goal.stats) if goal.stats else {}
+    if lone := book.index["classes"].get(text):
+        choices["name"] = book.name("classes", lone)
+    if lone or not book.index["builds"].get(text):
+        choices["sample"] = True
+    return rules.build(text, check=False, **choices)
+
+
+def _hands(rules: Ruleset, goal: Goal) -> tuple[dict[str, Build], list[tuple[str, str]]]:
+    from rpglab.analysis.deck.hands import best_builds
+
+    assert goal.hands is not None
+    found = best_builds(
+        rules, budgets=list(goal.hands.budgets) or None, actions=list(goal.hands.actions) or None
+    )
+    names = [
+        f"{rules._book.name('stats', action)} on {budget}: {build}"
+        for (action, budget), build in found.items()
+    ]
+    return dict(zip(names, found.values(), strict=True)), list(found)
+
+
+def _hand_values(frame: Frame, hands: Sequence[tuple[str, str]]) -> dict[str, Column]:
+    rows = frame.rows
+    hand = np.full(rows.size, rows.plan)
+    actions = [hands[place % len(hands)][0] for place in range(len(rows.plans))]
+    values: dict[str, Column] = {
+        "action": Coded(hand, tuple(map(Text, actions))),
+        "points": np.array([plan.points for plan in rows.plans], dtype=float)[hand],
+        "budget": np.array([plan.budget for plan in rows.plans], dtype=float)[hand],
+    }
+    for kind in ("rating", "reserve"):
+        values[kind] = np.zeros(rows.size)
+        for action in dict.fromkeys(actions):
+            column = numbers(frame, partial(Frame.get, key=(kind, action)), action)
+            values[kind] = np.where(np.array(actions)[hand] == action, column, values[kind])
+    return values
+
+
+def _with_table(rules: Ruleset, name: str, rows: Rows) -> tuple[Rows, list[str]]:
+    table = rules._book.tables[fold(name)]
+    count = len(table.cells[table.key])
+    if rows.size * count > MAX_CASES:
+        raise LimitError(
+            f"This goal has {rows.size * count:,} cases, and the limit is {MAX_CASES:,}. Name fewer `levels`."
+        )
+    rows, row = rows.only(np.repeat(np.arange(rows.size), count)), np.tile(np.arange(count), rows.size)
+    columns = {key: by_item(lambda cell: cell[0], [Coded(row, cells)]) for key, cells in table.cells.items()}
+    values = {spelling: columns[key] for spelling, key in row_names(rules._book, name).items()}
+    titles = [
+        c.value if isinstance(c, Text) else f"{table.names[table.key]} {shown(c)}"
+        for c in table.cells[table.key]
+    ]
+    return replace(rows, values={**rows.values, **values}), titles
+
+
+def cases_of(rules: Ruleset, goal: Goal, referred: Sequence[str]) -> Cases:
+    book, hands = rules._book, list[tuple[str, str]]()
+    if goal.hands is not None:
+        named, hands = _hands(rules, goal)
+    elif goal.builds:
+        named = named_builds([goal_build(rules, goal, text) for text in goal.builds])
+    else:
+        named = named_builds(rules.default_builds(stats=goal.stats) if goal.stats else rules)
+    names, builds, places = list(named), list(named.values()), {}
+    for text in referred:
+        places[text] = next(
+            (place for place, name in enumerate(named) if loose(name) == loose(text)), len(builds)
+        )
+        if places[text] == len(builds):
+            builds.append(goal_build(rules, goal, text))
+            names.append(builds[-1].name)
+    spans = [level_range(text) for text in goal.levels]
+    paths = [
+        (
+            build._plan,
+            [level for level in levels_of(book, build._plan) if not spans or any(level in s for s in spans)],
+        )
+        for build in builds
+    ]
+    rows = Rows.along(paths)
+    build = np.repeat(np.arange(len(paths)), [len(levels) for _, levels in paths])
+    if hands and rows.size:
+        rows = replace(rows, values=_hand_values(Frame(book, rows), hands))
+    titles: list[str] = []
+    if goal.table and rows.size:
+        rows, titles = _with_table(rules, goal.table, rows)
+    build, level = np.repeat(build, len(titles) or 1), np.full(rows.size, rows.level).astype(np.int64)
+    budgets = [budget for _, budget in hands]
+    budget = take(np.array([budgets.index(b) for b in budgets] + [0] * (len(builds) - len(hands))), build)
+    keys = np.stack([level, budget, np.arange(rows.size) % (len(titles) or 1)])
+    group = np.unique(keys, axis=1, return_inverse=True)[1].ravel()
+    return Cases(Frame(book, rows), build, group, level, build < len(named), names, builds, places, titles)

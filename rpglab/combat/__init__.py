@@ -1,0 +1,1 @@
+"""Fights, by the rules that a ruleset gives under `combat`."""

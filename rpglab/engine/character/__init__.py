@@ -1,0 +1,1 @@
+"""A character's choices: resolving them, testing them against the rules, and changing them."""

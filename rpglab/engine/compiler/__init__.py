@@ -1,0 +1,1 @@
+"""From a document to compiled rules, with all of its faults reported at once."""

@@ -1,0 +1,162 @@
+"""A ruleset's table, inline or from CSV, checked and made ready for look-ups."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from rpglab.errors import Error, RulesetError, suggest
+from rpglab.formula import tree
+from rpglab.formula.evaluate import evaluate_alone
+from rpglab.formula.parse import parse
+from rpglab.formula.table import Lookup
+from rpglab.formula.tree import FAILED, ZERO, Node, Number, Op, Text
+from rpglab.schema.document import Document
+from rpglab.schema.models.fields import described, read_number
+from rpglab.schema.models.ruleset import Table
+from rpglab.schema.readers.cells import is_dash
+from rpglab.text import fold, loose, number_text
+
+
+@dataclass(frozen=True)
+class TableRules:
+    """Each dict is by column, in the form of `text.loose`."""
+
+    key: str
+    names: dict[str, str]
+    cells: dict[str, tuple[Node, ...]]
+    lookups: dict[str, Lookup]
+
+
+def cell_node(value: Any) -> Node:
+    if value is None:
+        return FAILED
+    if isinstance(value, int | float) and abs(value) < 1e300:
+        return Number(float(value))
+    if not isinstance(value, str):
+        raise ValueError(f"A cell holds a number, a roll or text, and this is {described(value)}.")
+    if is_dash(value):
+        return ZERO
+    if (number := read_number(value)) is not None:
+        return Number(float(number))
+    try:
+        formula = parse(value)
+        # Only dice make a cell a formula: `5-6` is a range, not a subtraction.
+        if any(isinstance(node, Op) and node.name == tree.DICE for node in tree.walk(formula.tree)):
+            return evaluate_alone(formula, strict=True)
+    except Error:
+        pass
+    return Text(value.strip())
+
+
+def _typed_rows(
+    document: Document, name: str, table: Table, problems: list[str]
+) -> tuple[list[str], Iterator[tuple[str, Any]]]:
+    """The column names, and each row with its place."""
+    if table.file is not None:
+        if table.rows or table.columns:
+            raise RulesetError("A table has a `file`, or `columns` and `rows`, not both. Remove one.")
+        grid = document.grid(table.file)
+        problems += grid.problems
+        return list(grid.header), ((f"{place}: ", row) for place, row in grid.rows)
+    keys = (str(key) for row in table.rows if isinstance(row, Mapping) for key in row)
+    columns = list(table.columns) or list({loose(key): key for key in keys}.values())
+    return columns, (
+        (document.located(("tables", name, "rows", i), ""), row) for i, row in enumerate(table.rows)
+    )
+
+
+def _in_order(row: Any, columns: list[str]) -> list[Any]:
+    if isinstance(row, Mapping):
+        by_column = {loose(str(key)): value for key, value in row.items()}
+        if len(by_column) < len(row):
+            raise ValueError("This row names a column twice. Keep one.")
+        for key in row:
+            if loose(str(key)) not in map(loose, columns):
+                raise ValueError(f"There is no column `{key}`.{suggest(str(key), columns)}")
+        return [by_column.get(loose(column)) for column in columns]
+    if not isinstance(row, list | tuple) or len(row) != len(columns):
+        raise ValueError(
+            f"This row must have a cell for each of the {len(columns)} columns: {', '.join(columns)}."
+        )
+    return list(row)
+
+
+def compile_tables(document: Document, problems: list[str]) -> dict[str, TableRules]:
+    """The tables that can be read, by folded id. The faults of all go into `problems`."""
+    tables = {}
+    for name, table in document.rules().tables.items():
+        try:
+            tables[fold(name)] = _compiled(document, name, table, problems)
+        except Error as problem:
+            problems.append(str(problem))
+    return tables
+
+
+def _compiled(document: Document, name: str, table: Table, problems: list[str]) -> TableRules:
+    def refusal(message: str) -> RulesetError:
+        return RulesetError(document.located(("tables", name), message))
+
+    earlier = len(problems)
+    try:
+        columns, typed_rows = _typed_rows(document, name, table, problems)
+        outside = {
+            word: cell_node(text)
+            for word in ("below", "above", "otherwise")
+            if (text := getattr(table, word)) is not None
+        }
+    except (RulesetError, ValueError) as problem:
+        raise refusal(str(problem)) from None
+    names = {loose(column): column for column in columns}
+    if len(columns) < 2 or len(names) < len(columns) or "" in names:
+        raise refusal("A table needs a key column and a value column or more, each with a name of its own.")
+    if (key := loose(table.key or columns[0])) not in names:
+        raise refusal(f"The key `{table.key}` is not a column.{suggest(table.key or '', columns)}")
+
+    rows: dict[float | str, dict[str, Node]] = {}
+    for place, typed in typed_rows:
+        try:
+            row = dict(zip(names, map(cell_node, _in_order(typed, columns)), strict=True))
+            rows[_key_of(row[key], rows, step=table.match == "step")] = row
+        except ValueError as problem:
+            problems.append(f"{place}{problem}")
+    if not rows and len(problems) == earlier:
+        raise refusal("This table has no rows. Add some.")
+    has_text = any(
+        isinstance(cell, Text) for row in rows.values() for name, cell in row.items() if name != key
+    )
+    for word, cell in outside.items():
+        if isinstance(cell, Text) and not has_text:
+            raise refusal(
+                f"`{word}` is a cell, not a formula, so `{cell.value}` would be text. Write a number."
+            )
+    lookups = {
+        column: Lookup(
+            name if len(names) == 2 else f"{name}.{names[column]}",
+            [(row_key, row[column]) for row_key, row in rows.items()],
+            step=table.match == "step",
+            **outside,
+        )
+        for column in names
+        if column != key
+    }
+    return TableRules(
+        key, names, {column: tuple(row[column] for row in rows.values()) for column in names}, lookups
+    )
+
+
+def _key_of(cell: Node, earlier: Mapping[float | str, object], *, step: bool) -> float | str:
+    if isinstance(cell, Text) and re.fullmatch(r"\d+\s*(\+|[-–—−]\s*\d+)", cell.value):
+        raise ValueError(
+            f"The key `{cell.value}` is a range. Write its first number, and give the table `match: step`."
+        )
+    if cell is FAILED or not isinstance(cell, Number | Text) or (step and isinstance(cell, Text)):
+        raise ValueError(f"This row's key must be a number{'' if step else ' or text'}.")
+    key = fold(cell.value) if isinstance(cell, Text) else cell.value
+    if key in earlier:
+        raise ValueError(
+            f"The key `{key if isinstance(key, str) else number_text(key)}` is given twice. Keep one row."
+        )
+    return key

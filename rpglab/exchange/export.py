@@ -1,0 +1,169 @@
+"""Any result as CSV, JSON, Markdown or a workbook, with its text kept as text."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import math
+import os
+import re
+from collections.abc import Callable, Mapping
+from itertools import chain
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from rpglab.errors import Error, LimitError, suggest
+from rpglab.schema.readers.files import file_path, write_atomically
+from rpglab.text import markdown_text, number_text, text_width
+
+Cell: TypeAlias = bool | int | float | str | None
+Rows: TypeAlias = list[list[Cell]]
+
+_ENDINGS = {".csv": "csv", ".json": "json", ".md": "markdown", ".markdown": "markdown", ".xlsx": "xlsx"}
+_SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
+
+
+class ExportError(Error):
+    """A result cannot be written as asked."""
+
+
+def _frame(result: object) -> pd.DataFrame:
+    if not isinstance(result, pd.DataFrame) and callable(to_frame := getattr(result, "to_frame", None)):
+        is_unnamed = isinstance(result, pd.Series) and result.name is None
+        result = to_frame("value") if is_unnamed else to_frame()
+    elif isinstance(result, Mapping) and all(map(pd.api.types.is_scalar, result.values())):
+        result = pd.DataFrame({"stat": list(result), "value": pd.Series(list(result.values()), dtype=object)})
+    if not isinstance(result, pd.DataFrame):
+        raise ExportError(
+            f"A {type(result).__name__} is not a table. Export a result, such as `build.progression()`, "
+            "`build.sheet()` or `rpglab.compare(rules)`. A ruleset or a build has `save`."
+        )
+    # Row numbers left over from sorting or filtering say nothing.
+    is_counter = result.index.names == [None] and pd.api.types.is_integer_dtype(result.index)
+    return result if is_counter else result.reset_index(allow_duplicates=True)
+
+
+def _cell(value: Any) -> Cell:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    if isinstance(value, Integral):
+        return int(value)
+    if isinstance(value, Real):
+        number = float(value)
+        return None if math.isnan(number) else number if math.isfinite(number) else str(number)
+    if isinstance(value, list | tuple):
+        return ", ".join(map(str, value))
+    return None if value is None or value is pd.NA or value is pd.NaT else str(value)
+
+
+def _table(result: object) -> tuple[list[str], Rows]:
+    frame = _frame(result)
+    header = [
+        " ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in frame.columns
+    ]
+    return header, [list(map(_cell, row)) for row in frame.itertuples(index=False, name=None)]
+
+
+def _inert(cell: Cell) -> Cell:
+    """A spreadsheet works out text that starts with a sign, unless an apostrophe comes first."""
+    is_live = isinstance(cell, str) and re.match(r"(?!\s*[+-][\d.]*\Z)\s*[=+\-@＝＋－＠]", cell)
+    return f"'{cell}" if is_live else cell
+
+
+def _csv(header: list[str], rows: Rows) -> str:
+    stream = io.StringIO()
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(map(_inert, header))
+    writer.writerows(map(_inert, row) for row in rows)
+    return stream.getvalue()
+
+
+def _json(header: list[str], rows: Rows) -> str:
+    if repeated := [name for name in header if header.count(name) > 1]:
+        raise ExportError(
+            f"Two columns are called `{repeated[0]}`, and JSON would keep one. Rename the other."
+        )
+    records = (json.dumps(dict(zip(header, row, strict=True)), ensure_ascii=False) for row in rows)
+    return "[" + ",".join(f"\n  {record}" for record in records) + "\n]\n"
+
+
+def _shown(cell: Cell) -> str:
+    return "" if cell is None else number_text(cell) if isinstance(cell, float) else markdown_text(str(cell))
+
+
+def _markdown(header: list[str], rows: Rows) -> str:
+    columns = []
+    for name, *cells in zip(header, *rows, strict=True):
+        texts = [_shown(cell) for cell in (name, *cells)]
+        width = max(3, *map(text_width, texts))
+        on_left = any(isinstance(cell, str | bool) for cell in cells)
+        gaps = [(text, " " * (width - text_width(text))) for text in texts]
+        title, *body = [text + gap if on_left else gap + text for text, gap in gaps]
+        columns.append([title, "-" * (width - 1) + ("-" if on_left else ":"), *body])
+    return "".join(f"| {' | '.join(line)} |\n" for line in zip(*columns, strict=True))
+
+
+def _workbook(header: list[str], rows: Rows) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    longest = max((len(cell) for cell in chain(header, *rows) if isinstance(cell, str)), default=0)
+    if len(rows) > _SHEET_ROWS or len(header) > _SHEET_COLUMNS or longest > _CELL_LENGTH:
+        raise LimitError(
+            f"A sheet holds {_SHEET_ROWS:,} rows, {_SHEET_COLUMNS:,} columns and {_CELL_LENGTH:,} characters "
+            "a cell, and this result has more. Export it as .csv."
+        )
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Result")
+    sheet.freeze_panes = "A2"
+    for number, column in enumerate(zip(header, *rows[:200], strict=True), 1):
+        width = max(text_width(_shown(cell)) for cell in column)
+        sheet.column_dimensions[get_column_letter(number)].width = min(width, 60) + 3
+
+    def written(value: Cell, *, bold: bool = False) -> object:
+        if not isinstance(value, str):
+            return value
+        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
+        cell.data_type, cell.quotePrefix = "s", _inert(value) != value
+        if bold:
+            cell.font = Font(bold=True)
+        return cell
+
+    sheet.append([written(name, bold=True) for name in header])
+    for row in rows:
+        sheet.append([written(value) for value in row])
+    stream = io.BytesIO()
+    book.save(stream)
+    return stream.getvalue()
+
+
+_WRITERS: dict[str, Callable[[list[str], Rows], str]] = {"csv": _csv, "json": _json, "markdown": _markdown}
+
+
+def as_text(result: object, format: str) -> str:
+    """A result as `csv`, `json` or `markdown`, ending in a line break."""
+    if format not in _WRITERS:
+        raise ExportError(f"There is no format `{format}`.{suggest(str(format), _WRITERS)}")
+    return _WRITERS[format](*_table(result))
+
+
+def export(result: object, file: str | os.PathLike[str]) -> Path:
+    """Write a DataFrame, sheet, distribution or other result to a .csv, .json, .md or .xlsx file."""
+    path = file_path(file, "result.xlsx")
+    if (format := _ENDINGS.get(path.suffix.lower())) is None:
+        raise ExportError(f"`{path.name}` must end in .csv, .json, .md or .xlsx.")
+    if format == "xlsx":
+        write_atomically(path, _workbook(*_table(result)))
+    else:
+        # Excel reads a CSV file as UTF-8 only if it starts with a byte-order mark.
+        write_atomically(path, "\ufeff" * (format == "csv") + as_text(result, format))
+    return path

@@ -1,0 +1,124 @@
+"""A deck of trait cards from a spreadsheet."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from rpglab.engine.model.records import ALL_ACTIONS, CHOSEN
+from rpglab.errors import RulesetError, suggest
+from rpglab.exchange.spreadsheets.headings import as_formula_name, as_id, parts
+from rpglab.exchange.spreadsheets.imported_table import Column, Source, Value
+from rpglab.formula.notation import plain_signs
+from rpglab.schema.models.fields import read_number
+from rpglab.schema.readers.cells import is_dash
+
+_AMOUNT = r"[+-] ?(?:\d+(?:[.,/]\d+)?[¼-¾]?|[¼-¾])"
+_EFFECT = re.compile(rf"(?P<first>{_AMOUNT}) (?:to )?(?P<after>.+)|(?P<before>.+?):? ?(?P<last>{_AMOUNT})")
+
+
+def _number(source: Source, row: int, heading: str, cell: str | None) -> int | float:
+    try:
+        if (number := read_number(re.sub(r"(?<=[+\-−–]) ", "", cell or ""))) is not None:
+            return number
+        message = (
+            f"`{cell[:60]}` is not a number. Write one." if cell else "This cell needs a number. Write one."
+        )
+    except ValueError as problem:
+        message = str(problem)
+    source.refuse(row, heading, message)
+    return 0
+
+
+def _stat(source: Source, row: int, heading: str, typed: str) -> str:
+    index = source.into.book.index["stats"]
+    if as_id(typed) in (ALL_ACTIONS, CHOSEN):
+        return as_id(typed)
+    if source.into.is_new:
+        source.into.new_stat(Column(as_formula_name(typed), typed, []), None)
+    elif not index.get(typed):
+        source.refuse(row, heading, index.complaint(typed))
+    return index.get(typed) or as_formula_name(typed)
+
+
+def _card(source: Source, row: int, typed: str, new: list[str]) -> str:
+    known = source.into.book.index["traits"]
+    if (name := known.get(typed) or as_id(typed)) not in new and not known.get(typed):
+        fix = suggest(typed, filter(None, [*new, *known.by_fold.values()]))
+        source.refuse(row, "excludes", f"There is no card `{typed}`.{fix}")
+    return name
+
+
+def _effects(source: Source, row: int, cell: str) -> Iterator[tuple[str, Value]]:
+    for part in re.split(r"[;|\n、]|,(?!\d)", plain_signs(cell)):
+        if found := _EFFECT.fullmatch(part.strip()[:200]):
+            amount = _number(source, row, "effect", found["first"] or found["last"])
+            yield _stat(source, row, "effect", found["after"] or found["before"]), amount
+        elif part.strip():
+            fix = "Write it like `+0.5 agility, -0.5 strength`, or call the column `description`."
+            source.refuse(row, "effect", f"`{part.strip()[:60]}` is not an effect. {fix}")
+
+
+def _modifiers(source: Source) -> list[list[dict[str, Any]]]:
+    """For each row: from its `stat` and `add`, its `effect`, and the columns named after stats."""
+    stats = source.texts("stat")
+    amounts = source.texts("add") if any(stats) else stats
+    effects, conditions = source.texts("effect"), source.texts("when")
+    columns, words = source.rest()
+    source.leave_out(words)
+    targets = [_stat(source, 0, c.label, c.id if c.is_stat else c.label) for c in columns]
+    rows = []
+    for row, (stat, amount, effect, when) in enumerate(zip(stats, amounts, effects, conditions, strict=True)):
+        found = list(_effects(source, row, effect or ""))
+        found += [
+            (target, value) for target, c in zip(targets, columns, strict=True) if (value := c.values[row])
+        ]
+        if stat:
+            found.append((_stat(source, row, "stat", stat), _number(source, row, "add", amount)))
+        elif amount:
+            source.refuse(row, "stat", f"This cell needs the stat that changes by {amount}. Write one.")
+        rows.append(
+            [{"stat": name, "add": value} | ({"when": when} if when else {}) for name, value in found]
+        )
+    return rows
+
+
+def deck(source: Source) -> None:
+    into = source.into
+    if not (cost_heading := source.take("cost")):
+        raise RulesetError(f"{source.grid.place}: A deck needs a column `cost`. Add one.")
+    heading = source.take_key("id", "card", "name")
+    # A card may go on over several rows, one for each stat that it changes.
+    names = source.ids("traits", heading, repeats=source.has("stat"))
+    cards: dict[str, dict[str, Any]] = {name: {} for name in names}
+    for row, (name, cell) in enumerate(zip(names, source.cells(cost_heading), strict=True)):
+        if cell or "cost" not in cards[name]:
+            cost = 0 if cell and is_dash(cell) else _number(source, row, cost_heading, cell)
+            if cards[name].setdefault("cost", cost) != cost:
+                source.refuse(
+                    row, cost_heading, f"`{name}` costs {cards[name]['cost']} above. Keep one cost."
+                )
+    for key in ("name", "description", "requires", "excludes", "enables", "tags"):
+        for row, (name, cell) in enumerate(zip(names, source.texts(key), strict=True)):
+            if cell and key in ("excludes", "enables", "tags"):
+                listed = parts(cell)
+                if key == "excludes":
+                    listed = [_card(source, row, typed, names) for typed in listed]
+                cards[name].setdefault(key, []).extend(listed)
+            elif cell and cards[name].setdefault(key, cell) != cell:
+                source.refuse(row, key, f"`{name}` has another `{key}` above. Keep one.")
+    modifiers = _modifiers(source)
+    for name, own in zip(names, modifiers, strict=True):
+        # A price list with no effects in it leaves the cards' own as they are.
+        if any(modifiers):
+            cards[name].setdefault("modifiers", []).extend(own)
+    for name, card in cards.items():
+        into.changes |= {("traits", name, key): value for key, value in card.items()}
+        # A hand for each card shows what the card does. One with a choice to make cannot stand alone.
+        if (
+            into.is_alone
+            and name
+            and all(modifier["stat"] != CHOSEN for modifier in card.get("modifiers", ()))
+        ):
+            into.changes["builds", name] = into.changes["traits", name] | {"traits": [name]}

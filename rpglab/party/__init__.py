@@ -1,0 +1,1 @@
+"""Characters who travel together, and the scripts that change them."""

@@ -1,0 +1,271 @@
+"""What each command of a script does. A command is checked when it is read, and gives a step to run later."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from random import Random
+from typing import Any, NamedTuple, TypeAlias
+
+from rpglab.dice.distribution import constant, draw
+from rpglab.engine.build import Build
+from rpglab.engine.character.experience import level_for
+from rpglab.engine.character.levelling import regeared
+from rpglab.engine.character.resolving import pool_named, slot_size
+from rpglab.engine.model.references import slot_items
+from rpglab.errors import listed, suggest
+from rpglab.formula.functions import exact
+from rpglab.formula.roll import roll
+from rpglab.formula.rolls import distribution_of
+from rpglab.formula.values import item
+from rpglab.party.script_conditions import PARTY, PLAYER, Cast, Members, condition, stat_of
+from rpglab.party.script_reading import LABEL, ScriptError, Statement, label_key
+from rpglab.schema.models.fields import read_number
+from rpglab.text import fold
+
+# Jumping here ends the script.
+END = -1
+
+
+class Effect(NamedTuple):
+    """What one step came to."""
+
+    changed: Members | None = None
+    jump: int | None = None
+    result: str = ""
+    chance: float | None = None
+    # Of a check.
+    roller: str | None = None
+    roll: float | None = None
+    total: float | None = None
+
+
+Step: TypeAlias = Callable[[Members, Random], Effect]
+
+
+class Reading(NamedTuple):
+    """A line as it is read: what it says, whom it may name, and the place of each label."""
+
+    said: Statement
+    cast: Cast
+    labels: Mapping[str, int]
+
+    def options(
+        self, usage: str, *allowed: str, needs: tuple[str, ...] = (), plain: int = 0
+    ) -> dict[str, str]:
+        said = self.said
+        if len(said.words) < plain:
+            raise ScriptError(f"Write it as `{usage}`.")
+        if said.target is not None and "->" not in usage:
+            raise ScriptError(
+                f"`{said.command}` does not jump. Put `goto -> {said.target}` on a line of its own."
+            )
+        try:
+            found = said.options(*needs, *allowed, after=plain)
+        except ScriptError as problem:
+            raise ScriptError(f"{problem} For example: `{usage}`.") from None
+        if missing := [key for key in needs if key not in found]:
+            raise ScriptError(f"`{said.command}` needs `{missing[0]}=`, as in `{usage}`.")
+        return found
+
+    def place(self, label: str | None) -> int | None:
+        if label is not None and label_key(label) not in self.labels:
+            fix = suggest(label_key(label), self.labels) or f" Add a line `{LABEL}{label_key(label)}`."
+            raise ScriptError(f"There is no label `{label}`.{fix}")
+        return None if label is None else self.labels[label_key(label)]
+
+    def changing(self, who: str, change: Callable[[Build], Build]) -> Step:
+        chosen = self.cast.all_of(who)
+        return lambda members, _: Effect({name: change(members[name]) for name in chosen})
+
+
+def _number(text: str, what: str) -> float:
+    try:
+        number = read_number(text)
+    except ValueError as problem:
+        raise ScriptError(str(problem)) from None
+    if number is None or abs(number) >= 1e15:
+        raise ScriptError(f"{what} must be a number of at most 15 digits, and is `{text}`.")
+    return number
+
+
+def _changed(build: Build, **choices: Any) -> Build:
+    """As `Build.change`, without its advice about arguments that a script cannot give."""
+    changed = build.change(check=False, **choices)
+    if broken := [problem for problem in changed.problems if problem not in build.problems]:
+        raise ScriptError(listed(broken))
+    return changed
+
+
+def _archetype(line: Reading) -> Step:
+    given = line.options("action stat.archetype who=hero id=warrior", "who", needs=("id",))
+    name = line.cast.book.index["classes"].find(given["id"])
+
+    def change(build: Build) -> Build:
+        experience = build._plan.experience
+        changed = _changed(build, path=f"{name} {build.level}", experience=experience)
+        # Experience that came before there was a class brings its levels now.
+        return changed if experience is None else changed.gain(0)
+
+    return line.changing(given.get("who", PLAYER), change)
+
+
+def _add(line: Reading) -> Step:
+    given = line.options("action stat.add stat=cha value=1 who=hero", "value", "who", needs=("stat",))
+    stat, amount = (
+        line.cast.book.index["stats"].find(given["stat"]),
+        _number(given.get("value", "1"), "`value`"),
+    )
+
+    def change(build: Build) -> Build:
+        totals = {(build.level, stat): amount}
+        for bonus in build._plan.bonuses:
+            totals[bonus.level, bonus.stat] = totals.get((bonus.level, bonus.stat), 0) + bonus.add
+        bonuses = [
+            {"level": level, "stat": name, "add": add} for (level, name), add in sorted(totals.items())
+        ]
+        return _changed(build, bonuses=bonuses)
+
+    return line.changing(given.get("who", PLAYER), change)
+
+
+def _exp(line: Reading) -> Step:
+    given = line.options("action stat.exp value=35 who=party", "who", needs=("value",))
+    if (amount := _number(given["value"], "`value`")) < 0:
+        raise ScriptError("Experience cannot be taken away. Give a `value` from 0 up.")
+
+    def change(build: Build) -> Build:
+        total = build.experience + amount
+        if level_for(build._book, build._plan, total) > build.level:
+            return build.gain(amount)
+        # No number changes, so there is no rule to check again. That keeps a long loop quick.
+        return Build(build.rules, build._character.model_copy(update={"experience": total}))
+
+    return line.changing(given.get("who", PARTY), change)
+
+
+def _restore(line: Reading) -> Step:
+    given, book = line.options("action stat.restore who=player", "who", "stat"), line.cast.book
+    pool = None
+    if typed := given.get("stat"):
+        bound = (name for name, stat in book.stats.items() if stat.binds == fold(typed) == "health")
+        pool = pool_named(book, next(bound, typed))
+    return line.changing(
+        given.get("who", PARTY), lambda build: build.restore(pool) if build._plan.spent else build
+    )
+
+
+def _equip(line: Reading) -> Step:
+    given, book = (
+        line.options("action equip.put item=dagger who=hero", "who", "give", needs=("item",)),
+        line.cast.book,
+    )
+    name = book.index["items"].find(given["item"])
+
+    def change(build: Build) -> Build:
+        if name in build._plan.held("items"):
+            return build
+        return _changed(build, gear=regeared(book, build._plan, name, equipped=True))
+
+    return line.changing(given.get("who", PLAYER), change)
+
+
+def _take_off(line: Reading) -> Step:
+    given, book = (
+        line.options("action equip.remove slot=weapon who=hero", "who", needs=("slot",)),
+        line.cast.book,
+    )
+    if not (fitting := slot_items(book, fold(given["slot"]))) and not slot_size(book, given["slot"]):
+        slots = (entry.slot for entry in book.rules.items.values() if entry.slot)
+        raise ScriptError(f"There is no slot `{given['slot']}`.{suggest(given['slot'], slots)}")
+
+    def change(build: Build) -> Build:
+        gear = [
+            {
+                "name": entry.name,
+                "count": entry.count,
+                "equipped": entry.equipped and entry.name not in fitting,
+            }
+            for entry in build._plan.gear
+        ]
+        return _changed(build, gear=gear)
+
+    return line.changing(given.get("who", PLAYER), change)
+
+
+def _jumps(line: Reading, otherwise: str | None) -> dict[bool, int | None]:
+    return {True: line.place(line.said.target), False: line.place(otherwise)}
+
+
+def _when(line: Reading) -> Step:
+    usage = 'when "stat(hero, cha) >= 8" -> :charming'
+    jumps = _jumps(line, line.options(usage, "else", plain=1).get("else"))
+    if jumps[True] is None:
+        raise ScriptError(f"`when` needs a label to jump to, as in `{usage}`.")
+    odds_of = condition(line.cast, line.said.words[0])
+
+    def step(members: Members, dice: Random) -> Effect:
+        odds = odds_of(members)
+        # A certain condition draws nothing, so that adding one leaves later rolls as they were.
+        holds = bool(odds.min() if odds.min() == odds.max() else draw(odds, dice))
+        return Effect(
+            jump=jumps[holds], result="yes" if holds else "no", chance=float(1 - odds.probability(0))
+        )
+
+    return step
+
+
+def _check(line: Reading) -> Step:
+    given = line.options("check cha 10 who=hero -> :label", "who", "dice", "bonus", "else", "quiet", plain=2)
+    who, jumps = line.cast.one(given.get("who", PLAYER)), _jumps(line, given.get("else"))
+    stat, needed = (
+        stat_of(line.cast, who, line.said.words[0]),
+        exact(_number(line.said.words[1], "The difficulty")),
+    )
+    die = constant(0) if fold(text := given.get("dice", "d20")) == "none" else roll(text)
+    bonus = exact(_number(given.get("bonus", "0"), "`bonus`"))
+
+    def step(members: Members, dice: Random) -> Effect:
+        score = distribution_of(item(stat(members))) + bonus
+        rolled = draw(die, dice)
+        total = rolled + (score.min() if score.min() == score.max() else draw(score, dice))
+        passed, chance = total >= needed, float((score + die).at_least(needed))
+        return Effect(
+            None, jumps[passed], "success" if passed else "failure", chance, who, float(rolled), float(total)
+        )
+
+    return step
+
+
+def always(effect: Effect) -> Step:
+    return lambda _members, _dice: effect
+
+
+def _goto(line: Reading) -> Step:
+    line.options("goto -> :label", plain=(bare := line.said.target is None))
+    return always(Effect(jump=line.place(line.said.words[0] if bare else line.said.target)))
+
+
+def _end(line: Reading) -> Step:
+    line.options("end")
+    return always(Effect(jump=END))
+
+
+def _label(line: Reading) -> Step:
+    if len(line.said.words) > 1 or not line.said.words[0] or line.said.target:
+        raise ScriptError("A label is one word on a line of its own, as in `:chapter_3`.")
+    return always(Effect())
+
+
+COMMANDS: dict[str, Callable[[Reading], Step]] = {
+    "stat.archetype": _archetype,
+    "stat.add": _add,
+    "stat.exp": _exp,
+    "stat.restore": _restore,
+    "equip.put": _equip,
+    "equip.remove": _take_off,
+    "when": _when,
+    "check": _check,
+    "goto": _goto,
+    "end": _end,
+    LABEL: _label,
+}

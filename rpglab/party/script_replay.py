@@ -1,0 +1,170 @@
+"""Runs a script on a party, and tables what happened."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from numbers import Integral
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.evaluation.results import queries, reported
+from rpglab.engine.evaluation.rows import Rows
+from rpglab.engine.model.compiled_rules import Book
+from rpglab.errors import LimitError, listed, suggest
+from rpglab.formula.functions import tidy
+from rpglab.party.script_commands import COMMANDS, END, Effect, Reading, Step, always
+from rpglab.party.script_conditions import Cast, Members
+from rpglab.party.script_reading import (
+    LABEL,
+    Line,
+    ScriptError,
+    Statement,
+    header_size,
+    label_key,
+    lines_of,
+    statement,
+)
+from rpglab.text import fold
+
+MAX_REPEATS = 1_000
+"""Of steps that run a line again. Lines that run once are not counted, however many they are."""
+# These only show words, so they cannot matter to a party.
+_NARRATION = ("text", "ptext", "title")
+_SKIPPED = always(Effect(result="skipped"))
+_MOST_FAULTS = 20
+
+
+class Instruction(NamedTuple):
+    line: Line
+    step: Step
+    # The last label at or above the line.
+    label: str
+
+
+class Moment(NamedTuple):
+    """The party after a step."""
+
+    instruction: Instruction
+    effect: Effect
+    members: Members
+
+
+def _step(reading: Reading, skip: set[str]) -> Step:
+    command, jumps = reading.said.command, reading.said.target is not None
+    if command in skip and not jumps:
+        return _SKIPPED
+    if command in COMMANDS:
+        return COMMANDS[command](reading)
+    if command in ("select", "option") or jumps:
+        raise ScriptError(
+            f"A replay cannot tell where `{command}` leads. Put the way to follow in its place, as `goto -> :label`."
+        )
+    close = suggest(command, COMMANDS.keys() - {LABEL})
+    raise ScriptError(
+        f"`{command}` is not a command that a replay knows.{close * ('Did you' in close)} "
+        f"If it does not matter to the party, pass `skip=[{command!r}]`."
+    )
+
+
+def _skipped(skip: str | Iterable[str]) -> set[str]:
+    names = list(skip) if isinstance(skip, Iterable) and not isinstance(skip, str) else [skip]
+    if not all(isinstance(name, str) for name in names):
+        raise ScriptError(f"`skip` takes the names of commands, as in `skip=['item.add']`, not {skip!r}.")
+    return {*_NARRATION, *(fold(str(name)) for name in names)}
+
+
+def _compiled(lines: list[Line], cast: Cast, skip: set[str]) -> list[Instruction]:
+    """Every line, checked before any is run. All the faults are reported at once."""
+    header, said, labels = header_size(lines), dict[int, Statement](), dict[str, int]()
+    faults: dict[int, str] = {}
+    for place, line in enumerate(lines[header:], header):
+        try:
+            said[place] = words = statement(line.text)
+            if (
+                words.command == LABEL
+                and (first := labels.setdefault(label_key(words.words[0]), place)) != place
+            ):
+                raise ScriptError(f"Line {lines[first].number} has this label already. Rename one.")
+        except ScriptError as problem:
+            faults[place] = line.about(problem)
+    instructions, label = [Instruction(line, _SKIPPED, "") for line in lines[:header]], ""
+    for place, words in said.items():
+        label = words.words[0] if words.command == LABEL else label
+        try:
+            with lines[place].blamed():
+                instructions.append(
+                    Instruction(lines[place], _step(Reading(words, cast, labels), skip), label)
+                )
+        except ScriptError as problem:
+            faults[place] = str(problem)
+    if faults:
+        more = f"\n...and {len(faults) - _MOST_FAULTS:,} more." * (len(faults) > _MOST_FAULTS)
+        raise ScriptError(listed(faults[place] for place in sorted(faults)[:_MOST_FAULTS]) + more)
+    return instructions
+
+
+def run(
+    members: Members, player: str, script: str | os.PathLike[str], seed: int, skip: str | Iterable[str]
+) -> list[Moment]:
+    """The party at the start, and after each step."""
+    if isinstance(seed, bool) or not isinstance(seed, Integral):
+        raise ScriptError(f"`seed` must be a whole number, and is {seed!r}.")
+    instructions = _compiled(lines_of(script), Cast(members, player), _skipped(skip))
+    moments = [Moment(Instruction(Line("", 0, ""), _SKIPPED, ""), Effect(), members)]
+    dice, place, seen, back = Random(f"{seed}"), 0, set(), moments[0].instruction.line
+    while place != END and place < len(instructions):
+        seen.add(place)
+        if len(moments) - len(seen) > MAX_REPEATS:
+            raise LimitError(
+                back.about(
+                    f"This jump seems endless: lines have run again {MAX_REPEATS:,} times, which is the limit. "
+                    "Give the loop a way out, or make its steps larger."
+                )
+            )
+        instruction = instructions[place]
+        with instruction.line.blamed():
+            effect = instruction.step(members, dice)
+        members = {**members, **effect.changed} if effect.changed else members
+        moments.append(Moment(instruction, effect, members))
+        if effect.jump is not None and effect.jump <= place:
+            back = instruction.line
+        place = place + 1 if effect.jump is None else effect.jump
+    return moments
+
+
+def _story(moments: Sequence[Moment]) -> pd.DataFrame:
+    rows: list[dict[str, Any]] = []
+    for step, ((line, _, label), effect, members) in enumerate(moments):
+        for name, build in members.items():
+            own = effect if effect.roller in (None, name) else Effect()
+            rows.append(
+                {"step": step, "line": line.number, "text": line.text, "label": label, "member": name}
+                | {"result": own.result, "roll": own.roll, "total": own.total, "chance": own.chance}
+                | {"class": " / ".join(build.classes), "level": build.level, "experience": build.experience}
+            )
+    return pd.DataFrame(rows).astype(dict.fromkeys(["roll", "total", "chance"], float))
+
+
+def tabled(book: Book, moments: Sequence[Moment], columns: str | Iterable[str] | None) -> pd.DataFrame:
+    story = _story(moments)
+    builds = [build for moment in moments for build in moment.members.values()]
+    places = {build: place for place, build in enumerate(dict.fromkeys(builds))}
+    rows = np.array([places[build] for build in builds])
+    frame = Frame(book, Rows.along([(build._plan, [build.level]) for build in places]))
+    values, labels = {}, {}
+    for wanted in queries(book, columns):
+        name = f"stat.{wanted.name}" if wanted.name in story else wanted.name
+        values[name], labels[name] = reported(frame, wanted)[rows], wanted.label
+        if (stat := book.stats.get(wanted.name)) and (stat.pool or stat.binds == "health"):
+            spent = np.array([build._plan.spent.get(wanted.name, 0) for build in builds])
+            left = values[name] - spent
+            values[f"{name}.current"] = tidy(left) if left.dtype == float else left
+            labels[f"{name}.current"] = f"{wanted.label} left"
+    result = pd.concat([story, pd.DataFrame(values)], axis=1)
+    result.attrs["labels"] = labels
+    return result

@@ -1,0 +1,66 @@
+"""A character's choices, from keyword arguments and from or to a file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from rpglab.errors import BuildError, listed
+from rpglab.schema.document import read_model, validated
+from rpglab.schema.merge import merged
+from rpglab.schema.models.entities import Character, CharacterFile
+from rpglab.schema.models.ruleset import FORMAT
+from rpglab.schema.readers.files import file_path, read_file, write_atomically
+from rpglab.schema.readers.layers import located, spelt_layer
+from rpglab.schema.readers.shapes import Problem, shape_of
+from rpglab.schema.save import destination_path, dumped, is_json
+
+
+def character_from(choices: Mapping[str, Any]) -> Character:
+    problems: list[Problem] = []
+    if (character := read_model(Character, choices, problems)) is None or problems:
+        raise BuildError(listed(located({}, *problem) for problem in problems))
+    return character
+
+
+def read_character(file: str | os.PathLike[str]) -> Character:
+    path, shape = file_path(file, "hero.yaml"), shape_of(CharacterFile)
+    layer = spelt_layer(read_file(path), path.name, shape)
+    if not layer.data and not layer.problems:
+        raise BuildError(f"{path.name} is empty, so it holds no character. Save the character again.")
+    problems: list[Problem] = []
+    saved = validated(CharacterFile, merged(None, layer.data, shape, problems), problems)
+    if saved is None or problems or layer.problems:
+        raise BuildError(
+            listed([*layer.problems, *(located(layer.places, *problem) for problem in problems)])
+        )
+    fields = {key: getattr(saved, key) for key in saved.model_fields_set if key in Character.model_fields}
+    return Character.model_construct(None, **{"name": saved.id} | fields)
+
+
+def _short(value: Any) -> Any:
+    """Data as a person would write it: `14` for "14", and `longsword` for `{name: longsword}`."""
+    if isinstance(value, dict):
+        return {key: _short(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [
+            next(iter(e.values())) if isinstance(e, dict) and set(e) in ({"name"}, {"ability"}) else _short(e)
+            for e in value
+        ]
+    if isinstance(value, str) and len(value) < 16 and value.isdecimal() and str(int(value)) == value:
+        return int(value)
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def character_data(character: Character) -> dict[str, Any]:
+    data: dict[str, Any] = _short(character.model_dump(mode="json", by_alias=True, exclude_defaults=True))
+    return data
+
+
+def save_character(character: Character, ruleset: str, file: str | os.PathLike[str]) -> Path:
+    path = destination_path(file)
+    data = {"format": FORMAT} | ({"ruleset": ruleset} if ruleset else {}) | character_data(character)
+    write_atomically(path, dumped(data, as_json=is_json(path)))
+    return path

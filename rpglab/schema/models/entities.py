@@ -1,0 +1,266 @@
+"""What a character is made of: classes, peoples, abilities, items, cards and conditions."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from rpglab.schema.models.fields import (
+    Amount,
+    Condition,
+    Count,
+    Formula,
+    Id,
+    Level,
+    Model,
+    PathText,
+    Quantity,
+    Whole,
+    Words,
+)
+from rpglab.text import loose
+
+MAX_RANKS = 1_000
+MODIFIER_KINDS = ("add", "formula", "percent", "set")
+
+
+class Described(Model):
+    name: Words = ""
+    """The name to show, or a key of the locale tables. By default it is made from the id."""
+    description: Words = ""
+
+
+class Modifier(Model):
+    stat: Id
+    """A stat or an action; `all_actions`; or `chosen`, the action named when a card is taken."""
+    add: Formula | None = None
+    formula: Formula | None = None
+    """Added, like `add`."""
+    percent: Formula | None = None
+    set: Formula | None = None
+    """Replaces the base, unless the character has its own entry. Of several, the highest counts."""
+    when: Condition | None = None
+
+    @model_validator(mode="after")
+    def _does_something(self) -> Self:
+        if all(getattr(self, kind) is None for kind in MODIFIER_KINDS):
+            raise ValueError(
+                "A modifier needs `add`, `percent`, `formula` or `set`, as in `{stat: hp, add: 2}`."
+            )
+        return self
+
+
+class Gear(Model):
+    main_key = "name"
+    name: Id
+    equipped: bool = True
+    count: Level = 1
+    when: Condition | None = None
+    """Brought only if this holds. It may read knobs alone."""
+
+
+class Entity(Described):
+    synonyms: ClassVar[dict[str, str]] = {"traits": "modifiers"}
+    modifiers: tuple[Modifier, ...] = ()
+    trained: dict[str, tuple[Id, ...]] = {}
+    """Where `trained` is 1, by kind: `{save: [str, con]}`."""
+    enables: tuple[Id, ...] = ()
+    """The actions for which this counts as the needed item."""
+    tags: tuple[Id, ...] = ()
+    requires: Condition | None = None
+    """Who may have this."""
+
+
+class Bearer(Entity):
+    """An entity that brings abilities, or rules some out."""
+
+    abilities: tuple[Id, ...] = ()
+    forbids: tuple[Id, ...] = ()
+    """Abilities that its owner can never have, by id, tag or list."""
+
+
+class Origin(Bearer):
+    """A people, an estate or a class."""
+
+    stats: dict[str, Formula] = {}
+    """Bases that replace a stat's own formula or default."""
+
+
+class Ability(Entity):
+    scales_with: Id | None = None
+    """A class. While it is held, `level` in this ability is the level in that class."""
+    uses: Formula | None = None
+    recharge: Words = ""
+    cost: dict[str, Formula] = {}
+    """What one use takes from each pool."""
+    effects: tuple[Modifier, ...] = ()
+    """Modifiers that hold only while the ability is in use."""
+    values: dict[str, Formula] = {}
+    """Read as `ability.<id>.<name>`."""
+    lists: tuple[Id, ...] = ()
+    level: Count = 0
+    """A pick takes this only where its class's `learning.max_level` reaches it."""
+    needs: tuple[Id, ...] = ()
+    replaces: tuple[Id, ...] = ()
+    """Abilities that this needs, and then takes the place of."""
+    max_ranks: Level = 1
+    """How often it can be picked or granted. Its modifiers count once for each rank."""
+
+
+class Item(Bearer):
+    slot: Id | None = None
+    values: dict[str, Formula] = {}
+    """Read as `gear.<slot>.<name>`, from the first item equipped in the slot."""
+    classes: tuple[Id, ...] = ()
+    """The classes that may equip it. By default anyone may."""
+
+
+class Trait(Bearer):
+    cost: Amount
+    excludes: tuple[Id, ...] = ()
+    gear: tuple[Gear, ...] = ()
+    """Brought when the card is taken at creation."""
+
+
+class Feature(Model):
+    level: Level
+    abilities: tuple[Id, ...]
+
+
+class Learned(Model):
+    level: Level
+    action: Id
+
+
+class Skills(Model):
+    options: tuple[Id, ...] = Field(default=(), alias="from")
+    count: Count = 0
+    later_count: Count = 0
+    """How many the class gives when it is taken after creation."""
+
+
+class Picks(Model):
+    at_levels: tuple[Level, ...] | None = None
+    """By default, every level."""
+    count: Formula = "1"
+    label: Words = "A pick"
+    lists: tuple[Id, ...] = ()
+    """By default, the class's own."""
+
+
+class Learning(Model):
+    picks: tuple[Picks, ...] | None = None
+    max_level: Formula | None = None
+    """The highest ability level that a pick may take. `level` in it is the level in the class."""
+
+
+class Pick(Model):
+    main_key = "ability"
+    ability: Id
+    through: Id | None = Field(default=None, alias="class")
+    level: Level | None = None
+    """The character level at which it is taken. By default, the first that allows it."""
+    ranks: Level = Field(default=1, le=MAX_RANKS)
+
+
+def _one_rank_each(picks: tuple[Pick, ...]) -> tuple[Pick, ...]:
+    return tuple(pick.model_copy(update={"ranks": 1}) for pick in picks for _ in range(pick.ranks))
+
+
+PickList = Annotated[tuple[Pick, ...], AfterValidator(_one_rank_each)]
+
+
+class SampleChoices(Model):
+    people: Id | None = None
+    skills: tuple[Id, ...] = ()
+    improve: tuple[Id, ...] = ()
+    picks: PickList = ()
+    gear: tuple[Gear, ...] | None = None
+
+
+class CharacterClass(Origin):
+    values: dict[str, Formula] = {}
+    """Read as `class.<name>`."""
+    formulas: dict[str, Formula] = {}
+    """Replacements for stats' formulas. The class's own abilities always use its own."""
+    later_trained: dict[str, tuple[Id, ...]] = {}
+    """What the class trains in place of `trained`, where only the first class gives that."""
+    skills: Skills = Skills()
+    features: tuple[Feature, ...] = ()
+    learnings: tuple[Learned, ...] = ()
+    lists: tuple[Id, ...] = ()
+    learning: Learning = Learning()
+    gear: tuple[Gear, ...] = ()
+    peoples: tuple[Id, ...] = ()
+    """The peoples that may take the class. By default all may."""
+    multiclass: Condition | None = None
+    """What it takes to hold this class beside another."""
+    max_level: Level | None = None
+    exp_curve: Formula | None = None
+    """The total experience at which `level` is reached."""
+    parent: Id | None = None
+    at_level: Level = 1
+    default_subclass: Id | None = None
+    sample: dict[str, Formula] = {}
+    """The scores of the class's default build."""
+    sample_choices: SampleChoices = SampleChoices()
+
+
+class Bonus(Model):
+    level: Level = 1
+    stat: Id
+    add: Amount
+
+
+class Character(Described):
+    """A build's choices: the arguments of `Ruleset.build`, a named build, or a character file."""
+
+    main_key = "path"
+    synonyms: ClassVar[dict[str, str]] = {"classes": "path", "class": "path", "archetype": "path"}
+    path: PathText = ""
+    level: Level | None = None
+    stats: dict[str, Formula] = {}
+    people: Id | None = None
+    estate: Id | None = None
+    gear: tuple[Gear, ...] | None = None
+    bonuses: tuple[Bonus, ...] = ()
+    improve: tuple[Id, ...] = ()
+    skills: tuple[Id, ...] = ()
+    picks: PickList = ()
+    abilities: tuple[Id, ...] = ()
+    traits: tuple[Id, ...] = ()
+    later_traits: tuple[Id, ...] = ()
+    conditions: dict[str, Count] = {}
+    """How many of each. A list of names means one of each."""
+    budget: Formula | None = None
+    modifiers: tuple[Modifier, ...] = ()
+    sample: bool = False
+    """Fill in the classes' sample scores and choices."""
+    seed: Whole = 0
+    experience: Quantity | None = None
+    spent: dict[str, Quantity] = {}
+    """How much of each pool, or of health, is gone."""
+
+    @classmethod
+    def respelt(cls, data: Mapping[Any, Any]) -> Mapping[Any, Any]:
+        keys = {loose(str(key)): key for key in data}
+        changed = dict(data)
+        if isinstance(names := data.get(keys.get("conditions")), list | tuple | str):
+            changed[keys["conditions"]] = Counter(map(str, [names] if isinstance(names, str) else names))
+        # `traits` holds cards, and is also another name for `modifiers`.
+        if isinstance(traits := data.get(keys.get("traits")), list | tuple) and "modifiers" not in keys:
+            changed[keys["traits"]] = [entry for entry in traits if not isinstance(entry, Mapping)]
+            if modifiers := [entry for entry in traits if isinstance(entry, Mapping)]:
+                changed["modifiers"] = modifiers
+        return changed
+
+
+class CharacterFile(Character):
+    format: Count = 1
+    id: Id = ""
+    """Its name, if it has no other."""
+    ruleset: Words = ""
+    """The name of the ruleset that it was made with."""

@@ -1,0 +1,55 @@
+"""A balance goal: a condition over builds and levels."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, model_validator
+
+from rpglab.formula.notation import plain_signs
+from rpglab.schema.models.entities import Described
+from rpglab.schema.models.fields import Condition, Formula, Id, Model, Words
+
+
+def level_range(text: str) -> range:
+    """The levels that `5`, `5-10` or `11+` stands for."""
+    found = re.fullmatch(r"(\d{1,6})(?:\s*(?:-|\.\.|to)\s*(\d{1,6})|\s*(\+))?", plain_signs(text).strip())
+    if not found or not 1 <= int(found[1]) <= int(found[2] or found[1]):
+        raise ValueError(
+            f"`{text}` is not a level or a range. Write `5`, `5-10` or `11+`, or a list of these."
+        )
+    return range(int(found[1]), 10**6 if found[3] else int(found[2] or found[1]) + 1)
+
+
+def _checked(text: str) -> str:
+    level_range(text)
+    return text
+
+
+class Hands(Model):
+    actions: tuple[Id, ...] = ()
+    budgets: tuple[Id, ...] = ()
+
+
+class Goal(Described):
+    main_key = "require"
+    require: Condition
+    """It must hold for each build. `lowest`, `highest`, `average`, `median` and `of` look across the builds."""
+    builds: tuple[Words, ...] = ()
+    """Paths or named builds. By default, the default builds."""
+    levels: tuple[Annotated[Words, AfterValidator(_checked)], ...] = ()
+    stats: dict[str, Formula] = {}
+    """Given to every build."""
+    table: Id | None = None
+    """It must hold for each row of this table too, which it reads as `row.<column>`."""
+    hands: Hands | None = None
+    """In place of builds: the best hand for each action and budget. `{}` means all of them."""
+    where: Condition | None = None
+    """Only the cases in which this holds take part."""
+
+    @model_validator(mode="after")
+    def _has_one_subject(self) -> Self:
+        if self.hands is not None and (self.builds or self.stats):
+            raise ValueError("A goal over `hands` has no `builds` or `stats`. Remove one or the other.")
+        return self

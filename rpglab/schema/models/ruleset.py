@@ -1,0 +1,215 @@
+"""The model of a whole ruleset."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+
+from rpglab.schema.models.combat import Combat
+from rpglab.schema.models.entities import (
+    Ability,
+    Bearer,
+    Character,
+    CharacterClass,
+    Described,
+    Item,
+    Learning,
+    Origin,
+    Picks,
+    Trait,
+)
+from rpglab.schema.models.fields import (
+    Amount,
+    Condition,
+    Count,
+    Formula,
+    Id,
+    Keyword,
+    Level,
+    Model,
+    Setting,
+    Words,
+)
+from rpglab.schema.models.goals import Goal
+from rpglab.schema.models.phrases import Phrase
+
+FORMAT = 1
+MAX_LEVEL = 10_000
+
+
+class Settings(Model):
+    max_level: Level = Field(default=20, le=MAX_LEVEL)
+    round: bool = False
+    """Round values wherever they are reported, bound or tested."""
+    lenient: bool = False
+    """Count unknown names and divisions by zero as 0, with a warning."""
+    leveling: Annotated[Literal["classes", "all"], Keyword] = "classes"
+    """Who gains levels from experience."""
+    exp_curve: Formula = "10 * level * (level - 1)"
+    budget: Formula | None = None
+    """The budget of a build that names none. By default `standard`, if there is one."""
+    max_flaws: Count | None = None
+    """How many cards of negative cost may be taken at creation."""
+    slots: dict[str, Level] = {}
+    """How many items each slot holds. A slot not named here holds any number."""
+    locale: Id | None = None
+
+
+class Knob(Described):
+    main_key = "value"
+    value: Setting
+    min: Amount | None = None
+    max: Amount | None = None
+    step: Amount | None = None
+    choices: tuple[Setting, ...] = ()
+
+    @model_validator(mode="after")
+    def _is_allowed(self) -> Self:
+        if self.choices and str(self.value).casefold() not in [
+            str(choice).casefold() for choice in self.choices
+        ]:
+            raise ValueError(
+                f"`{self.value}` is not one of its choices: {', '.join(map(str, self.choices))}."
+            )
+        return self
+
+
+class Stat(Described):
+    short: Words = ""
+    group: Id = ""
+    order: Amount | None = None
+    default: Formula = "0"
+    formula: Formula | None = None
+    min: Formula | None = None
+    max: Formula | None = None
+    pool: bool = False
+    binds: Annotated[Literal["health", "attack", "defence", "point"], Keyword] | None = None
+    hidden: bool = False
+    hide_zero: bool = False
+    """Leave it off the displayed sheet while it is 0."""
+    better: Annotated[Literal["higher", "lower", "neither"], Keyword] = "higher"
+    """Which way is stronger, for patch notes, findings and searches."""
+    rolled: bool = False
+    """Draw its dice from the build's seed, in place of keeping them as a roll."""
+
+    @classmethod
+    def spelt_out(cls, value: object) -> dict[str, Any]:
+        return {"formula": value} if isinstance(value, str) else {"default": value, "formula": None}
+
+
+class Suffix(Model):
+    group: tuple[Id, ...]
+    formula: Formula
+    """`value` is the stat that the suffix is put on."""
+
+
+class Table(Described):
+    key: Id | None = None
+    """The key column. By default the first."""
+    match: Annotated[Literal["exact", "step"], Keyword] = "exact"
+    columns: tuple[Id, ...] = ()
+    rows: tuple[Any, ...] = ()
+    """Each a list in the order of `columns`, or a mapping by column."""
+    file: Words | None = None
+    """A CSV file, relative to the ruleset."""
+    below: Formula | None = None
+    above: Formula | None = None
+    otherwise: Formula | None = None
+
+
+class Check(Described):
+    groups: tuple[Id, ...] = ()
+    """The groups of stats that can be rolled with this check."""
+    rating: Formula = "value"
+    """The rating of such a stat, whose own number is `value`."""
+    ceiling: Formula | None = None
+    """The highest rating, applied after all penalties."""
+    inputs: dict[str, Formula] = {}
+    """What `odds` may be told, such as `difficulty`, with the defaults."""
+    rolls: dict[str, Formula] = {}
+    """Parts rolled once, in order, that `roll` and the outcomes read by name."""
+    roll: Formula
+    outcomes: dict[str, Condition] = {}
+    """The first that holds is the outcome. The total is `roll`."""
+    otherwise: Id = "failure"
+    successes: tuple[Id, ...] = ()
+    """The outcomes that count as success. By default all of `outcomes`."""
+
+
+class Action(Described):
+    main_key = "base"
+    base: Formula = "0"
+    """The rating before modifiers."""
+    group: Id = "actions"
+    check: Id | None = None
+    """By default the ruleset's first check."""
+    inputs: dict[str, Formula] = {}
+    needs_item: bool = False
+    min: Formula | None = None
+    max: Formula | None = None
+    """By default the check's ceiling."""
+    weight: Amount = Field(default=1, ge=0)
+    """How often it comes up in play, against the other actions."""
+
+
+class Multiclassing(Model):
+    max_level: Level | None = None
+    max_classes: Level | None = None
+    max_open: Level | None = None
+    first_only: tuple[Annotated[Literal["trained", "skills", "modifiers"], Keyword], ...] = ()
+    combine: dict[str, Annotated[Literal["sum", "max", "first"], Keyword]] = {}
+    picks: Picks | None = None
+
+
+class Start(Model):
+    level: Level = 1
+    min_classes: Level = 1
+    max_classes: Level | None = None
+
+
+class Improvements(Model):
+    points: Formula
+    """How many points a build has had to spend so far."""
+    cap: Formula | None = None
+    """No point raises a score above this."""
+    group: tuple[Id, ...] = ()
+    """The groups of stats that points can be spent on."""
+
+
+class ClassRules(Model):
+    word: Words = "class"
+    """What the game calls a class."""
+    required: bool = False
+    values: dict[str, Formula] = {}
+    multi: Multiclassing | None = None
+    start: Start = Start()
+    improvements: Improvements | None = None
+
+
+class Rules(Described):
+    synonyms: ClassVar[dict[str, str]] = {"archetypes": "classes"}
+    format: Count = FORMAT
+    extends: tuple[Words, ...] = ()
+    settings: Settings = Settings()
+    knobs: dict[str, Knob] = {}
+    stats: dict[str, Stat] = {}
+    suffixes: dict[str, Suffix] = {}
+    tables: dict[str, Table] = {}
+    checks: dict[str, Check] = {}
+    actions: dict[str, Action] = {}
+    class_rules: ClassRules = ClassRules()
+    learning: Learning = Learning()
+    classes: dict[str, CharacterClass] = {}
+    abilities: dict[str, Ability] = {}
+    peoples: dict[str, Origin] = {}
+    items: dict[str, Item] = {}
+    budgets: dict[str, Amount] = {}
+    estates: dict[str, Origin] = {}
+    traits: dict[str, Trait] = {}
+    conditions: dict[str, Bearer] = {}
+    builds: dict[str, Character] = {}
+    combat: Combat | None = None
+    goals: dict[str, Goal] = {}
+    phrases: dict[str, Phrase] = {}
+    locales: dict[str, dict[str, Words]] = {}

@@ -1,0 +1,98 @@
+"""One file's part of a ruleset: its data in the one spelling, and the place of each key."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from numbers import Real
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from rpglab.errors import RulesetError
+from rpglab.schema.models.fields import described
+from rpglab.schema.models.ruleset import FORMAT, Rules
+from rpglab.schema.readers.files import file_path
+from rpglab.schema.readers.parsing import Parsed
+from rpglab.schema.readers.shapes import KeyPath, Shape, Speller, folded, shape_of
+from rpglab.text import loose
+
+RULES = shape_of(Rules)
+
+Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
+
+
+def shipped(folder: str) -> Path:
+    """`rulesets` or `notebooks`: inside the package when installed, beside it in a checkout."""
+    package = Path(__file__).resolve().parents[2]
+    return package / folder if (package / folder).is_dir() else package.parent / folder
+
+
+def bundled() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(shipped("rulesets").glob("*.yaml"))}
+
+
+@dataclass(frozen=True)
+class Layer:
+    data: dict[str, Any]
+    # "file, line N" for each key path, with ids folded.
+    places: dict[KeyPath, str] = field(default_factory=dict)
+    problems: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    path: Path | None = None
+    text: str | None = None
+    extends: tuple[Path, ...] = ()
+
+
+def located(places: Mapping[KeyPath, str], path: KeyPath, message: str) -> str:
+    key = folded(path)
+    place = next((places[key[:end]] for end in range(len(key), 0, -1) if key[:end] in places), "")
+    where = ", ".join(part for part in (place, ".".join(map(str, path))) if part)
+    return f"{where}: {message}" if where else message
+
+
+def check_format(version: object, name: str) -> None:
+    found = (
+        re.match(r"(?i)\s*v?(\d{1,9}(?:\.\d+)?)", str(version)) if isinstance(version, str | Real) else None
+    )
+    if found and float(found[1]) > FORMAT:
+        raise RulesetError(
+            f"{name} is in format {version}, from a newer rpglab. "
+            f"This one reads format {FORMAT}. Upgrade rpglab to open it."
+        )
+
+
+def spelt_layer(parsed: Parsed, name: str | None, shape: Shape = RULES) -> Layer:
+    """A file's data in the one spelling, with the line of each key."""
+    if not isinstance(parsed.data, Mapping):
+        raise RulesetError(
+            f"{name} must hold keys and values, as in `stats: ...`, and is {described(parsed.data)}."
+        )
+    version = next((value for key, value in parsed.data.items() if loose(str(key)) == "format"), FORMAT)
+    check_format(version, name or "This ruleset")
+    speller = Speller()
+    # `$schema` tells an editor where the JSON Schema is.
+    data = speller.spell({key: value for key, value in parsed.data.items() if key != "$schema"}, shape)
+    lines = parsed.lines
+    places = {path: f"{name}, line {lines[at]}" for path, at in speller.typed_at.items() if at in lines}
+    return Layer(
+        data, places, (*parsed.problems, *(located(places, *problem) for problem in speller.problems))
+    )
+
+
+def with_table_files(data: dict[str, Any], change: Any) -> dict[str, Any]:
+    """The data with a function applied to each table's `file`."""
+    if not data.get("tables"):
+        return data
+    tables = {
+        name: table | {"file": change(table["file"])}
+        if table and isinstance(table.get("file"), str)
+        else table
+        for name, table in data["tables"].items()
+    }
+    return data | {"tables": tables}
+
+
+def absolute(folder: Path, typed: str) -> Path:
+    return file_path(folder / os.path.expanduser(typed.replace("\\", "/")), "table.csv")  # noqa: PTH111 - never raises

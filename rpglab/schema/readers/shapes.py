@@ -1,0 +1,215 @@
+"""The shape of each place in a ruleset, read off the models, and one spelling for all that users may write."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, KeysView, Mapping, Set, ValuesView
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from types import UnionType
+from typing import Annotated, Any, Literal, TypeAlias, Union, get_args, get_origin
+
+import numpy as np
+import pandas as pd
+from pydantic import ValidationError
+
+from rpglab.errors import suggest
+from rpglab.schema.models.fields import Model, described
+from rpglab.schema.readers.nodes import MAX_NESTING, too_big
+from rpglab.text import fold, loose
+
+KeyPath: TypeAlias = tuple[str | int, ...]
+Problem: TypeAlias = tuple[KeyPath, str]
+
+
+@dataclass(frozen=True)
+class Shape:
+    kind: Literal["model", "section", "list", "leaf"]
+    model: type[Model] = Model
+    inner: Shape | None = None
+
+    def key(self, typed: object) -> str | None:
+        """The one spelling of a key here, or None if the schema has no such key."""
+        return _spellings(self.model).get(loose(str(typed))) if self.kind == "model" else str(typed).strip()
+
+    def child(self, key: str | int) -> Shape:
+        return _fields(self.model)[str(key)] if self.kind == "model" else self.inner or LEAF
+
+    def keys(self) -> list[str]:
+        return list(_fields(self.model))
+
+    def no_such_key(self, typed: object) -> str:
+        if re.search(r"：|:\S", str(typed)):
+            return f"`{typed}` is read as one word. Put a plain colon and a space after the key."
+        return f"There is no key `{typed}` here.{suggest(str(typed), self.keys())}"
+
+
+LEAF = Shape("leaf")
+
+
+def shape_of(annotation: Any) -> Shape:
+    origin, args = get_origin(annotation), get_args(annotation)
+    if origin is Annotated or (origin in (Union, UnionType) and args[1:] == (type(None),)):
+        return shape_of(args[0])
+    if origin in (dict, tuple):
+        return (
+            Shape("section", inner=shape_of(args[1]))
+            if origin is dict
+            else Shape("list", inner=shape_of(args[0]))
+        )
+    return (
+        Shape("model", annotation) if isinstance(annotation, type) and issubclass(annotation, Model) else LEAF
+    )
+
+
+@cache
+def _fields(model: type[Model]) -> dict[str, Shape]:
+    model.model_rebuild()
+    return {info.alias or name: shape_of(info.annotation) for name, info in model.model_fields.items()}
+
+
+@cache
+def _spellings(model: type[Model]) -> dict[str, str]:
+    return {
+        loose(typed): key for typed, key in (model.synonyms | {key: key for key in _fields(model)}).items()
+    }
+
+
+def id_key(entry: object) -> Any:
+    """The key under which an entry holds its id, if it does."""
+    return (
+        next((key for key in entry if loose(str(key)) == "id"), None) if isinstance(entry, Mapping) else None
+    )
+
+
+def matching(mapping: Mapping[str, Any], key: str) -> str:
+    """The mapping's own spelling of an id, or the id itself if it is new."""
+    return key if key in mapping else next((own for own in mapping if fold(own) == fold(key)), key)
+
+
+def folded(path: KeyPath) -> KeyPath:
+    return tuple(fold(key) if isinstance(key, str) else key for key in path)
+
+
+def _plain(value: Any, depth: int = 0) -> Any:
+    """A private copy, with the values that come out of DataFrames as plain Python."""
+    if depth > MAX_NESTING:
+        raise too_big("This data")
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {_plain(key): _plain(inner, depth + 1) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(inner, depth + 1) for inner in value]
+    if isinstance(value, Fraction | Decimal):
+        return float(value)
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return value.item() if isinstance(value, np.generic) else value
+
+
+@dataclass
+class Speller:
+    """Rewrites data in one spelling: snake_case keys, sections as mappings, short forms written out."""
+
+    problems: list[Problem] = field(default_factory=list)
+    # For each place in the result, where it stood in the data as typed.
+    typed_at: dict[KeyPath, KeyPath] = field(default_factory=dict)
+
+    def spell(self, value: Any, shape: Shape, path: KeyPath = (), typed: KeyPath = ()) -> Any:
+        self.typed_at[folded(path)] = typed
+        if value is None or shape.kind == "leaf":
+            return _plain(value)
+        if isinstance(value, pd.Series):
+            value = value.tolist() if shape.kind == "list" else value.to_dict()
+        if shape.kind == "list":
+            if isinstance(value, Iterator | KeysView | ValuesView | pd.Index):
+                value = list(value)
+            elif isinstance(value, Set):
+                value = sorted(value, key=str)
+            if not isinstance(value, list | tuple | range | np.ndarray):
+                return [self.spell(value, shape.child(0), (*path, 0), typed)]
+            return [self.spell(v, shape.child(i), (*path, i), (*typed, i)) for i, v in enumerate(value)]
+        if shape.kind == "model" and not isinstance(value, Mapping):
+            if not isinstance(value, list | tuple) and (long := shape.model.spelt_out(_plain(value))):
+                return long
+            example = next(
+                iter(key for key in _fields(shape.model) if key not in ("name", "description")), "name"
+            )
+            self.problems.append(
+                (path, f"This must have keys, such as `{example}: ...`, and is {described(value)}.")
+            )
+            return {}
+        return self._mapping(
+            shape.model.respelt(value) if shape.kind == "model" else value, shape, path, typed
+        )
+
+    def _mapping(self, value: Any, shape: Shape, path: KeyPath, typed: KeyPath) -> dict[str, Any]:
+        result: dict[str, Any] = {}
+        seen: set[str] = set()
+        for name, at, inner in self._entries(value, shape, path, typed):
+            key = shape.key(name)
+            place = (*path, key or str(name))
+            self.typed_at[folded(place)] = (*typed, at)
+            if not key:
+                self.problems.append(
+                    (place, shape.no_such_key(name) if key is None else "An id cannot be empty.")
+                )
+            elif fold(key) in seen:
+                self.problems.append((place, f"`{name}` is given twice. Keep one, or merge the two."))
+            else:
+                seen.add(fold(key))
+                result[key] = self.spell(inner, shape.child(key), place, (*typed, at))
+        return result
+
+    def _entries(
+        self, value: Any, shape: Shape, path: KeyPath, typed: KeyPath
+    ) -> Iterator[tuple[Any, Any, Any]]:
+        """The name, typed key and value of each entry of a mapping, or of a list of entries with ids."""
+        if not isinstance(value, Mapping | list | tuple):
+            self.problems.append(
+                (
+                    path,
+                    f"This must be entries like `name: value` (note the space), and is {described(value)}.",
+                )
+            )
+            return
+        has_ids = shape.kind == "section" and shape.child("").kind == "model"
+        for at, entry in value.items() if isinstance(value, Mapping) else enumerate(value):
+            own = id_key(entry) if has_ids else None
+            rest = entry if own is None else {key: inner for key, inner in entry.items() if key != own}
+            if isinstance(value, Mapping) and (own is None or fold(str(entry[own])) == fold(str(at))):
+                yield at, at, rest
+            elif not isinstance(value, Mapping) and own is not None and isinstance(entry[own], str | int):
+                yield entry[own], at, rest
+            else:
+                self.typed_at[folded((*path, at))] = (*typed, at)
+                fix = "Give each entry one `id`" if has_ids else "Write `name: value`, without the dashes"
+                self.problems.append(((*path, at), f"This entry has no id, or two. {fix}."))
+
+
+_PLAIN_WORDS = {
+    "missing": "This key is needed. Add it.",
+    "greater_than_equal": "This must be at least {ge}, and is {found}.",
+    "less_than_equal": "This is {found}, and the limit is {le:,}.",
+    "literal_error": "This must be {expected}, and is {found}.",
+    "bool_parsing": "This must be `true` or `false`, and is {found}.",
+    "bool_type": "This must be `true` or `false`, and is {found}.",
+    "model_type": "This entry is empty. Fill it in, or remove it.",
+    "value_error": "{error}",
+}
+
+
+def validation_problems(error: ValidationError) -> list[Problem]:
+    return [
+        (
+            problem["loc"],
+            _PLAIN_WORDS.get(problem["type"], "{message}, and this is {found}.").format(
+                found=described(problem["input"]), message=problem["msg"], **problem.get("ctx", {})
+            ),
+        )
+        for problem in error.errors()
+    ]

@@ -1,0 +1,110 @@
+"""Finds a ruleset and all that it extends, and reads each as one layer."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from rpglab.errors import LimitError, RulesetError, listed, suggest
+from rpglab.schema.models.fields import described
+from rpglab.schema.readers.files import read_text
+from rpglab.schema.readers.layers import (
+    Layer,
+    Source,
+    absolute,
+    bundled,
+    located,
+    spelt_layer,
+    with_table_files,
+)
+from rpglab.schema.readers.packs import read_pack
+from rpglab.schema.readers.parsing import Parsed, parse_text
+from rpglab.text import loose
+
+MAX_EXTENDS_DEPTH = 50
+
+
+def shell_word(text: str) -> str:
+    """A file's name as it is typed in a command. Double quotes work in every shell."""
+    return text if re.fullmatch(r"[\w./:-]+", text) else json.dumps(text, ensure_ascii=False)
+
+
+def find(name: str, folder: Path) -> Path:
+    known = bundled()
+    for bundled_name, path in known.items():
+        if loose(bundled_name) == loose(name):
+            return path
+    try:
+        if name.strip() and (path := absolute(folder, name)).exists():
+            return path
+        beside = [path.name for path in folder.glob("*") if path.suffix.lower() in (".yaml", ".yml", ".json")]
+    except (OSError, ValueError, RulesetError):
+        beside = []
+    unended = [file for file in sorted(beside) if loose(Path(file).stem) == loose(name)]
+    hint = f" Did you mean `{unended[0]}`?" if unended else suggest(name, [*known, *beside])
+    raise RulesetError(f"There is no ruleset, file or folder `{name[:200]}`.{hint}")
+
+
+def _parsed(path: Path) -> Parsed:
+    if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        raise RulesetError(
+            f"{path.name} is a spreadsheet. Make a ruleset of it with `rpglab import {shell_word(path.name)}`, "
+            "or in Python with `import_table`."
+        )
+    parsed = parse_text(read_text(path), path.name)
+    if isinstance(parsed.data, dict) and {"kind", "items"} <= set(map(loose, parsed.data)):
+        raise RulesetError(f"{path.name} is one file of a pack. Load the pack's folder.")
+    return parsed
+
+
+def _layer(source: Path | Mapping[str, Any]) -> Layer:
+    path = source if isinstance(source, Path) else None
+    if path and path.is_dir():
+        return read_pack(path)
+    parsed = _parsed(path) if path else Parsed(source, {})
+    layer = spelt_layer(parsed, path.name if path else None)
+    folder = path.parent if path else Path.cwd()
+    data = with_table_files(layer.data, lambda file: str(absolute(folder, file)))
+    try:
+        extends = tuple(find(str(name), folder) for name in data.pop("extends", None) or ())
+    except RulesetError as problem:
+        raise RulesetError(
+            listed([*layer.problems, located(layer.places, ("extends",), str(problem))])
+        ) from None
+    return Layer(data, layer.places, layer.problems, layer.warnings, path, parsed.text, extends)
+
+
+def read_layers(source: Source) -> list[Layer]:
+    """The source last, after all that it extends. A ruleset reached by two ways comes once."""
+    layers: dict[Path | None, Layer] = {}
+
+    def visit(current: Path | Mapping[str, Any], chain: tuple[Path | None, ...]) -> None:
+        layer = _layer(current)
+        chain = (*chain, layer.path)
+        if len(chain) > MAX_EXTENDS_DEPTH:
+            raise LimitError(
+                f"`extends` goes deeper than the limit of {MAX_EXTENDS_DEPTH} files. Merge some."
+            )
+        for parent in layer.extends:
+            if parent in chain:
+                loop = " → ".join(path.name for path in (*chain[chain.index(parent) :], parent) if path)
+                raise RulesetError(
+                    located(layer.places, ("extends",), f"This goes in a circle: {loop}. Remove one.")
+                )
+            if parent not in layers:
+                visit(parent, chain)
+        layers[layer.path] = layer
+
+    if isinstance(source, Mapping):
+        visit(source, ())
+    elif isinstance(source, str | os.PathLike):
+        visit(find(source if isinstance(source, str) else str(Path(source).absolute()), Path.cwd()), ())
+    else:
+        raise RulesetError(
+            f"`load` takes a ruleset's name, a file, a folder or a dict, not {described(source)}."
+        )
+    return list(layers.values())
