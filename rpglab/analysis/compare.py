@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rpglab.engine.evaluation.results import queries, table
-from rpglab.engine.named_builds import Builds, frame_of, named_builds
+from rpglab.engine.named_builds import Builds, evaluator_of, named_builds
 
 
 def compare(builds: Builds, columns: str | Iterable[str] | None = None) -> pd.DataFrame:
@@ -20,15 +20,15 @@ def compare(builds: Builds, columns: str | Iterable[str] | None = None) -> pd.Da
     """
     columns = list(columns) if isinstance(columns, Iterable) and not isinstance(columns, str) else columns
     parts = []
-    for book, entries in groupby(named_builds(builds).items(), key=lambda entry: entry[1]._book):
+    for compiled, entries in groupby(named_builds(builds).items(), key=lambda entry: entry[1]._compiled):
         named = dict(entries)
-        frame = frame_of(named.values())
-        rows = frame.rows
+        evaluator = evaluator_of(named.values())
+        rows = evaluator.rows
         leading = {
-            "build": np.array(list(named), dtype=object)[np.full(rows.size, rows.plan)],
+            "build": np.array(list(named), dtype=object)[np.full(rows.size, rows.resolved)],
             "level": np.full(rows.size, rows.level, dtype=np.int64),
         }
-        parts.append(table(frame, queries(book, columns), leading))
+        parts.append(table(evaluator, queries(compiled, columns), leading))
     if len(parts) == 1:
         return parts[0]
     result = pd.concat(parts, ignore_index=True)

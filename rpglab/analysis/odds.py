@@ -14,7 +14,7 @@ from rpglab.arguments import as_list, is_number
 from rpglab.dice import Distribution
 from rpglab.engine.build import Build
 from rpglab.engine.evaluation.checks import Attempt
-from rpglab.engine.evaluation.evaluator import Frame, Work
+from rpglab.engine.evaluation.evaluator import Evaluator, Work
 from rpglab.engine.evaluation.results import numbers
 from rpglab.engine.named_builds import Builds, named_builds
 from rpglab.engine.ruleset import Ruleset
@@ -34,7 +34,7 @@ _LONGEST_NAME = 16
 _LABELS = {name: name.title() for name in ("build", "action", "rating", "roll", "difficulty", "chance")}
 
 
-class _Trial(NamedTuple):
+class _RatedCheck(NamedTuple):
     """A build's check, perhaps at a rating other than its own."""
 
     build: Build
@@ -46,23 +46,23 @@ class _Trial(NamedTuple):
         return "difficulty" in map(fold, self.attempt.check.inputs)
 
     def _rated(self, work: Work) -> Work:
-        def rated(frame: Frame) -> Column:
+        def rated(evaluator: Evaluator) -> Column:
             if self.rating is not None:
-                frame.known["rating", self.attempt.stat] = np.float64(self.rating)
-                frame.known["usable", self.attempt.stat] = np.float64(1)
-            return work(frame)
+                evaluator.known["rating", self.attempt.stat] = np.float64(self.rating)
+                evaluator.known["usable", self.attempt.stat] = np.float64(1)
+            return work(evaluator)
 
         return rated
 
     def total(self) -> Node:
-        return item(self.build._frame(None).result(self._rated(self.attempt.total), self.attempt.stat))
+        return item(self.build._evaluator(None).result(self._rated(self.attempt.total), self.attempt.stat))
 
     def chances(self, difficulties: list[float] | None) -> list[dict[str, float]]:
-        frame, stat = self.build._frame(None), self.attempt.stat
+        evaluator, stat = self.build._evaluator(None), self.attempt.stat
         rows = []
         for given in [{}] if difficulties is None else [{"difficulty": each} for each in difficulties]:
-            inputs = {**self.attempt.inputs, **Attempt.of(self.attempt.book, stat, given).inputs}
-            chance = numbers(frame, self._rated(replace(self.attempt, inputs=inputs).chance), stat)
+            inputs = {**self.attempt.inputs, **Attempt.of(self.attempt.compiled, stat, given).inputs}
+            chance = numbers(evaluator, self._rated(replace(self.attempt, inputs=inputs).chance), stat)
             rows.append(given | {"chance": float(chance)})
         return rows
 
@@ -133,48 +133,56 @@ def _totals(rolls: list[Distribution]) -> list[float]:
 
 
 def _rollable(build: Build) -> list[str]:
-    if not (stats := list(build._book.check_of)):
+    if not (stats := list(build._compiled.check_of)):
         raise BuildError(f"{build.rules.name} has no `checks`, so nothing is rolled in it. Add one.")
     return stats
 
 
 def _actions(
     builds: Mapping[str, Build], wanted: list[str], inputs: Mapping[str, object]
-) -> list[tuple[dict[str, Any], _Trial]]:
+) -> list[tuple[dict[str, Any], _RatedCheck]]:
     trials = []
     for name, build in builds.items():
-        book = build._book
+        compiled = build._compiled
         typed = (
-            wanted or [stat for stat in _rollable(build) if stat in book.rules.actions] or _rollable(build)
+            wanted
+            or [stat for stat in _rollable(build) if stat in compiled.rules.actions]
+            or _rollable(build)
         )
-        attempts = {attempt.stat: attempt for attempt in (Attempt.of(book, each, inputs) for each in typed)}
-        titles = [book.name("stats", stat) for stat in attempts]
+        attempts = {
+            attempt.stat: attempt for attempt in (Attempt.of(compiled, each, inputs) for each in typed)
+        }
+        titles = [compiled.name("stats", stat) for stat in attempts]
         for (stat, attempt), title in zip(attempts.items(), titles, strict=True):
             action = title if titles.count(title) == 1 else stat
             roll = action if len(builds) == 1 else name if len(attempts) == 1 else f"{name}: {action}"
             row = {"build": name, "action": stat, "rating": build.rating(stat), "roll": roll}
-            trials.append((row, _Trial(build, attempt)))
+            trials.append((row, _RatedCheck(build, attempt)))
     return trials
 
 
 def _ladder(
     rules: Ruleset, ratings: list[float], wanted: list[str], inputs: Mapping[str, object]
-) -> list[tuple[dict[str, Any], _Trial]]:
+) -> list[tuple[dict[str, Any], _RatedCheck]]:
     if len(wanted) > 1:
         raise BuildError("With `ratings`, `actions` names the one action whose check is rolled.")
-    book, nobody = rules._book, rules.build(check=False)
-    checks = list(book.rules.checks)
+    compiled, nobody = rules._compiled, rules.build(check=False)
+    checks = list(compiled.rules.checks)
     # A plain stat comes first, since an action may have inputs of its own.
-    stat = min(_rollable(nobody), key=lambda s: (checks.index(book.check_of[s]), s in book.rules.actions))
-    attempt = Attempt.of(book, wanted[0] if wanted else stat, inputs)
-    trials = [_Trial(nobody, attempt, rating) for rating in ratings]
+    stat = min(
+        _rollable(nobody), key=lambda s: (checks.index(compiled.check_of[s]), s in compiled.rules.actions)
+    )
+    attempt = Attempt.of(compiled, wanted[0] if wanted else stat, inputs)
+    trials = [_RatedCheck(nobody, attempt, rating) for rating in ratings]
     names = [shown(trial.total()) for trial in trials]
     if len(set(names)) < len(names) or max(map(len, names)) > _LONGEST_NAME:
         names = [f"Rating {number_text(rating)}" for rating in ratings]
     return [({"rating": t.rating, "roll": name}, t) for t, name in zip(trials, names, strict=True)]
 
 
-def _rows(trials: list[tuple[dict[str, Any], _Trial]], targets: list[float] | None) -> list[dict[str, Any]]:
+def _rows(
+    trials: list[tuple[dict[str, Any], _RatedCheck]], targets: list[float] | None
+) -> list[dict[str, Any]]:
     """A check that takes no difficulty has one row, unless a difficulty is asked for."""
     totals = [distribution_of(t.total()) for _, t in trials if targets is None and t.has_difficulty]
     default = _totals(totals) if totals else None

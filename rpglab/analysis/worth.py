@@ -12,34 +12,36 @@ import pandas as pd
 from rpglab.analysis.key_stats import is_score, main_stats
 from rpglab.arguments import as_list, is_number
 from rpglab.engine.build import Build
-from rpglab.engine.evaluation.evaluator import Frame, View
+from rpglab.engine.evaluation.evaluator import Evaluator, View
 from rpglab.engine.evaluation.results import Query, numbers, queries
 from rpglab.engine.evaluation.rows import Rows
-from rpglab.engine.model.ad_hoc import typed_site
-from rpglab.engine.model.compiled_rules import Book
-from rpglab.engine.model.records import CHARACTER, Rule
-from rpglab.engine.model.resolved_build import Plan
+from rpglab.engine.model.ad_hoc import ad_hoc_formula
+from rpglab.engine.model.compiled_rules import CompiledRules
+from rpglab.engine.model.records import CHARACTER, CompiledModifier
+from rpglab.engine.model.resolved_build import ResolvedBuild
 from rpglab.engine.named_builds import Builds, named_builds
 from rpglab.errors import BuildError
 from rpglab.formula.functions import Numbers, tidy
 
 
-def _scores(book: Book, builds: Sequence[Build]) -> list[str]:
+def _scores(compiled: CompiledRules, builds: Sequence[Build]) -> list[str]:
     """The stats that the builds set or may improve; failing those, all that have no formula."""
-    chosen = {*book.improvable, *(stat for build in builds for stat in build._plan.stats)}
-    scores = [stat for stat in book.shown_stats if stat in chosen]
-    return scores or [stat for stat in book.shown_stats if is_score(book, stat)]
+    chosen = {*compiled.improvable, *(stat for build in builds for stat in build._resolved.stats)}
+    scores = [stat for stat in compiled.shown_stats if stat in chosen]
+    return scores or [stat for stat in compiled.shown_stats if is_score(compiled, stat)]
 
 
-def _raised(book: Book, plan: Plan, stat: str, amount: float) -> Plan:
+def _raised(compiled: CompiledRules, resolved: ResolvedBuild, stat: str, amount: float) -> ResolvedBuild:
     # A modifier, since a bonus would push the build's improvements on to its next score.
-    rule = Rule(CHARACTER, "add", typed_site(book, np.format_float_positional(amount, trim="-")), None)
-    return replace(plan, modifiers=(*plan.modifiers, (stat, rule)))
+    rule = CompiledModifier(
+        CHARACTER, "add", ad_hoc_formula(compiled, np.format_float_positional(amount, trim="-")), None
+    )
+    return replace(resolved, modifiers=(*resolved.modifiers, (stat, rule)))
 
 
-def _means(frame: Frame, query: Query) -> Numbers:
-    undrawn = numbers(frame, lambda at: query.work(at.seen_as(View(drawn=False))), query.name)
-    return np.full(frame.rows.size, undrawn)
+def _means(evaluator: Evaluator, query: Query) -> Numbers:
+    undrawn = numbers(evaluator, lambda at: query.work(at.seen_as(View(drawn=False))), query.name)
+    return np.full(evaluator.rows.size, undrawn)
 
 
 def _worth(
@@ -50,26 +52,28 @@ def _worth(
     step: float,
 ) -> pd.DataFrame:
     builds = list(named.values())
-    book = builds[0]._book
+    compiled = builds[0]._compiled
     scores = (
-        _scores(book, builds) if stats is None else list(dict.fromkeys(map(book.index["stats"].find, stats)))
+        _scores(compiled, builds)
+        if stats is None
+        else list(dict.fromkeys(map(compiled.index["stats"].find, stats)))
     )
-    wanted = main_stats(builds, scores) if columns is None else queries(book, columns)
-    if columns is None and all(query.name in book.rules.actions for query in wanted):
-        wanted = queries(book, [action for action in book.rules.actions if action not in scores])
+    wanted = main_stats(builds, scores) if columns is None else queries(compiled, columns)
+    if columns is None and all(query.name in compiled.rules.actions for query in wanted):
+        wanted = queries(compiled, [action for action in compiled.rules.actions if action not in scores])
     if not (scores and wanted):
         raise BuildError(
             "Name the stats to raise with `stats`, and the stats or formulas to watch with `columns`."
         )
     levels = {name: build._level(level) for name, build in named.items()}
     plans = [
-        (_raised(book, build._plan, stat, steps * step), [levels[name]])
+        (_raised(compiled, build._resolved, stat, steps * step), [levels[name]])
         for name, build in named.items()
         for stat in scores
         for steps in range(3)
     ]
-    frame = Frame(book, Rows.along(plans))
-    values = np.column_stack([_means(frame, query) for query in wanted]).reshape(-1, 3, len(wanted))
+    evaluator = Evaluator(compiled, Rows.along(plans))
+    values = np.column_stack([_means(evaluator, query) for query in wanted]).reshape(-1, 3, len(wanted))
     now, one, two = (values[:, steps].ravel() for steps in range(3))
     keys = [(name, levels[name], stat, query.name) for name in named for stat in scores for query in wanted]
     result = pd.DataFrame(keys, columns=["build", "level", "stat", "column"])
@@ -97,6 +101,6 @@ def stat_worth(
         raise BuildError(f"`stats` takes the names of the stats to raise, not {stats!r}.")
     names = None if stats is None else as_list(stats)
     watched = as_list(columns) if isinstance(columns, Iterable) else columns
-    groups = groupby(named_builds(builds).items(), key=lambda entry: entry[1]._book)
+    groups = groupby(named_builds(builds).items(), key=lambda entry: entry[1]._compiled)
     parts = [_worth(dict(entries), watched, names, level, float(step)) for _, entries in groups]
     return pd.concat(parts, ignore_index=True)

@@ -18,7 +18,7 @@ def _scores(rules: Ruleset, options: list[str]) -> dict[str, str]:
         name, _, value = typed.partition("=")
         if not value.strip():
             raise BuildError(f"`--stat` takes a name and a value, as in `--stat con=14`, not `{typed}`.")
-        if (stat := rules._book.index["stats"].find(name.strip())) in scores:
+        if (stat := rules._compiled.index["stats"].find(name.strip())) in scores:
             raise BuildError(f"`--stat` gives `{stat}` twice. Keep one.")
         scores[stat] = value.strip()
     return scores
@@ -28,7 +28,7 @@ def _legal(build: Build) -> Build:
     if not build.problems:
         return build
     fix = ""
-    if keyword := mending_scores(build._book, build._plan, build._broken):
+    if keyword := mending_scores(build._compiled, build._resolved, build._broken):
         scores = literal_eval(keyword.removeprefix("stats="))
         options = (word for stat, score in scores.items() for word in ("--stat", f"{stat}={score}"))
         fix = f"\nTo pass, use {shlex.join(options)}"

@@ -29,7 +29,7 @@ class Format(StrEnum):
     markdown = "markdown"
 
 
-Rules = Annotated[str, typer.Argument(metavar="RULESET", help=_RULESET)]
+RulesetArgument = Annotated[str, typer.Argument(metavar="RULESET", help=_RULESET)]
 As = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to write the result.")]
 Columns = Annotated[
     list[str] | None,
@@ -74,7 +74,7 @@ def lab(
 
 @app.command()
 def table(
-    ruleset: Rules,
+    ruleset: RulesetArgument,
     builds: Annotated[
         list[str] | None,
         typer.Argument(
@@ -127,7 +127,7 @@ def odds(
 
 @app.command()
 def check(
-    ruleset: Rules,
+    ruleset: RulesetArgument,
     goals: Annotated[
         list[str] | None,
         typer.Option("--goal", metavar="GOAL", help="Test only this goal. Repeat it for more."),
@@ -147,7 +147,7 @@ def check(
     elif result.empty:
         say(f"{rules.name} loads, and has no `goals` to test.")
     else:
-        say(goals_text(list(verdicts(rules, result).values()), with_levels=rules._book.top_level() > 1))
+        say(goals_text(list(verdicts(rules, result).values()), with_levels=rules._compiled.top_level() > 1))
     raise typer.Exit(0 if result["passed"].all() else 1)
 
 
@@ -185,7 +185,7 @@ def diff(
 
 @app.command()
 def report(
-    ruleset: Rules,
+    ruleset: RulesetArgument,
     file: Annotated[
         str, typer.Option("-o", "--output", metavar="FILE.html", help="The page to write.")
     ] = "report.html",

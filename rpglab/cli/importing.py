@@ -18,7 +18,7 @@ _MOST_LISTED = 8
 
 def own_file(rules: Ruleset | None) -> Path | None:
     """The file that a ruleset came from, if it is the user's to change."""
-    path = rules._book.document.own.path if rules else None
+    path = rules._compiled.document.own.path if rules else None
     return path if path and path.is_file() and shipped("rulesets") not in path.parents else None
 
 

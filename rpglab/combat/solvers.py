@@ -28,7 +28,7 @@ MAX_WORK = 20_000_000_000
 """Multiplications, for one side of a race or for a chain."""
 
 # The damage that each side has taken.
-State: TypeAlias = tuple[Outcome, Outcome]
+DamageTaken: TypeAlias = tuple[Outcome, Outcome]
 _WIN, _LOSE, _BOTH, _STALLED = range(4)
 _ENDS = 4
 # A chain's multiplications are scattered through memory, and cost about this many of a race's.
@@ -112,28 +112,28 @@ class _Fight:
                     f"{side.name} falls after {ceil(health):,} of `{side.condition.id}`, and the limit is "
                     f"{MAX_CONDITIONS}. Lower `combat.health`, or leave `combat.condition` out."
                 )
-        self._contests: dict[State, tuple[float, float, float]] = {}
-        self._blows: dict[tuple[int, State], Odds] = {}
+        self._contests: dict[DamageTaken, tuple[float, float, float]] = {}
+        self._blows: dict[tuple[int, DamageTaken], Odds] = {}
 
-    def _felt(self, state: State) -> State:
+    def _felt(self, state: DamageTaken) -> DamageTaken:
         """The part of the damage that formulas can notice."""
         return state[0] if self.sides[0].condition else 0, state[1] if self.sides[1].condition else 0
 
-    def _blow(self, side: int, state: State) -> Odds:
+    def _blow(self, side: int, state: DamageTaken) -> Odds:
         if (side, felt := self._felt(state)) not in self._blows:
             foe = Stance(self.sides[1 - side], felt[1 - side])
             self._blows[side, felt] = self.sides[side].damage(felt[side], foe)
         return self._blows[side, felt]
 
-    def _struck(self, side: int, state: State, chance: float = 1.0) -> list[tuple[State, float]]:
+    def _struck(self, side: int, state: DamageTaken, chance: float = 1.0) -> list[tuple[DamageTaken, float]]:
         x, y = state
         return [((x + d, y) if side else (x, y + d), chance * p) for d, p in self._blow(side, state)]
 
-    def end(self, state: State) -> int | None:
+    def end(self, state: DamageTaken) -> int | None:
         a_down, b_down = state[0] >= self.health[0], state[1] >= self.health[1]
         return _BOTH if a_down and b_down else _WIN if b_down else _LOSE if a_down else None
 
-    def moves(self, state: State) -> Iterator[tuple[State, float]]:
+    def moves(self, state: DamageTaken) -> Iterator[tuple[DamageTaken, float]]:
         a, b = self.sides
         if a.combat.contest:
             if (felt := self._felt(state)) not in self._contests:
@@ -156,7 +156,7 @@ class _Fight:
 
 def _transitions(fight: _Fight) -> tuple[list[int], list[int], list[float]]:
     """Each move's origin, goal and chance. The ends have the first places, and the start has the next."""
-    states: list[State] = [(0, 0)]
+    states: list[DamageTaken] = [(0, 0)]
     places = {states[0]: _ENDS}
     origins, goals, chances, tried = list[int](), list[int](), list[float](), 0
     for origin, state in enumerate(states, _ENDS):

@@ -13,7 +13,7 @@ from rpglab.dice.distribution import (
 )
 from rpglab.dice.draw import draw_group, draw_pool
 from rpglab.dice.limits import DEFAULT_DEPTH
-from rpglab.dice.modifiers import Modifier
+from rpglab.dice.modifiers import PoolModifier
 from rpglab.dice.numbers import Outcome
 from rpglab.dice.order import compare, highest, lowest
 from rpglab.dice.pool import HALF_STEP_RULES, group, half_step, pool
@@ -22,8 +22,8 @@ __all__ = [
     "DEFAULT_DEPTH",
     "HALF_STEP_RULES",
     "Distribution",
-    "Modifier",
     "Outcome",
+    "PoolModifier",
     "Strike",
     "combine",
     "compare",

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rpglab.dice import limits
 from rpglab.dice.cache import remembering
 from rpglab.dice.distribution import Distribution, constant, cut_off_among, cut_off_in, from_table, mixture
-from rpglab.dice.numbers import Number, Outcome, exact, whole
+from rpglab.dice.numbers import GivenNumber, Outcome, exact, whole
 from rpglab.dice.table import check_sum
 from rpglab.errors import DiceError
 
@@ -44,7 +44,7 @@ def strike(
     return Strike(bonus, hit, critical, whole(count, "The number of attacks"), _lowest_critical(crit_range))
 
 
-def _lowest_critical(crit_range: Number) -> int:
+def _lowest_critical(crit_range: GivenNumber) -> int:
     if exact(crit_range) not in range(2, 21):
         raise DiceError(
             f"`crit_range` is the lowest natural roll that is critical, 2 to 20, not {crit_range}."
@@ -68,7 +68,7 @@ class _Swing(NamedTuple):
 
 
 def turn(
-    strikes: Sequence[Strike], *, defence: Number, advantage: int = 0, once: Once | None = None
+    strikes: Sequence[Strike], *, defence: GivenNumber, advantage: int = 0, once: Once | None = None
 ) -> Distribution:
     """The damage of a turn. A natural 1 misses, a critical hits, and a hit with its `once` is at least 0."""
     swings = _swings(strikes, defence, advantage)
@@ -82,7 +82,7 @@ def turn(
 
 
 def turn_mean(
-    strikes: Sequence[Strike], *, defence: Number, advantage: int = 0, once: Once | None = None
+    strikes: Sequence[Strike], *, defence: GivenNumber, advantage: int = 0, once: Once | None = None
 ) -> Fraction:
     """The mean of `turn(...)`, without its distribution."""
     return _mean(_swings(strikes, defence, advantage), once)
@@ -107,9 +107,9 @@ def _mean(swings: tuple[_Swing, ...], once: Once | None) -> Fraction:
 def save_for(
     damage: Distribution,
     *,
-    dc: Number,
+    dc: GivenNumber,
     save: Distribution,
-    on_save: Number = Fraction(1, 2),
+    on_save: GivenNumber = Fraction(1, 2),
     advantage: int = 0,
 ) -> Distribution:
     """Damage, at least 0, cut to the share `on_save` and rounded down if d20 + `save` reaches `dc`."""
@@ -130,7 +130,7 @@ def _d20_ways(advantage: int) -> dict[int, int]:
     return _D20_WAYS[advantage]
 
 
-def _swings(strikes: Sequence[Strike], defence: Number, advantage: int) -> tuple[_Swing, ...]:
+def _swings(strikes: Sequence[Strike], defence: GivenNumber, advantage: int) -> tuple[_Swing, ...]:
     _d20_ways(advantage)
     target, swings, attacks = exact(defence), [], 0
     for bonus, hit, critical, count, crit_range in strikes:

@@ -9,10 +9,10 @@ from typing import Any, TypeVar, cast
 from rpglab.dice.distribution import Distribution, megabytes
 from rpglab.dice.limits import MAX_MEGABYTES
 
-Work = TypeVar("Work", bound=Callable[..., Any])
+Cached = TypeVar("Cached", bound=Callable[..., Any])
 
 
-def remembering(work: Work) -> Work:
+def remembering(work: Cached) -> Cached:
     """Distributions among the arguments are compared by their odds alone, without their cut-offs."""
     stored = 0.0
 
@@ -26,4 +26,4 @@ def remembering(work: Work) -> Work:
             remembered.cache_clear()
         return result
 
-    return cast(Work, remembered)
+    return cast(Cached, remembered)

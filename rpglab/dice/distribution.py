@@ -14,9 +14,9 @@ from math import prod, sqrt
 from typing import TYPE_CHECKING, Any, NoReturn, overload
 
 from rpglab.dice import display, limits
-from rpglab.dice.numbers import Number, Outcome, exact, whole
+from rpglab.dice.numbers import GivenNumber, Outcome, exact, whole
 from rpglab.dice.table import (
-    Table,
+    WeightTable,
     added,
     check_sum,
     combined,
@@ -55,7 +55,7 @@ class Distribution:
             merged[outcome] = merged.get(outcome, 0) + share
         self._fill(tabulate(merged), NEVER, None)
 
-    def _fill(self, table: Table, cut_off: Fraction, label: str | None) -> None:
+    def _fill(self, table: WeightTable, cut_off: Fraction, label: str | None) -> None:
         self._table, self._cut_off, self._label = table, cut_off, label
         self._hash: int | None = None
         self._mean: Fraction | None = None
@@ -94,7 +94,7 @@ class Distribution:
         """The standard deviation."""
         return sqrt(self.variance())
 
-    def quantile(self, q: Number) -> Outcome:
+    def quantile(self, q: GivenNumber) -> Outcome:
         """The lowest outcome `x` for which `at_most(x)` reaches `q`."""
         share = exact(q)
         if not 0 <= share <= 1:
@@ -113,16 +113,16 @@ class Distribution:
         """The highest possible outcome."""
         return self._table.outcomes[-1]
 
-    def probability(self, x: Number) -> Fraction:
+    def probability(self, x: GivenNumber) -> Fraction:
         """The chance of exactly `x`."""
         value = exact(x)
         return Fraction(self._weight_up_to(value) - self._weight_under(value), self._table.total)
 
-    def at_least(self, x: Number) -> Fraction:
+    def at_least(self, x: GivenNumber) -> Fraction:
         """The chance of `x` or more."""
         return Fraction(self._table.total - self._weight_under(exact(x)), self._table.total)
 
-    def at_most(self, x: Number) -> Fraction:
+    def at_most(self, x: GivenNumber) -> Fraction:
         """The chance of `x` or less."""
         return Fraction(self._weight_up_to(exact(x)), self._table.total)
 
@@ -178,7 +178,7 @@ class Distribution:
         count = whole(n, "The number of rolls")
         return from_table(repeated(self._table, count), cut_off_among(count, self._cut_off))
 
-    def __add__(self, other: Distribution | Number) -> Distribution:
+    def __add__(self, other: Distribution | GivenNumber) -> Distribution:
         roll = _as_roll(other)
         return from_table(added(self._table, roll._table), cut_off_in(self, roll))
 
@@ -186,29 +186,31 @@ class Distribution:
 
     def __neg__(self) -> Distribution:
         outcomes, weights, total = self._table
-        return from_table(Table(tuple([-x for x in outcomes[::-1]]), weights[::-1], total), self._cut_off)
+        return from_table(
+            WeightTable(tuple([-x for x in outcomes[::-1]]), weights[::-1], total), self._cut_off
+        )
 
-    def __sub__(self, other: Distribution | Number) -> Distribution:
+    def __sub__(self, other: Distribution | GivenNumber) -> Distribution:
         return self + -_as_roll(other)
 
-    def __rsub__(self, other: Number) -> Distribution:
+    def __rsub__(self, other: GivenNumber) -> Distribution:
         return -self + other
 
-    def __mul__(self, other: Distribution | Number) -> Distribution:
+    def __mul__(self, other: Distribution | GivenNumber) -> Distribution:
         return combine(self, _as_roll(other), operator.mul)
 
     __rmul__ = __mul__
 
-    def __truediv__(self, other: Distribution | Number) -> Distribution:
+    def __truediv__(self, other: Distribution | GivenNumber) -> Distribution:
         return combine(self, _as_divisor(other), Fraction)
 
-    def __rtruediv__(self, other: Number) -> Distribution:
+    def __rtruediv__(self, other: GivenNumber) -> Distribution:
         return constant(other) / self
 
-    def __floordiv__(self, other: Distribution | Number) -> Distribution:
+    def __floordiv__(self, other: Distribution | GivenNumber) -> Distribution:
         return combine(self, _as_divisor(other), operator.floordiv)
 
-    def __rfloordiv__(self, other: Number) -> Distribution:
+    def __rfloordiv__(self, other: GivenNumber) -> Distribution:
         return constant(other) // self
 
     def __eq__(self, other: object) -> bool:
@@ -236,13 +238,13 @@ class Distribution:
         return display.as_svg(self)
 
 
-def from_table(table: Table, cut_off: Fraction = NEVER, label: str | None = None) -> Distribution:
+def from_table(table: WeightTable, cut_off: Fraction = NEVER, label: str | None = None) -> Distribution:
     roll = object.__new__(Distribution)
     roll._fill(table, cut_off, label)
     return roll
 
 
-def constant(x: Number) -> Distribution:
+def constant(x: GivenNumber) -> Distribution:
     return from_table(in_order((exact(x),), (1,)))
 
 
@@ -330,11 +332,11 @@ def _shares(weights: Iterable[object]) -> list[int]:
     return scaled(given)[0]
 
 
-def _as_roll(value: Distribution | Number) -> Distribution:
+def _as_roll(value: Distribution | GivenNumber) -> Distribution:
     return value if isinstance(value, Distribution) else constant(value)
 
 
-def _as_divisor(value: Distribution | Number) -> Distribution:
+def _as_divisor(value: Distribution | GivenNumber) -> Distribution:
     roll = _as_roll(value)
     if 0 in roll._table.outcomes:
         raise DiceError("This divides by zero: the divisor can be 0. Keep it above 0, as in `max(1, ...)`.")

@@ -7,7 +7,15 @@ from collections.abc import Callable, Sequence
 
 from rpglab.dice.distribution import Distribution, draw, from_table
 from rpglab.dice.limits import DEFAULT_DEPTH
-from rpglab.dice.modifiers import CLAMPS, REROLLS, Modifier, Plan, Step, check_pool, make_plan
+from rpglab.dice.modifiers import (
+    CLAMPS,
+    REROLLS,
+    CheckedModifier,
+    ModifierStages,
+    PoolModifier,
+    check_pool,
+    make_plan,
+)
 from rpglab.dice.numbers import Outcome, exact, tidy
 from rpglab.dice.pool import reroll_source
 
@@ -15,7 +23,7 @@ from rpglab.dice.pool import reroll_source
 def draw_pool(
     count: int,
     die: Distribution,
-    modifiers: tuple[Modifier, ...] = (),
+    modifiers: tuple[PoolModifier, ...] = (),
     *,
     depth: int = DEFAULT_DEPTH,
     stream: Callable[[int], random.Random],
@@ -36,7 +44,7 @@ def draw_pool(
     return _total(table, plan)
 
 
-def draw_group(values: Sequence[Outcome], modifiers: tuple[Modifier, ...] = ()) -> Outcome:
+def draw_group(values: Sequence[Outcome], modifiers: tuple[PoolModifier, ...] = ()) -> Outcome:
     """The result of a group whose members rolled these totals."""
     plan = make_plan(modifiers, None)
     totals = [exact(value) for value in values]
@@ -46,7 +54,7 @@ def draw_group(values: Sequence[Outcome], modifiers: tuple[Modifier, ...] = ()) 
 
 
 def _changed(
-    face: Outcome, step: Step, source: Distribution, depth: int, rng: random.Random
+    face: Outcome, step: CheckedModifier, source: Distribution, depth: int, rng: random.Random
 ) -> list[Outcome]:
     if step.name in CLAMPS:
         return [step.clamp(face)]
@@ -58,6 +66,6 @@ def _changed(
     return chain if step.name == "!" else [sum(chain)]
 
 
-def _total(faces: list[Outcome], plan: Plan) -> Outcome:
+def _total(faces: list[Outcome], plan: ModifierStages) -> Outcome:
     lo, hi = plan.window(len(faces))
     return tidy(sum(plan.score(face) for face in sorted(faces)[lo:hi]))

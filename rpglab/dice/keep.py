@@ -8,20 +8,20 @@ from math import comb, log2, prod
 from operator import add, sub
 
 from rpglab.dice import limits, polynomial
-from rpglab.dice.modifiers import Plan
+from rpglab.dice.modifiers import ModifierStages
 from rpglab.dice.numbers import Outcome
-from rpglab.dice.table import ZERO, Table, mapped, repeated, spaced, stride, tabulate
+from rpglab.dice.table import ZERO, WeightTable, mapped, repeated, spaced, stride, tabulate
 
-Hand = tuple[int, ...]
+KindCounts = tuple[int, ...]
 """How many dice there are of each kind."""
 
-_State = tuple[Hand, int, int]
+_State = tuple[KindCounts, int, int]
 """The dice that have no face yet, and the slice of them that will be kept."""
 
 _DONE: _State = ((), 0, 0)
 
 
-def keep_alike(die: Table, count: int, plan: Plan) -> Table:
+def keep_alike(die: WeightTable, count: int, plan: ModifierStages) -> WeightTable:
     """The score of the dice that `plan` keeps, out of `count` of one kind."""
     lo, hi = plan.window(count)
     if lo == hi:
@@ -34,7 +34,7 @@ def keep_alike(die: Table, count: int, plan: Plan) -> Table:
     return _keep_best(faces if lo == 0 else faces[::-1], count, hi - lo)
 
 
-def _keep_best(faces: Sequence[tuple[Outcome, int]], count: int, kept: int) -> Table:
+def _keep_best(faces: Sequence[tuple[Outcome, int]], count: int, kept: int) -> WeightTable:
     """`faces` holds scores and weights, best first.
 
     Take each face in turn as that of the worst kept die. Some dice beat it, and the other kept dice tie it,
@@ -74,7 +74,7 @@ def _keep_best(faces: Sequence[tuple[Outcome, int]], count: int, kept: int) -> T
     return spaced(base * kept, step, result)
 
 
-def _best_one(faces: Sequence[tuple[Outcome, int]], count: int, total: int) -> Table:
+def _best_one(faces: Sequence[tuple[Outcome, int]], count: int, total: int) -> WeightTable:
     result: dict[Outcome, int] = {}
     no_better = total**count
     for score, weight in faces:
@@ -114,7 +114,9 @@ def _times(ways: list[int], edges: list[tuple[int, int]], degree: int) -> list[i
     return list(accumulate(changes))
 
 
-def keep_mixed(kinds: Sequence[Table], hands: Mapping[Hand, int], plan: Plan) -> Table:
+def keep_mixed(
+    kinds: Sequence[WeightTable], hands: Mapping[KindCounts, int], plan: ModifierStages
+) -> WeightTable:
     """The score of the dice that `plan` keeps, out of a hand that is chosen by weight.
 
     Faces are dealt from the highest down, to any number of the dice that have none yet. The deals are listed
@@ -161,13 +163,16 @@ def keep_mixed(kinds: Sequence[Table], hands: Mapping[Hand, int], plan: Plan) ->
     return spaced(start, step, polynomial.unpack(totals[_DONE], slot, length))
 
 
-def _rolls(hand: Hand, totals: Sequence[int]) -> int:
+def _rolls(hand: KindCounts, totals: Sequence[int]) -> int:
     return prod(map(pow, totals, hand))
 
 
 def _list_deals(
-    kinds: Sequence[Table], faces: Sequence[tuple[Outcome, int, int]], states: set[_State], steps_each: float
-) -> list[list[tuple[_State, int, int, Hand, _State]]]:
+    kinds: Sequence[WeightTable],
+    faces: Sequence[tuple[Outcome, int, int]],
+    states: set[_State],
+    steps_each: float,
+) -> list[list[tuple[_State, int, int, KindCounts, _State]]]:
     """The deals of each face: the state, the dice dealt, those of them kept, the rest, the next state."""
     rounds = []
     cases = 0

@@ -20,8 +20,8 @@ NAMES = KEEPS + REROLLS + EXPLOSIONS + CLAMPS + COUNTS
 _EXAMPLES = {"ro": "ro1", "rr": "rr1", "min": "min2", "max": "max5", "cs": "cs>=5", "cf": "cf1", "cd": "cd10"}
 
 
-class Modifier(NamedTuple):
-    """One modifier as typed: `cs>=8` is `Modifier("cs", ">=", 8)`."""
+class PoolModifier(NamedTuple):
+    """One modifier as typed: `cs>=8` is `PoolModifier("cs", ">=", 8)`."""
 
     name: str
     compare: str | None = None
@@ -31,7 +31,7 @@ class Modifier(NamedTuple):
         return f"{self.name}{self.compare or ''}{'' if self.value is None else number_text(self.value)}"
 
 
-class Step(NamedTuple):
+class CheckedModifier(NamedTuple):
     """A modifier that has been checked, with its defaults filled in."""
 
     name: str
@@ -45,12 +45,12 @@ class Step(NamedTuple):
         return max(face, self.value) if self.name == "min" else min(face, self.value)
 
 
-class Plan(NamedTuple):
+class ModifierStages(NamedTuple):
     """Modifiers in three stages: change each die, keep some of them, and score those that are kept."""
 
-    changes: tuple[Step, ...]
-    keeps: tuple[Step, ...]
-    scoring: tuple[Step, ...]
+    changes: tuple[CheckedModifier, ...]
+    keeps: tuple[CheckedModifier, ...]
+    scoring: tuple[CheckedModifier, ...]
 
     def window(self, count: int) -> tuple[int, int]:
         """The slice that is kept, of `count` dice in rising order."""
@@ -84,21 +84,21 @@ def check_pool(count: int, depth: int) -> tuple[int, int]:
     return count, depth
 
 
-def make_plan(modifiers: Sequence[Modifier], die: Distribution | None) -> Plan:
+def make_plan(modifiers: Sequence[PoolModifier], die: Distribution | None) -> ModifierStages:
     """Check the modifiers of a pool of `die`, or those of a group where it is None."""
     steps = [_step(modifier, die) for modifier in modifiers]
     _check_repeats(modifiers)
     _check_order(modifiers)
     # `min` and `max` never swap two dice, so after a keep they can wait until all the keeping is done.
     split = next((at for at, step in enumerate(steps) if step.name in KEEPS + COUNTS), len(steps))
-    return Plan(
+    return ModifierStages(
         tuple(steps[:split]),
         tuple([step for step in steps[split:] if step.name in KEEPS]),
         tuple([step for step in steps[split:] if step.name not in KEEPS]),
     )
 
 
-def _step(modifier: Modifier, die: Distribution | None) -> Step:
+def _step(modifier: PoolModifier, die: Distribution | None) -> CheckedModifier:
     name, compare, value = modifier
     if name not in NAMES:
         raise DiceError(f"`{name}` is not a dice modifier.{suggest(name, NAMES)}")
@@ -107,7 +107,7 @@ def _step(modifier: Modifier, die: Distribution | None) -> Step:
     if compare is not None and name in KEEPS + CLAMPS:
         raise DiceError(f"`{name}` takes a plain number, with no `{compare}`, as in `{name}2`.")
     if name in KEEPS:
-        return Step(name, "=", whole(1 if value is None else value, f"The number after `{name}`"))
+        return CheckedModifier(name, "=", whole(1 if value is None else value, f"The number after `{name}`"))
     if value is None and compare is None and name in EXPLOSIONS and die is not None:
         value = die.max()
     if die is None and name in REROLLS + EXPLOSIONS:
@@ -116,7 +116,7 @@ def _step(modifier: Modifier, die: Distribution | None) -> Step:
         )
     if value is None:
         raise DiceError(f"`{modifier}` needs a number, as in `{_EXAMPLES.get(name, name + '>=5')}`.")
-    step = Step(name, compare or "=", exact(value))
+    step = CheckedModifier(name, compare or "=", exact(value))
     if (
         die is not None
         and name in ("rr", *EXPLOSIONS)
@@ -130,8 +130,8 @@ def _step(modifier: Modifier, die: Distribution | None) -> Step:
     return step
 
 
-def _check_repeats(modifiers: Sequence[Modifier]) -> None:
-    seen: dict[str, Modifier] = {}
+def _check_repeats(modifiers: Sequence[PoolModifier]) -> None:
+    seen: dict[str, PoolModifier] = {}
     for modifier in modifiers:
         kind = "!" if modifier.name in EXPLOSIONS else modifier.name
         if kind in seen and kind not in KEEPS + CLAMPS:
@@ -145,7 +145,7 @@ def _check_repeats(modifiers: Sequence[Modifier]) -> None:
         raise DiceError(f"`{seen['cd']}` doubles successes, so say what a success is, as in `cs>=7cd10`.")
 
 
-def _check_order(modifiers: Sequence[Modifier]) -> None:
+def _check_order(modifiers: Sequence[PoolModifier]) -> None:
     latest = None
     for modifier in modifiers:
         if modifier.name in CLAMPS and (latest is None or latest.name not in COUNTS):
@@ -158,9 +158,9 @@ def _check_order(modifiers: Sequence[Modifier]) -> None:
         latest = modifier
 
 
-def _stage(modifier: Modifier) -> int:
+def _stage(modifier: PoolModifier) -> int:
     return 2 if modifier.name in COUNTS else 1 if modifier.name in KEEPS else 0
 
 
-def _spelled(modifiers: Iterable[Modifier]) -> str:
+def _spelled(modifiers: Iterable[PoolModifier]) -> str:
     return "".join(map(str, modifiers))

@@ -13,7 +13,7 @@ import numpy as np
 from rpglab.errors import DiceError
 
 Outcome = int | Fraction
-Number = int | float | Fraction
+GivenNumber = int | float | Fraction
 
 COMPARISONS: dict[str, Callable[[Outcome, Outcome], bool]] = {
     "<": operator.lt,

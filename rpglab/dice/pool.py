@@ -22,13 +22,21 @@ from rpglab.dice.distribution import (
     from_table,
     uniform,
 )
-from rpglab.dice.keep import Hand, keep_alike, keep_mixed
+from rpglab.dice.keep import KindCounts, keep_alike, keep_mixed
 from rpglab.dice.limits import DEFAULT_DEPTH
-from rpglab.dice.modifiers import CLAMPS, EXPLOSIONS, Modifier, Plan, Step, check_pool, make_plan
+from rpglab.dice.modifiers import (
+    CLAMPS,
+    EXPLOSIONS,
+    CheckedModifier,
+    ModifierStages,
+    PoolModifier,
+    check_pool,
+    make_plan,
+)
 from rpglab.dice.order import highest, lowest
 from rpglab.dice.table import (
     ZERO,
-    Table,
+    WeightTable,
     added,
     check_sum,
     in_order,
@@ -43,12 +51,12 @@ from rpglab.errors import DiceError, suggest
 
 HALF_STEP_RULES = ("extra_die", "d3", "pip", "reroll")
 
-_Part = tuple[int, Table]
+_Part = tuple[int, WeightTable]
 """Some faces of a die, and their weight in it. Where that is 0 the table is a placeholder."""
 
 
 def pool(
-    count: int, die: Distribution, modifiers: tuple[Modifier, ...] = (), *, depth: int = DEFAULT_DEPTH
+    count: int, die: Distribution, modifiers: tuple[PoolModifier, ...] = (), *, depth: int = DEFAULT_DEPTH
 ) -> Distribution:
     """The odds of `count` dice. One die explodes at most `depth` times, and then the last roll stands."""
     count, depth = check_pool(count, depth)
@@ -75,18 +83,18 @@ def pool(
     return from_table(table, cut_off_among(count, 1 - (1 - cut) * (1 - die.cut_off)))
 
 
-def _split(die: Table, step: Step) -> list[_Part]:
+def _split(die: WeightTable, step: CheckedModifier) -> list[_Part]:
     """The faces that match, and those that do not."""
     matching = [weight if step.matches(face) else 0 for face, weight in die.items()]
     others = [weight - match for weight, match in zip(die.weights, matching, strict=True)]
     return [(sum(part), in_order(die.outcomes, part) if any(part) else ZERO) for part in (matching, others)]
 
 
-def _either(*parts: _Part) -> Table:
+def _either(*parts: _Part) -> WeightTable:
     return mixed([part for part in parts if part[0]])
 
 
-def _changed(die: Table, steps: Sequence[Step], plain: Table) -> Table:
+def _changed(die: WeightTable, steps: Sequence[CheckedModifier], plain: WeightTable) -> WeightTable:
     """One die after rerolls, `min` and `max`."""
     for step in steps:
         if step.name in CLAMPS:
@@ -97,12 +105,12 @@ def _changed(die: Table, steps: Sequence[Step], plain: Table) -> Table:
     return die
 
 
-def reroll_source(plain: Table, step: Step) -> Table:
+def reroll_source(plain: WeightTable, step: CheckedModifier) -> WeightTable:
     """What a rerolled die ends on: any face for `ro`, and for `rr` one that does not match."""
     return plain if step.name == "ro" else _split(plain, step)[1][1]
 
 
-def _chain(opening: Sequence[_Part], following: Sequence[_Part], depth: int) -> Table:
+def _chain(opening: Sequence[_Part], following: Sequence[_Part], depth: int) -> WeightTable:
     """The total of one die and all that it sets off. Each pair is the faces that explode, then the rest."""
     if opening[0][0] and following[0][0] and depth:
         _check_chain(following, depth)
@@ -126,16 +134,16 @@ def _check_chain(parts: Sequence[_Part], depth: int) -> None:
     limits.check_size(length, bits, 5 * depth * (length * each / 2 + min(packed, pairs)))
 
 
-def _separate_dice(count: int, parts: Sequence[_Part], plan: Plan, depth: int) -> Table:
+def _separate_dice(count: int, parts: Sequence[_Part], plan: ModifierStages, depth: int) -> WeightTable:
     """A pool with `!`. `parts` are a first die that explodes or stands, then an added die that does."""
     if not plan.keeps:
         scored = [(weight, mapped(part, plan.score)) for weight, part in parts]
         return repeated(_chain(scored[:2], scored[2:], depth), count)
     # Given how many dice explode and how many stand, they are independent: a mixed pool of a few kinds.
     kinds = list(dict.fromkeys(part for weight, part in parts if weight))
-    chains: Counter[Hand] = Counter()
+    chains: Counter[KindCounts] = Counter()
     going, chance = [0] * len(kinds), Fraction(1)
-    ends: list[tuple[Hand, Fraction]] = []
+    ends: list[tuple[KindCounts, Fraction]] = []
     for (weight, exploding), (rest, standing) in [parts[:2]] + [parts[2:]] * depth:
         if rest:
             stopped = [n + (kind == standing) for n, kind in zip(going, kinds, strict=True)]
@@ -151,13 +159,13 @@ def _separate_dice(count: int, parts: Sequence[_Part], plan: Plan, depth: int) -
     return keep_mixed(kinds, _hands(chains, count), plan)
 
 
-def _hands(chains: dict[Hand, int], count: int) -> dict[Hand, int]:
+def _hands(chains: dict[KindCounts, int], count: int) -> dict[KindCounts, int]:
     """The dice on the table once each of `count` dice has ended in one of these chains."""
     hands, cases = chains, 0
     for _ in range(count - 1):
         cases += len(hands) * len(chains)
         limits.check(cases, limits.MAX_CASES, "cases or more")
-        grown: dict[Hand, int] = {}
+        grown: dict[KindCounts, int] = {}
         for hand, weight in hands.items():
             for chain, other in chains.items():
                 both = tuple(map(add, hand, chain))
@@ -166,7 +174,7 @@ def _hands(chains: dict[Hand, int], count: int) -> dict[Hand, int]:
     return hands
 
 
-def group(members: Sequence[Distribution], modifiers: tuple[Modifier, ...] = ()) -> Distribution:
+def group(members: Sequence[Distribution], modifiers: tuple[PoolModifier, ...] = ()) -> Distribution:
     """Keep, drop, clamp or count the totals of several rolls, as in `{d8!, d6!}kh1`."""
     plan = make_plan(modifiers, None)
     limits.check(len(members), limits.MAX_DICE, "dice")
@@ -193,7 +201,7 @@ def half_step(count: int, die: Distribution, rule: str) -> Distribution:
     if rule not in HALF_STEP_RULES:
         raise DiceError(f"`{rule}` is not a rule for half steps.{suggest(str(rule), HALF_STEP_RULES)}")
     if rule == "extra_die":
-        return pool(count + 1, die, (Modifier("dl"),))
+        return pool(count + 1, die, (PoolModifier("dl"),))
     if rule == "reroll":
         return _reroll_lowest(count, die) if count else constant(0)
     return die.repeat(count) + (uniform(1, 3) if rule == "d3" else 1)
@@ -201,10 +209,10 @@ def half_step(count: int, die: Distribution, rule: str) -> Distribution:
 
 def _reroll_lowest(count: int, die: Distribution) -> Distribution:
     """The lowest die is rerolled once, if it is under the mean."""
-    (low, _), (high, good) = _split(die._table, Step("ro", "<", die.mean()))
+    (low, _), (high, good) = _split(die._table, CheckedModifier("ro", "<", die.mean()))
     if not low:
         return die.repeat(count)
-    drop = make_plan([Modifier("dl")], die)
+    drop = make_plan([PoolModifier("dl")], die)
     every, lucky = keep_alike(die._table, count, drop), keep_alike(good, count, drop)
     rolls, lucky_rolls = die._table.total**count, high**count
     # The dice beside a low one are those of every roll, less those of the rolls with no low die.

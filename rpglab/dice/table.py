@@ -14,7 +14,7 @@ from rpglab.dice.numbers import Outcome, exact, tidy
 from rpglab.errors import LimitError
 
 
-class Table(NamedTuple):
+class WeightTable(NamedTuple):
     """Outcomes in rising order, with positive weights in lowest terms, so equal odds make equal tables."""
 
     outcomes: tuple[Outcome, ...]
@@ -47,25 +47,25 @@ class Table(NamedTuple):
         return weights
 
 
-ZERO = Table((0,), (1,), 1)
+ZERO = WeightTable((0,), (1,), 1)
 
 
-def in_order(outcomes: Sequence[Outcome], weights: Sequence[int]) -> Table:
+def in_order(outcomes: Sequence[Outcome], weights: Sequence[int]) -> WeightTable:
     """A table from rising outcomes, leaving out those that cannot happen."""
     _check_magnitude(max(-outcomes[0], outcomes[-1]))
     if 0 in weights:
         outcomes, weights = tuple(compress(outcomes, weights)), tuple(filter(None, weights))
     if (common := gcd(*weights)) > 1:
         weights = [weight // common for weight in weights]
-    return Table(tuple(outcomes), tuple(weights), sum(weights))
+    return WeightTable(tuple(outcomes), tuple(weights), sum(weights))
 
 
-def tabulate(weights: Mapping[Outcome, int]) -> Table:
+def tabulate(weights: Mapping[Outcome, int]) -> WeightTable:
     outcomes = sorted(weights)
     return in_order(outcomes, [weights[outcome] for outcome in outcomes])
 
 
-def spaced(start: Outcome, step: Outcome, weights: Sequence[int]) -> Table:
+def spaced(start: Outcome, step: Outcome, weights: Sequence[int]) -> WeightTable:
     """The inverse of `Table.dense`."""
     if type(start) is int and type(step) is int:
         return in_order(range(start, start + step * len(weights), step), weights)
@@ -97,7 +97,7 @@ def stride(*runs: Sequence[Outcome]) -> Outcome:
     return tidy(Fraction(gcd(*numerators), scale)) or 1
 
 
-def mapped(table: Table, fn: Callable[[Outcome], object]) -> Table:
+def mapped(table: WeightTable, fn: Callable[[Outcome], object]) -> WeightTable:
     weights: dict[Outcome, int] = {}
     for outcome, weight in table.items():
         image = exact(fn(outcome))
@@ -105,7 +105,7 @@ def mapped(table: Table, fn: Callable[[Outcome], object]) -> Table:
     return tabulate(weights)
 
 
-def mixed(parts: Sequence[tuple[int, Table]]) -> Table:
+def mixed(parts: Sequence[tuple[int, WeightTable]]) -> WeightTable:
     """One of the tables, chosen by weight."""
     scale = 1
     for _, table in parts:
@@ -124,18 +124,18 @@ def mixed(parts: Sequence[tuple[int, Table]]) -> Table:
     return tabulate(weights)
 
 
-def combined(a: Table, b: Table, fn: Callable[[Outcome, Outcome], object]) -> Table:
+def combined(a: WeightTable, b: WeightTable, fn: Callable[[Outcome, Outcome], object]) -> WeightTable:
     """Any function of two independent rolls."""
     limits.check_size(len(a.outcomes) * len(b.outcomes), a.bits + b.bits, _pairwise_steps(a, b))
     return _pairwise(a, b, fn)
 
 
-def _pairwise_steps(a: Table, b: Table) -> float:
+def _pairwise_steps(a: WeightTable, b: WeightTable) -> float:
     each = 2 * limits.LOOP_STEPS if a.is_whole and b.is_whole else limits.FRACTION_STEPS
     return len(a.outcomes) * len(b.outcomes) * (each + limits.multiply_steps(a.bits, b.bits))
 
 
-def _pairwise(a: Table, b: Table, fn: Callable[[Outcome, Outcome], object]) -> Table:
+def _pairwise(a: WeightTable, b: WeightTable, fn: Callable[[Outcome, Outcome], object]) -> WeightTable:
     weights: dict[Outcome, int] = {}
     for x, weight in a.items():
         for y, other in b.items():
@@ -144,7 +144,7 @@ def _pairwise(a: Table, b: Table, fn: Callable[[Outcome, Outcome], object]) -> T
     return tabulate(weights)
 
 
-def added(a: Table, b: Table) -> Table:
+def added(a: WeightTable, b: WeightTable) -> WeightTable:
     """The sum of two independent rolls, packed where the outcomes are close and pair by pair where not."""
     if len(a.outcomes) == 1:
         a, b = b, a
@@ -163,7 +163,7 @@ def added(a: Table, b: Table) -> Table:
     return _pairwise(a, b, operator.add)
 
 
-def check_sum(parts: Sequence[tuple[Table, int]], additions: int) -> None:
+def check_sum(parts: Sequence[tuple[WeightTable, int]], additions: int) -> None:
     """Refuse up front a long sum, of so many rolls of each table, that no one addition would give away."""
     if additions <= 2:
         return
@@ -180,7 +180,7 @@ def check_sum(parts: Sequence[tuple[Table, int]], additions: int) -> None:
     limits.check_size(outcomes, bits, additions * steps / 3)  # The running total starts small.
 
 
-def repeated(die: Table, count: int) -> Table:
+def repeated(die: WeightTable, count: int) -> WeightTable:
     """The sum of `count` independent rolls."""
     limits.check(count, limits.MAX_DICE, "dice")
     if count <= 1:
@@ -214,7 +214,7 @@ def _hands(faces: int, count: int, enough: int) -> int:
     return hands
 
 
-def _repeated_sparse(die: Table, count: int, hands: int) -> Table:
+def _repeated_sparse(die: WeightTable, count: int, hands: int) -> WeightTable:
     """For faces so far apart, as in 1, 2 and 1000000, that most totals in between cannot happen."""
     limits.check_size(hands, die.bits * count)
     each = 4 * limits.LOOP_STEPS if die.is_whole else 2 * limits.FRACTION_STEPS

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from rpglab.engine.character.legality import plural
-from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.model.references import RESERVED
 from rpglab.errors import LimitError, RulesetError
 from rpglab.formula.notation import plain_signs, spelt
@@ -52,15 +52,15 @@ class Draft:
     def __repr__(self) -> str:
         lines = self.summary or ["Nothing would change."]
         if self.unknown:
-            known = (phrase.say[0] for phrase in _phrases(self._rules._book))
+            known = (phrase.say[0] for phrase in _phrases(self._rules._compiled))
             lines = [*lines, f"Not understood: {joined(f'“{words}”' for words in self.unknown)}."]
             lines.append(f"This ruleset knows: {'; '.join(known)}.")
         return "\n".join(lines)
 
 
-def _phrases(book: Book) -> list[Phrase]:
+def _phrases(compiled: CompiledRules) -> list[Phrase]:
     """The ruleset's phrases, then those that suit any game."""
-    word, words = book.rules.class_rules.word, plural(book)
+    word, words = compiled.rules.class_rules.word, plural(compiled)
     general: list[dict[str, Any]] = [
         {"say": ["starts with {items}"], "adds": {"gear": "{items}"}},
         {
@@ -73,7 +73,7 @@ def _phrases(book: Book) -> list[Phrase]:
         },
         {"say": ["{stat} {number}", "{number} {stat}"], "sets": {"stats.{stat}": "{number}"}},
     ]
-    for name in book.class_values:
+    for name in compiled.class_values:
         if "." not in name and "{" not in name:
             general.insert(
                 0,
@@ -84,39 +84,41 @@ def _phrases(book: Book) -> list[Phrase]:
         general.append(
             {"say": say, "sets": {"class_rules.required": state == "required"}, "about": "ruleset"}
         )
-    return [*book.rules.phrases.values(), *(Phrase.model_construct(**entry) for entry in general)]
+    return [*compiled.rules.phrases.values(), *(Phrase.model_construct(**entry) for entry in general)]
 
 
-def _entry(book: Book, section: str, words: Sequence[str], at: int) -> Iterator[tuple[str, int]]:
+def _entry(compiled: CompiledRules, section: str, words: Sequence[str], at: int) -> Iterator[tuple[str, int]]:
     """Each entry that the words from `at` may name, with where its name ends; the longest name first."""
     for start in (at, at + 1) if words[at : at + 1] and words[at] in _ARTICLES else (at,):
         for end in range(min(start + _LONGEST_NAME, len(words)), start, -1):
-            if found := book.index[section].get("".join(words[start:end])):
+            if found := compiled.index[section].get("".join(words[start:end])):
                 yield found, end
 
 
-def _fillings(book: Book, kind: str, words: Sequence[str], at: int) -> Iterator[tuple[Any, int]]:
+def _fillings(compiled: CompiledRules, kind: str, words: Sequence[str], at: int) -> Iterator[tuple[Any, int]]:
     if kind == "number":
         if at < len(words) and (number := read_number(words[at])) is not None:
             yield number, at + 1
     elif kind != SECTIONS[kind]:
-        yield from _entry(book, SECTIONS[kind], words, at)
+        yield from _entry(compiled, SECTIONS[kind], words, at)
     else:
         lists: list[tuple[list[str], int]] = []
-        while found := next(_entry(book, kind, words, at), None):
+        while found := next(_entry(compiled, kind, words, at), None):
             lists.append(([*(lists[-1][0] if lists else ()), found[0]], at := found[1]))
             while words[at : at + 1] and words[at] in (",", "and", "&"):
                 at += 1
         yield from reversed(lists)
 
 
-def _match(book: Book, pattern: Sequence[str], words: Sequence[str], at: int) -> tuple[Blanks, int] | None:
+def _match(
+    compiled: CompiledRules, pattern: Sequence[str], words: Sequence[str], at: int
+) -> tuple[Blanks, int] | None:
     if not pattern:
         return {}, at
     if not (blank := BLANK.fullmatch(pattern[0])):
-        return _match(book, pattern[1:], words, at + 1) if words[at : at + 1] == [pattern[0]] else None
-    for value, end in _fillings(book, blank[1], words, at):
-        if rest := _match(book, pattern[1:], words, end):
+        return _match(compiled, pattern[1:], words, at + 1) if words[at : at + 1] == [pattern[0]] else None
+    for value, end in _fillings(compiled, blank[1], words, at):
+        if rest := _match(compiled, pattern[1:], words, end):
             return {blank[0]: value} | rest[0], rest[1]
     return None
 
@@ -138,19 +140,21 @@ def _filled(value: Any, blanks: Blanks) -> Any:
     return BLANK.sub(in_formula, value)
 
 
-def _understood(book: Book, text: str, about: set[str]) -> tuple[list[tuple[Phrase, Blanks]], list[str]]:
+def _understood(
+    compiled: CompiledRules, text: str, about: set[str]
+) -> tuple[list[tuple[Phrase, Blanks]], list[str]]:
     """The phrases in a text, each the longest that starts there; and the stretches that none covers."""
     tokens = list(_WORD.finditer(plain_signs(text)))
     words = [fold(token[0]) for token in tokens]
     patterns = [
-        (p, _WORD.findall(fold(wording))) for p in _phrases(book) if p.about in about for wording in p.say
+        (p, _WORD.findall(fold(wording))) for p in _phrases(compiled) if p.about in about for wording in p.say
     ]
     found: list[tuple[Phrase, Blanks]] = []
     gaps: list[list[int]] = [[]]
     at = 0
     while at < len(words):
         matches = [
-            (match, phrase) for phrase, pattern in patterns if (match := _match(book, pattern, words, at))
+            (match, phrase) for phrase, pattern in patterns if (match := _match(compiled, pattern, words, at))
         ]
         # After words not understood, such as "not", a phrase may mean its opposite: wait for the next clause.
         if matches and not gaps[-1]:
@@ -176,21 +180,21 @@ def _new_id(name: str) -> str:
 
 
 def drafted(rules: Ruleset, text: str) -> Draft:
-    book, document = rules._book, rules._book.document
+    compiled, document = rules._compiled, rules._compiled.document
     if not isinstance(text, str) or not text.strip():
-        raise RulesetError(f"Write a name, a colon and what the {book.rules.class_rules.word} has.")
+        raise RulesetError(f"Write a name, a colon and what the {compiled.rules.class_rules.word} has.")
     if len(text) > MAX_LENGTH:
         raise LimitError(f"A draft has at most {MAX_LENGTH:,} characters, and this has {len(text):,}.")
     colon = plain_signs(text).find(":")
     name, rest = (text[:colon].strip(), text[colon + 1 :]) if colon >= 0 else ("", text)
-    found, unknown = _understood(book, rest, {"class", "ruleset"} if name else {"ruleset"})
+    found, unknown = _understood(compiled, rest, {"class", "ruleset"} if name else {"ruleset"})
     changes: dict[KeyPath, Any] = {}
-    summary, home = [], ("classes", book.index["classes"].get(name) or _new_id(name))
-    if name and not book.index["classes"].get(name):
-        while fold(home[1]) in book.index["classes"].by_fold:
+    summary, home = [], ("classes", compiled.index["classes"].get(name) or _new_id(name))
+    if name and not compiled.index["classes"].get(name):
+        while fold(home[1]) in compiled.index["classes"].by_fold:
             home = ("classes", f"{home[1]}_2")
         changes[home] = {"name": name}
-        summary.append(f"New {book.rules.class_rules.word}: {name}")
+        summary.append(f"New {compiled.rules.class_rules.word}: {name}")
     for phrase, blanks in found:
         for appends, entries in ((False, phrase.sets), (True, phrase.adds)):
             for typed, template in entries.items():

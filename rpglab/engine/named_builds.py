@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 from rpglab.engine.build import Build
-from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.evaluation.evaluator import Evaluator
 from rpglab.engine.evaluation.rows import Rows
 from rpglab.engine.ruleset import Ruleset
 from rpglab.engine.views.level_tables import levels_of
@@ -37,7 +37,7 @@ def named_builds(builds: Builds) -> dict[str, Build]:
     )
     if len(set(names)) < len(names):
         # Namesakes are told apart by their paths, then by their rulesets, then by number.
-        names = _told_apart(names, [b.name if b._plan.is_named else b.path or b.name for b in listed])
+        names = _told_apart(names, [b.name if b._resolved.is_named else b.path or b.name for b in listed])
         names = _told_apart(
             names, [f"{name} ({b.rules.name})" for name, b in zip(names, listed, strict=True)]
         )
@@ -48,11 +48,13 @@ def named_builds(builds: Builds) -> dict[str, Build]:
     return found
 
 
-def frame_of(builds: Iterable[Build]) -> Frame:
+def evaluator_of(builds: Iterable[Build]) -> Evaluator:
     """Builds of one ruleset at all their levels, worked out together."""
     listed = list(builds)
-    book = listed[0]._book
-    return Frame(book, Rows.along([(build._plan, levels_of(book, build._plan)) for build in listed]))
+    compiled = listed[0]._compiled
+    return Evaluator(
+        compiled, Rows.along([(build._resolved, levels_of(compiled, build._resolved)) for build in listed])
+    )
 
 
 def require_ruleset(function: str, given: object) -> None:

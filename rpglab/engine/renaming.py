@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from rpglab.engine.model.class_paths import read_path
-from rpglab.engine.model.compiled_rules import Book
-from rpglab.engine.model.records import Source
+from rpglab.engine.model.compiled_rules import CompiledRules
+from rpglab.engine.model.records import EntityId
 from rpglab.engine.model.references import holders, reference
 from rpglab.errors import RulesetError
 from rpglab.formula.notation import spelt
@@ -21,15 +21,15 @@ _NAMING = ("parent", "default_subclass", "scales_with", "classes", "class")
 
 
 class _Renaming:
-    def __init__(self, book: Book, old: str, new: str) -> None:
-        self.book, self.old, self.new = book, old, new
+    def __init__(self, compiled: CompiledRules, old: str, new: str) -> None:
+        self.compiled, self.old, self.new = compiled, old, new
 
     def formula(self, formula: Formula) -> str:
-        text, book = formula.text, self.book
+        text, compiled = formula.text, self.compiled
         for name in sorted(formula.names, key=lambda name: name.span, reverse=True):
-            key = reference(book, name.id) or ("",)
+            key = reference(compiled, name.id) or ("",)
             if key == ("classlevel", self.old) or (
-                key[0] == "has" and holders(book, key[1]) == [Source("classes", self.old)]
+                key[0] == "has" and holders(compiled, key[1]) == [EntityId("classes", self.old)]
             ):
                 at = "@" * text[name.span[0]].startswith("@")
                 text = f"{text[: name.span[0]]}{at}{key[0]}.{spelt(self.new)}{text[name.span[1] :]}"
@@ -42,10 +42,10 @@ class _Renaming:
         return text
 
     def path(self, text: str) -> str:
-        book = self.book
-        if book.index["builds"].get(text) and not book.index["classes"].get(text):
+        compiled = self.compiled
+        if compiled.index["builds"].get(text) and not compiled.index["classes"].get(text):
             return text
-        typed = read_path(book, text)
+        typed = read_path(compiled, text)
         if self.old not in (*dict(typed.steps), *typed.subclasses.values()):
             return text
         steps = [(typed.subclasses.pop(name, name), levels) for name, levels in typed.steps]
@@ -62,7 +62,7 @@ class _Renaming:
             if (
                 field in _NAMING
                 and path[2] not in ("values", "stats")
-                and self.book.index["classes"].get(value) == self.old
+                and self.compiled.index["classes"].get(value) == self.old
             ):
                 yield path, self.new
             elif path[0] == "goals" and field == "builds":
@@ -80,8 +80,8 @@ def _put(data: Any, path: KeyPath, value: Any) -> Any:
     return copy
 
 
-def renaming(book: Book, section: str, old: str, new: str) -> dict[KeyPath, Any]:
-    document, classes = book.document, book.index["classes"]
+def renaming(compiled: CompiledRules, section: str, old: str, new: str) -> dict[KeyPath, Any]:
+    document, classes = compiled.document, compiled.index["classes"]
     if document.resolved(section) != ("classes",):
         raise RulesetError(
             f"Only classes can be renamed, not `{section}`. Give the entry a display `name` instead."
@@ -91,11 +91,11 @@ def renaming(book: Book, section: str, old: str, new: str) -> dict[KeyPath, Any]
         raise RulesetError("The new id must be some text, without backticks.")
     if classes.by_fold.get(fold(new), old) != old:
         raise RulesetError(f"There is a {classes.noun} `{new}` already. Choose another id.")
-    work, data = _Renaming(book, old, new), document.data
-    changes = [(document.resolved(site.path), work.formula(site.formula)) for site in book.sites]
+    work, data = _Renaming(compiled, old, new), document.data
+    changes = [(document.resolved(site.path), work.formula(site.formula)) for site in compiled.sites]
     changes += [
         (("builds", name, "path"), work.path(build.path))
-        for name, build in book.rules.builds.items()
+        for name, build in compiled.rules.builds.items()
         if build.path
     ]
     for path, value in [*changes, *work.references(data)]:

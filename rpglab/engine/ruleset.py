@@ -11,10 +11,10 @@ from typing import Any
 from rpglab.engine.build import Build
 from rpglab.engine.character.choices import at_earned_level, chosen, states_its_level
 from rpglab.engine.character.resolving import planned
-from rpglab.engine.compiler.pipeline import compiled
+from rpglab.engine.compiler.pipeline import compile_document
 from rpglab.engine.drafts import Draft, drafted
 from rpglab.engine.model.class_paths import titled_class
-from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.renaming import renaming
 from rpglab.engine.samples import default_classes, may_stand_alone, with_samples
 from rpglab.errors import BuildError, Error, RulesetError, listed
@@ -22,7 +22,7 @@ from rpglab.markup import rendered
 from rpglab.schema.character_files import read_character
 from rpglab.schema.document import Document, EditPath
 from rpglab.schema.models.entities import Character
-from rpglab.schema.readers.layers import Source
+from rpglab.schema.readers.layers import RulesetSource
 from rpglab.schema.save import save
 from rpglab.text import counted
 
@@ -33,47 +33,51 @@ class Ruleset:
     """A game's rules. `rpglab.load` makes one; an edit gives a new one."""
 
     def __init__(
-        self, document: Document, reported: Iterable[object] = (), earlier: Book | None = None
+        self, document: Document, reported: Iterable[object] = (), earlier: CompiledRules | None = None
     ) -> None:
-        self._book = book = compiled(document, reported, earlier)
+        self._compiled = compiled = compile_document(document, reported, earlier)
         problems = []
-        for name, character in book.rules.builds.items():
+        for name, character in compiled.rules.builds.items():
             try:
-                if book.index["classes"].get(name):
+                if compiled.index["classes"].get(name):
                     raise BuildError(
-                        f"`{name}` also names a {book.index['classes'].noun}. Rename one of the two."
+                        f"`{name}` also names a {compiled.index['classes'].noun}. Rename one of the two."
                     )
-                planned(book, character)
+                planned(compiled, character)
             except Error as problem:
                 problems.append(document.located(("builds", name), str(problem)))
         if problems:
             raise RulesetError(listed(problems))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Ruleset, (self._book.document, self._book.reported)
+        return Ruleset, (self._compiled.document, self._compiled.reported)
 
     @property
     def name(self) -> str:
-        own = self._book.document.own
-        return self._book.translated(self._book.rules.name) or (own.path.stem if own.path else "Ruleset")
+        own = self._compiled.document.own
+        return self._compiled.translated(self._compiled.rules.name) or (
+            own.path.stem if own.path else "Ruleset"
+        )
 
     @property
     def description(self) -> str:
-        return self._book.translated(self._book.rules.description)
+        return self._compiled.translated(self._compiled.rules.description)
 
     @property
     def classes(self) -> list[str]:
         """The ids of the classes, without subclasses."""
-        return list(self._book.classes)
+        return list(self._compiled.classes)
 
     @property
     def stats(self) -> list[str]:
         """The ids of the stats and actions that sheets and DataFrames show."""
-        return list(self._book.shown_stats)
+        return list(self._compiled.shown_stats)
 
     def _contents(self) -> dict[str, list[str]]:
-        found = {key: getattr(self, key, None) or list(getattr(self._book.rules, key)) for key in _SUMMARY}
-        found["stats"] = [name for name in self.stats if name in self._book.rules.stats]
+        found = {
+            key: getattr(self, key, None) or list(getattr(self._compiled.rules, key)) for key in _SUMMARY
+        }
+        found["stats"] = [name for name in self.stats if name in self._compiled.rules.stats]
         return {key: ids for key, ids in found.items() if ids}
 
     def __repr__(self) -> str:
@@ -90,15 +94,15 @@ class Ruleset:
 
     def get(self, path: EditPath) -> Any:
         """A copy of what the ruleset says at a path such as `"classes.wizard.values"`, or None."""
-        return copy.deepcopy(self._book.document.get(path))
+        return copy.deepcopy(self._compiled.document.get(path))
 
     def edit(self, changes: Mapping[Any, Any]) -> Ruleset:
         """A new ruleset with values put at dotted paths or tuples. None deletes."""
-        return Ruleset(self._book.document.edit(changes), self._book.reported, self._book)
+        return Ruleset(self._compiled.document.edit(changes), self._compiled.reported, self._compiled)
 
     def rename(self, section: str, old: str, new: str) -> Ruleset:
         """A new ruleset in which a class has another id, and every formula and reference follows it."""
-        return self.edit(renaming(self._book, section, old, new))
+        return self.edit(renaming(self._compiled, section, old, new))
 
     def draft(self, text: str) -> Draft:
         """What a line such as `"Hexblade: d8 hit die, starts with a longsword"` would change."""
@@ -106,7 +110,7 @@ class Ruleset:
 
     def save(self, file: str | os.PathLike[str]) -> Path:
         """Write what differs from the rulesets that this one extends, keeping its file's comments and order."""
-        return save(self._book.document, file)
+        return save(self._compiled.document, file)
 
     def build(self, path: str | Mapping[str, int] = "", *, check: bool = True, **choices: Any) -> Build:
         """A character, from a path such as `"fighter 3 / wizard 2"` or the id of one of the ruleset's builds.
@@ -115,39 +119,41 @@ class Ruleset:
         `modifiers`, `traits`, `later_traits`, `conditions`, `budget`, `estate`, `experience`, `seed`, `name`.
         `sample=True` fills in the classes' sample scores and choices. `check=False` keeps an illegal build.
         """
-        book = self._book
+        compiled = self._compiled
         named = (
-            book.index["builds"].get(path)
-            if isinstance(path, str) and not book.index["classes"].get(path)
+            compiled.index["builds"].get(path)
+            if isinstance(path, str) and not compiled.index["classes"].get(path)
             else None
         )
         build = (
             self._named(named, choices)
             if named
             else self._built(
-                chosen(book, choices | ({} if isinstance(path, str) and not path else {"path": path}))
+                chosen(compiled, choices | ({} if isinstance(path, str) and not path else {"path": path}))
             )
         )
         return build._checked() if check else build
 
     def _named(self, name: str, choices: Mapping[str, Any]) -> Build:
-        titled = self._book.rules.builds[name].model_copy(update={"name": self._book.name("builds", name)})
+        titled = self._compiled.rules.builds[name].model_copy(
+            update={"name": self._compiled.name("builds", name)}
+        )
         build = self._built(
-            chosen(self._book, {key: choices[key] for key in choices if key != "level"}, titled)
+            chosen(self._compiled, {key: choices[key] for key in choices if key != "level"}, titled)
         )
         return build if choices.get("level") is None else build.change(level=choices["level"], check=False)
 
     def _built(self, character: Character) -> Build:
-        if character.experience is not None and not states_its_level(self._book, character):
-            character = at_earned_level(self._book, character)
+        if character.experience is not None and not states_its_level(self._compiled, character):
+            character = at_earned_level(self._compiled, character)
         return with_samples(self, character) if character.sample else Build(self, character)
 
     def load_build(self, file: str | os.PathLike[str], *, check: bool = True) -> Build:
         """A character saved with `Build.save`, or written with one `class` and a `level`."""
         character = read_character(file)
         try:
-            if not states_its_level(self._book, character):
-                character = at_earned_level(self._book, character)
+            if not states_its_level(self._compiled, character):
+                character = at_earned_level(self._compiled, character)
             build = self._built(character)
             return build._checked() if check else build
         except Error as problem:
@@ -158,34 +164,36 @@ class Ruleset:
 
         Choices, as `build` takes them, apply to all. A build that breaks a rule is kept, with its `problems`.
         """
-        book = self._book
+        compiled = self._compiled
         choices.pop("check", None)
         if "path" in choices:
             raise BuildError("Default builds have their own paths. For one of yours, use `build`.")
-        if not choices and "default builds" in book.caches:
-            return list(book.caches["default builds"])
+        if not choices and "default builds" in compiled.caches:
+            return list(compiled.caches["default builds"])
         names = {
-            k: titled_class(book, book.root(k), k if k in book.parents else None)
-            for k in default_classes(book)
+            k: titled_class(compiled, compiled.root(k), k if k in compiled.parents else None)
+            for k in default_classes(compiled)
         }
         lone = (
             self.build(k, check=False, **{"name": name, "sample": True} | choices)
             for k, name in names.items()
         )
         builds = list(filter(may_stand_alone, lone)) or [
-            self._named(name, choices) for name in book.rules.builds
+            self._named(name, choices) for name in compiled.rules.builds
         ]
-        if not builds and book.classes:
+        if not builds and compiled.classes:
             raise BuildError(
                 "No class may stand alone in this game, so it needs `builds` to compare. Add some."
             )
         if not builds:
-            builds = [self.build(check=False, level=book.settings.max_level).change(check=False, **choices)]
+            builds = [
+                self.build(check=False, level=compiled.settings.max_level).change(check=False, **choices)
+            ]
         if not choices:
-            book.caches["default builds"] = tuple(builds)
+            compiled.caches["default builds"] = tuple(builds)
         return builds
 
 
-def load(source: Source) -> Ruleset:
+def load(source: RulesetSource) -> Ruleset:
     """A ruleset, from a bundled name such as `"srd51"`, a YAML or JSON file, a pack folder or a dict."""
     return Ruleset(Document.load(source))

@@ -22,7 +22,7 @@ from rpglab.schema.readers.files import file_path, write_atomically
 from rpglab.text import markdown_text, number_text, text_width
 
 Cell: TypeAlias = bool | int | float | str | None
-Rows: TypeAlias = list[list[Cell]]
+CellRows: TypeAlias = list[list[Cell]]
 
 _ENDINGS = {".csv": "csv", ".json": "json", ".md": "markdown", ".markdown": "markdown", ".xlsx": "xlsx"}
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
@@ -63,7 +63,7 @@ def _cell(value: Any) -> Cell:
     return None if value is None or value is pd.NA or value is pd.NaT else str(value)
 
 
-def _table(result: object) -> tuple[list[str], Rows]:
+def _table(result: object) -> tuple[list[str], CellRows]:
     frame = _frame(result)
     header = [
         " ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in frame.columns
@@ -77,7 +77,7 @@ def _inert(cell: Cell) -> Cell:
     return f"'{cell}" if is_live else cell
 
 
-def _csv(header: list[str], rows: Rows) -> str:
+def _csv(header: list[str], rows: CellRows) -> str:
     stream = io.StringIO()
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(map(_inert, header))
@@ -85,7 +85,7 @@ def _csv(header: list[str], rows: Rows) -> str:
     return stream.getvalue()
 
 
-def _json(header: list[str], rows: Rows) -> str:
+def _json(header: list[str], rows: CellRows) -> str:
     if repeated := [name for name in header if header.count(name) > 1]:
         raise ExportError(
             f"Two columns are called `{repeated[0]}`, and JSON would keep one. Rename the other."
@@ -98,7 +98,7 @@ def _shown(cell: Cell) -> str:
     return "" if cell is None else number_text(cell) if isinstance(cell, float) else markdown_text(str(cell))
 
 
-def _markdown(header: list[str], rows: Rows) -> str:
+def _markdown(header: list[str], rows: CellRows) -> str:
     columns = []
     for name, *cells in zip(header, *rows, strict=True):
         texts = [_shown(cell) for cell in (name, *cells)]
@@ -110,7 +110,7 @@ def _markdown(header: list[str], rows: Rows) -> str:
     return "".join(f"| {' | '.join(line)} |\n" for line in zip(*columns, strict=True))
 
 
-def _workbook(header: list[str], rows: Rows) -> bytes:
+def _workbook(header: list[str], rows: CellRows) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
     from openpyxl.styles import Font
@@ -146,7 +146,11 @@ def _workbook(header: list[str], rows: Rows) -> bytes:
     return stream.getvalue()
 
 
-_WRITERS: dict[str, Callable[[list[str], Rows], str]] = {"csv": _csv, "json": _json, "markdown": _markdown}
+_WRITERS: dict[str, Callable[[list[str], CellRows], str]] = {
+    "csv": _csv,
+    "json": _json,
+    "markdown": _markdown,
+}
 
 
 def as_text(result: object, format: str) -> str:

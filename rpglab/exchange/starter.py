@@ -36,11 +36,11 @@ def _yaml_text(text: str) -> str:
 
 def _about_base(rules: Ruleset) -> dict[str, str]:
     """An example and a goal, both about the stat that binds health or else the first."""
-    book, table = rules._book, compare(rules)
+    compiled, table = rules._compiled, compare(rules)
     numbers = table.select_dtypes("number")
-    stats = [name for name in rules.stats if name in numbers and name in book.rules.stats]
+    stats = [name for name in rules.stats if name in numbers and name in compiled.rules.stats]
     stat = next(
-        (name for name in stats if book.stats[name].binds == "health"), stats[0] if stats else "level"
+        (name for name in stats if compiled.stats[name].binds == "health"), stats[0] if stats else "level"
     )
     least = math.floor(table[stat].min())
     example = {"stats": {stat: {"min": least + 1}} if stats else {"hp": "10 + 2 * level"}}
@@ -58,7 +58,7 @@ def _example() -> Ruleset:
 
 def is_example(rules: Ruleset) -> bool:
     """Whether these are the rules of `new_ruleset`'s small game, with nothing but a name and tables added."""
-    data = rules._book.document.data
+    data = rules._compiled.document.data
     if set(data) - {"format", "name", "description", "tables"} != set(_EXAMPLE_SECTIONS):
         return False
     return all(data[section] == _example().get(section) for section in _EXAMPLE_SECTIONS)
@@ -80,7 +80,7 @@ def new_ruleset(file: str | os.PathLike[str], based_on: str | os.PathLike[str] |
     blanks = {"name": _yaml_text(titled(path.stem.replace("-", " "))), "file": shell_word(path.name)}
     if based_on is not None:
         rules = load(based_on)
-        if (base := rules._book.document.own.path) is None:
+        if (base := rules._compiled.document.own.path) is None:
             raise RulesetError(
                 "A new ruleset can be based on a bundled ruleset, a file or a folder. Name one."
             )

@@ -30,7 +30,7 @@ _LARGEST, _FINEST = limits.MAX_MAGNITUDE, 10**1000
 # The cost of working out one operand or one case, in the steps that rpglab.dice.limits counts.
 _NODE_STEPS = 4_000
 
-Value: TypeAlias = Outcome | Distribution
+RollValue: TypeAlias = Outcome | Distribution
 
 _EXACT: dict[str, Callable[..., Any]] = {
     "+": operator.add,
@@ -57,11 +57,11 @@ _RATIONAL: dict[str, Callable[..., Outcome]] = {
 }
 
 
-def _spread(value: Value) -> Distribution:
+def _spread(value: RollValue) -> Distribution:
     return value if isinstance(value, Distribution) else dice.constant(value)
 
 
-def _bounded(value: Value) -> Value:
+def _bounded(value: RollValue) -> RollValue:
     """A number that is fed back into itself, as in `let x = x * x`, doubles in length each time."""
     if isinstance(value, Distribution):
         limits.spend(steps_to_read(value))
@@ -73,7 +73,7 @@ def _bounded(value: Value) -> Value:
     return value
 
 
-def whole(value: Value, what: str, *, least: int | None = None) -> int:
+def whole(value: RollValue, what: str, *, least: int | None = None) -> int:
     if isinstance(value, Distribution):
         raise DiceError(f"{what} cannot be a roll here. Roll it first, as in `let n = 1d4 in ...`.")
     if value != int(value):
@@ -100,10 +100,11 @@ def dice_arguments(node: Op) -> list[Node]:
     return [part for group in parts for part in group]
 
 
-def modifiers_of(node: Op, values: Sequence[Outcome]) -> tuple[dice.Modifier, ...]:
+def modifiers_of(node: Op, values: Sequence[Outcome]) -> tuple[dice.PoolModifier, ...]:
     given = iter(values)
     return tuple(
-        dice.Modifier(m.name, m.compare, next(given) if m.has_value else None) for m in node.shape.modifiers
+        dice.PoolModifier(m.name, m.compare, next(given) if m.has_value else None)
+        for m in node.shape.modifiers
     )
 
 
@@ -133,7 +134,7 @@ def _rand(low: Outcome, high: Outcome) -> Distribution:
     return dice.uniform(first, last)
 
 
-def _chance(percent: Outcome) -> Value:
+def _chance(percent: Outcome) -> RollValue:
     if percent <= 0 or percent >= 100:
         return int(percent > 0)
     return dice.from_weights({1: percent, 0: 100 - percent})
@@ -163,7 +164,7 @@ class _Rolling:
     # How many cases the enclosing rolls have been split into.
     cases: int = 1
 
-    def of(self, node: Node) -> Value:
+    def of(self, node: Node) -> RollValue:
         if isinstance(node, Name):
             return self.lets[node.id]
         if isinstance(node, Number):
@@ -173,7 +174,7 @@ class _Rolling:
         limits.spend(_NODE_STEPS * len(node.args))
         return _bounded(self.work(node)) if node.free else _closed_value(node)
 
-    def work(self, node: Op) -> Value:
+    def work(self, node: Op) -> RollValue:
         name, args = node.name, node.args
         if name == tree.LET:
             return self._each(
@@ -207,18 +208,20 @@ class _Rolling:
             return self._each(values, lambda _, v: _rand(*v) if name == "rand" else _chance(*v))
         return self._operate(name, values)
 
-    def _operate(self, name: str, values: list[Value]) -> Value:
+    def _operate(self, name: str, values: list[RollValue]) -> RollValue:
         rolled = Distribution in map(type, values)
         if name in tree.COMPARISONS and rolled:
             return dice.compare(name, *map(_spread, values))
         if name in _EXACT:
-            result: Value = _EXACT[name](*values)
+            result: RollValue = _EXACT[name](*values)
             return int(result) if isinstance(result, bool) else result
         if name in ("min", "max") and rolled:
             return (dice.highest if name == "max" else dice.lowest)(*map(_spread, values))
         return self._each(values, lambda _, outcomes: _function(name, outcomes))
 
-    def _each(self, values: Sequence[Value], work: Callable[[_Rolling, Sequence[Outcome]], Value]) -> Value:
+    def _each(
+        self, values: Sequence[RollValue], work: Callable[[_Rolling, Sequence[Outcome]], RollValue]
+    ) -> RollValue:
         """The mixture of `work` over every way that the values can come up."""
         fixed = [value for value in values if not isinstance(value, Distribution)]
         if len(fixed) == len(values):
@@ -231,7 +234,7 @@ class _Rolling:
                 "Use smaller dice, or fewer `let`s and functions of rolls."
             )
         # Rolls with equal odds are equal, so their cut-offs must be told apart here.
-        weight_of: Counter[tuple[Value, Outcome]] = Counter()
+        weight_of: Counter[tuple[RollValue, Outcome]] = Counter()
         # The largest case is the likeliest to be past a limit, so it comes first.
         held = 0.0
         for case in product(*map(reversed, ways)):
@@ -289,7 +292,7 @@ class _Rolling:
 
 
 @remembering
-def _closed_value(node: Op) -> Value:
+def _closed_value(node: Op) -> RollValue:
     return _bounded(_Rolling().work(node))
 
 

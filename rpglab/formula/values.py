@@ -13,14 +13,14 @@ from rpglab.formula.tree import Node, Number
 
 # A numpy array of booleans or of row numbers, or one numpy value that holds for all rows.
 Mask: TypeAlias = Any
-Index: TypeAlias = Any
+Integers: TypeAlias = Any
 
 
 @dataclass(frozen=True, slots=True)
 class Coded:
     """A column with rolls or text in it. Each distinct value stands once, and is worked on once."""
 
-    codes: Index
+    codes: Integers
     items: tuple[Node, ...]
 
 
@@ -48,7 +48,7 @@ def item(column: Column, row: int = 0) -> Node:
     return Number(float(take(column, row)))
 
 
-def take(column: Column, rows: Index | None) -> Column:
+def take(column: Column, rows: Integers | None) -> Column:
     """The given rows of a column, or all for None."""
     if rows is None:
         return column
@@ -68,7 +68,7 @@ def where(mask: Mask, yes: Column, no: Column) -> Column:
     return Coded(np.where(mask, a.codes, b.codes + len(a.items)), a.items + b.items)
 
 
-def put(column: Column, rows: Index | None, values: Column, size: int) -> Column:
+def put(column: Column, rows: Integers | None, values: Column, size: int) -> Column:
     """A copy of the column with the given rows replaced."""
     if rows is None:
         return values

@@ -12,7 +12,7 @@ import pandas as pd
 
 from rpglab.engine.build import Build
 from rpglab.engine.evaluation.results import number, stat_query
-from rpglab.engine.model.name_index import Index
+from rpglab.engine.model.name_index import NameIndex
 from rpglab.engine.views.sheet import short_number
 from rpglab.errors import BuildError, suggest
 from rpglab.markup import rendered
@@ -75,7 +75,7 @@ class Party(Mapping[str, Build]):
         battle: Mapping[str, Mapping[str, float]] | None = None,
     ) -> None:
         self._members = _checked_members(members)
-        self._index = index = Index("member", self._members, str)
+        self._index = index = NameIndex("member", self._members, str)
         so_called = index.by_fold.get(PLAYER)
         self._player = (so_called or next(iter(self))) if player is None else index.find(player)
         if so_called not in (None, self._player):
@@ -87,7 +87,7 @@ class Party(Mapping[str, Build]):
         self._given = {
             index.find(name): _given_numbers(name, given) for name, given in (battle or {}).items()
         }
-        self._book = self._members[self._player]._book
+        self._compiled = self._members[self._player]._compiled
 
     def __reduce__(self) -> tuple[object, ...]:
         return _remade, (self._members, self._player, self._given)
@@ -127,18 +127,20 @@ class Party(Mapping[str, Build]):
         )
 
     def _keeps_given(self, member: str) -> bool:
-        plan = self._members[member]._plan
+        resolved = self._members[member]._resolved
         return bool(self._given.get(member)) and not (
-            plan.path or plan.stats or plan.modifiers or plan.holdings
+            resolved.path or resolved.stats or resolved.modifiers or resolved.holdings
         )
 
     def _numbers(self, member: str) -> dict[str, float]:
-        book, given = self._book, self._given.get(member, {})
+        compiled, given = self._compiled, self._given.get(member, {})
         if self._keeps_given(member):
             return given
-        frame = self._members[member]._frame(None)
+        evaluator = self._members[member]._evaluator(None)
         return given | {
-            s.binds: number(frame, stat_query(book, name)) for name, s in book.stats.items() if s.binds
+            s.binds: number(evaluator, stat_query(compiled, name))
+            for name, s in compiled.stats.items()
+            if s.binds
         }
 
     def battle(self) -> pd.DataFrame:
@@ -166,7 +168,7 @@ class Party(Mapping[str, Build]):
         commands to pass over.
         """
         moments = script_replay.run(self._members, self._player, script, seed, skip)
-        return script_replay.tabled(self._book, moments, columns)
+        return script_replay.tabled(self._compiled, moments, columns)
 
     def after(
         self, script: str | os.PathLike[str], *, seed: int = 0, skip: str | Iterable[str] = ()
@@ -176,18 +178,18 @@ class Party(Mapping[str, Build]):
 
     def _roster(self) -> list[list[str]]:
         """The headings, and a row for each member."""
-        book, numbers = self._book, {member: self._numbers(member) for member in self}
+        compiled, numbers = self._compiled, {member: self._numbers(member) for member in self}
         keys = [key for key in BATTLE_NUMBERS if any(key in own for own in numbers.values())]
         bound: dict[str, str] = {
-            s.binds: book.translated(s.short) or book.name("stats", n)
-            for n, s in book.stats.items()
+            s.binds: compiled.translated(s.short) or compiled.name("stats", n)
+            for n, s in compiled.stats.items()
             if s.binds
         }
         rows = [["Party", "", "Level", *(bound.get(key, titled(key)) for key in keys)]]
         for member, build in self.items():
             notes = [PLAYER * (member == self._player), "given numbers" * self._keeps_given(member)]
-            what = [book.name("classes", name) for name in build.classes] or [build.name] * (
-                build._plan.is_named or bool(build._plan.cards)
+            what = [compiled.name("classes", name) for name in build.classes] or [build.name] * (
+                build._resolved.is_named or bool(build._resolved.cards)
             )
             figures = (short_number(numbers[member][key]) if key in numbers[member] else "" for key in keys)
             rows.append(

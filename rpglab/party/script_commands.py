@@ -39,7 +39,7 @@ class Effect(NamedTuple):
     total: float | None = None
 
 
-Step: TypeAlias = Callable[[Members, Random], Effect]
+ScriptStep: TypeAlias = Callable[[Members, Random], Effect]
 
 
 class Reading(NamedTuple):
@@ -73,7 +73,7 @@ class Reading(NamedTuple):
             raise ScriptError(f"There is no label `{label}`.{fix}")
         return None if label is None else self.labels[label_key(label)]
 
-    def changing(self, who: str, change: Callable[[Build], Build]) -> Step:
+    def changing(self, who: str, change: Callable[[Build], Build]) -> ScriptStep:
         chosen = self.cast.all_of(who)
         return lambda members, _: Effect({name: change(members[name]) for name in chosen})
 
@@ -96,12 +96,12 @@ def _changed(build: Build, **choices: Any) -> Build:
     return changed
 
 
-def _archetype(line: Reading) -> Step:
+def _archetype(line: Reading) -> ScriptStep:
     given = line.options("action stat.archetype who=hero id=warrior", "who", needs=("id",))
-    name = line.cast.book.index["classes"].find(given["id"])
+    name = line.cast.compiled.index["classes"].find(given["id"])
 
     def change(build: Build) -> Build:
-        experience = build._plan.experience
+        experience = build._resolved.experience
         changed = _changed(build, path=f"{name} {build.level}", experience=experience)
         # Experience that came before there was a class brings its levels now.
         return changed if experience is None else changed.gain(0)
@@ -109,16 +109,16 @@ def _archetype(line: Reading) -> Step:
     return line.changing(given.get("who", PLAYER), change)
 
 
-def _add(line: Reading) -> Step:
+def _add(line: Reading) -> ScriptStep:
     given = line.options("action stat.add stat=cha value=1 who=hero", "value", "who", needs=("stat",))
     stat, amount = (
-        line.cast.book.index["stats"].find(given["stat"]),
+        line.cast.compiled.index["stats"].find(given["stat"]),
         _number(given.get("value", "1"), "`value`"),
     )
 
     def change(build: Build) -> Build:
         totals = {(build.level, stat): amount}
-        for bonus in build._plan.bonuses:
+        for bonus in build._resolved.bonuses:
             totals[bonus.level, bonus.stat] = totals.get((bonus.level, bonus.stat), 0) + bonus.add
         bonuses = [
             {"level": level, "stat": name, "add": add} for (level, name), add in sorted(totals.items())
@@ -128,14 +128,14 @@ def _add(line: Reading) -> Step:
     return line.changing(given.get("who", PLAYER), change)
 
 
-def _exp(line: Reading) -> Step:
+def _exp(line: Reading) -> ScriptStep:
     given = line.options("action stat.exp value=35 who=party", "who", needs=("value",))
     if (amount := _number(given["value"], "`value`")) < 0:
         raise ScriptError("Experience cannot be taken away. Give a `value` from 0 up.")
 
     def change(build: Build) -> Build:
         total = build.experience + amount
-        if level_for(build._book, build._plan, total) > build.level:
+        if level_for(build._compiled, build._resolved, total) > build.level:
             return build.gain(amount)
         # No number changes, so there is no rule to check again. That keeps a long loop quick.
         return Build(build.rules, build._character.model_copy(update={"experience": total}))
@@ -143,39 +143,39 @@ def _exp(line: Reading) -> Step:
     return line.changing(given.get("who", PARTY), change)
 
 
-def _restore(line: Reading) -> Step:
-    given, book = line.options("action stat.restore who=player", "who", "stat"), line.cast.book
+def _restore(line: Reading) -> ScriptStep:
+    given, compiled = line.options("action stat.restore who=player", "who", "stat"), line.cast.compiled
     pool = None
     if typed := given.get("stat"):
-        bound = (name for name, stat in book.stats.items() if stat.binds == fold(typed) == "health")
-        pool = pool_named(book, next(bound, typed))
+        bound = (name for name, stat in compiled.stats.items() if stat.binds == fold(typed) == "health")
+        pool = pool_named(compiled, next(bound, typed))
     return line.changing(
-        given.get("who", PARTY), lambda build: build.restore(pool) if build._plan.spent else build
+        given.get("who", PARTY), lambda build: build.restore(pool) if build._resolved.spent else build
     )
 
 
-def _equip(line: Reading) -> Step:
-    given, book = (
+def _equip(line: Reading) -> ScriptStep:
+    given, compiled = (
         line.options("action equip.put item=dagger who=hero", "who", "give", needs=("item",)),
-        line.cast.book,
+        line.cast.compiled,
     )
-    name = book.index["items"].find(given["item"])
+    name = compiled.index["items"].find(given["item"])
 
     def change(build: Build) -> Build:
-        if name in build._plan.held("items"):
+        if name in build._resolved.held("items"):
             return build
-        return _changed(build, gear=regeared(book, build._plan, name, equipped=True))
+        return _changed(build, gear=regeared(compiled, build._resolved, name, equipped=True))
 
     return line.changing(given.get("who", PLAYER), change)
 
 
-def _take_off(line: Reading) -> Step:
-    given, book = (
+def _take_off(line: Reading) -> ScriptStep:
+    given, compiled = (
         line.options("action equip.remove slot=weapon who=hero", "who", needs=("slot",)),
-        line.cast.book,
+        line.cast.compiled,
     )
-    if not (fitting := slot_items(book, fold(given["slot"]))) and not slot_size(book, given["slot"]):
-        slots = (entry.slot for entry in book.rules.items.values() if entry.slot)
+    if not (fitting := slot_items(compiled, fold(given["slot"]))) and not slot_size(compiled, given["slot"]):
+        slots = (entry.slot for entry in compiled.rules.items.values() if entry.slot)
         raise ScriptError(f"There is no slot `{given['slot']}`.{suggest(given['slot'], slots)}")
 
     def change(build: Build) -> Build:
@@ -185,7 +185,7 @@ def _take_off(line: Reading) -> Step:
                 "count": entry.count,
                 "equipped": entry.equipped and entry.name not in fitting,
             }
-            for entry in build._plan.gear
+            for entry in build._resolved.gear
         ]
         return _changed(build, gear=gear)
 
@@ -196,7 +196,7 @@ def _jumps(line: Reading, otherwise: str | None) -> dict[bool, int | None]:
     return {True: line.place(line.said.target), False: line.place(otherwise)}
 
 
-def _when(line: Reading) -> Step:
+def _when(line: Reading) -> ScriptStep:
     usage = 'when "stat(hero, cha) >= 8" -> :charming'
     jumps = _jumps(line, line.options(usage, "else", plain=1).get("else"))
     if jumps[True] is None:
@@ -214,7 +214,7 @@ def _when(line: Reading) -> Step:
     return step
 
 
-def _check(line: Reading) -> Step:
+def _check(line: Reading) -> ScriptStep:
     given = line.options("check cha 10 who=hero -> :label", "who", "dice", "bonus", "else", "quiet", plain=2)
     who, jumps = line.cast.one(given.get("who", PLAYER)), _jumps(line, given.get("else"))
     stat, needed = (
@@ -236,27 +236,27 @@ def _check(line: Reading) -> Step:
     return step
 
 
-def always(effect: Effect) -> Step:
+def always(effect: Effect) -> ScriptStep:
     return lambda _members, _dice: effect
 
 
-def _goto(line: Reading) -> Step:
+def _goto(line: Reading) -> ScriptStep:
     line.options("goto -> :label", plain=(bare := line.said.target is None))
     return always(Effect(jump=line.place(line.said.words[0] if bare else line.said.target)))
 
 
-def _end(line: Reading) -> Step:
+def _end(line: Reading) -> ScriptStep:
     line.options("end")
     return always(Effect(jump=END))
 
 
-def _label(line: Reading) -> Step:
+def _label(line: Reading) -> ScriptStep:
     if len(line.said.words) > 1 or not line.said.words[0] or line.said.target:
         raise ScriptError("A label is one word on a line of its own, as in `:chapter_3`.")
     return always(Effect())
 
 
-COMMANDS: dict[str, Callable[[Reading], Step]] = {
+COMMANDS: dict[str, Callable[[Reading], ScriptStep]] = {
     "stat.archetype": _archetype,
     "stat.add": _add,
     "stat.exp": _exp,

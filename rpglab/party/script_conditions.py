@@ -10,8 +10,8 @@ import numpy as np
 from rpglab.dice import Distribution
 from rpglab.engine.build import Build
 from rpglab.engine.evaluation.results import query
-from rpglab.engine.model.compiled_rules import Book
-from rpglab.engine.model.name_index import Index
+from rpglab.engine.model.compiled_rules import CompiledRules
+from rpglab.engine.model.name_index import NameIndex
 from rpglab.engine.model.references import reference
 from rpglab.errors import Error, suggest
 from rpglab.formula.evaluate import Evaluation, Scope, evaluate
@@ -24,7 +24,7 @@ from rpglab.text import fold
 
 PLAYER, PARTY = "player", "party"
 Members: TypeAlias = Mapping[str, Build]
-Question: TypeAlias = Callable[[Members], Column]
+PartyQuestion: TypeAlias = Callable[[Members], Column]
 _USAGE = {
     "stat": "stat(hero, cha)",
     "level": "level(hero)",
@@ -38,8 +38,8 @@ class Cast:
 
     def __init__(self, members: Members, player: str) -> None:
         self.ids, self.player = list(members), player
-        self.book: Book = members[player]._book
-        self.index = Index("member", members, str)
+        self.compiled: CompiledRules = members[player]._compiled
+        self.index = NameIndex("member", members, str)
 
     def all_of(self, who: str) -> list[str]:
         return self.ids if fold(who) == PARTY else [self.one(who)]
@@ -52,14 +52,16 @@ class Cast:
         return self.player if fold(who) == PLAYER else self.index.find(who)
 
 
-def stat_of(cast: Cast, who: str, typed: str) -> Question:
+def stat_of(cast: Cast, who: str, typed: str) -> PartyQuestion:
     """A stat, or a name such as `cha.mod`. A typo is refused even where the ruleset is lenient."""
-    book = cast.book
-    wanted = query(book, f"`{typed}`" if reference(book, fold(typed)) else book.index["stats"].find(typed))
-    return lambda members: members[who]._frame(None).result(wanted.work, wanted.name)
+    compiled = cast.compiled
+    wanted = query(
+        compiled, f"`{typed}`" if reference(compiled, fold(typed)) else compiled.index["stats"].find(typed)
+    )
+    return lambda members: members[who]._evaluator(None).result(wanted.work, wanted.name)
 
 
-def _question(cast: Cast, call: Op) -> Question:
+def _question(cast: Cast, call: Op) -> PartyQuestion:
     if call.name not in _USAGE:
         raise ScriptError(f"A condition has no function `{call.name}`.{suggest(call.name, _USAGE)}")
     words = [a.id if isinstance(a, Name) else a.value for a in call.args if isinstance(a, Name | Text)]
@@ -67,22 +69,22 @@ def _question(cast: Cast, call: Op) -> Question:
         raise ScriptError(
             f"Write it as `{_USAGE[call.name]}`. An id with a slash or a hyphen goes in quotes."
         )
-    who, book = cast.one(words[0]), cast.book
+    who, compiled = cast.one(words[0]), cast.compiled
     if call.name == "stat":
         return stat_of(cast, who, words[1])
     if call.name == "level":
         return lambda members: np.float64(members[who].level)
     if call.name == "equipped":
-        worn = book.index["items"].find(words[1])
-        return lambda members: np.float64(worn in members[who]._plan.held("items"))
-    held = query(book, f"`has.{book.index['classes'].find(words[1])}` > 0")
-    return lambda members: members[who]._frame(None).result(held.work, held.name)
+        worn = compiled.index["items"].find(words[1])
+        return lambda members: np.float64(worn in members[who]._resolved.held("items"))
+    held = query(compiled, f"`has.{compiled.index['classes'].find(words[1])}` > 0")
+    return lambda members: members[who]._evaluator(None).result(held.work, held.name)
 
 
 class _Asking(Scope):
     strict = True
 
-    def __init__(self, questions: Mapping[Op, Question], members: Members) -> None:
+    def __init__(self, questions: Mapping[Op, PartyQuestion], members: Members) -> None:
         self.questions, self.members = questions, members
 
     def call(self, call: Op, at: Evaluation) -> Column:

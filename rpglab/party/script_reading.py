@@ -23,7 +23,7 @@ class ScriptError(Error):
     """A script cannot be read, or cannot go on."""
 
 
-class Line(NamedTuple):
+class ScriptLine(NamedTuple):
     place: str
     number: int
     text: str
@@ -75,7 +75,7 @@ def _names_a_file(text: str) -> bool:
     return not is_command and bool(re.search(r"\.[A-Za-z]\w*$|[/\\]", text) or os.path.isfile(text))  # noqa: PTH113
 
 
-def lines_of(script: str | os.PathLike[str]) -> list[Line]:
+def lines_of(script: str | os.PathLike[str]) -> list[ScriptLine]:
     """The lines that say something, from a script's text or its file."""
     if not isinstance(script, str | os.PathLike):
         raise ScriptError(f"Give a script as text or as the name of its file, not as {script!r}.")
@@ -84,13 +84,15 @@ def lines_of(script: str | os.PathLike[str]) -> list[Line]:
         path = Path(os.path.expanduser(script))  # noqa: PTH111  (pathlib's raises for an unknown `~user`)
         place, script = path.name, read_text(path)
     texts = [text.strip() for text in re.split(r"\r\n?|\n", script.removeprefix("\ufeff"))]
-    lines = [Line(place, number, text) for number, text in enumerate(texts, 1) if text[:1] not in ("", "#")]
+    lines = [
+        ScriptLine(place, number, text) for number, text in enumerate(texts, 1) if text[:1] not in ("", "#")
+    ]
     if len(lines) > MAX_LINES:
         raise LimitError(f"{place} has {len(lines):,} lines, and the limit is {MAX_LINES:,}. Split it.")
     return lines
 
 
-def header_size(lines: list[Line]) -> int:
+def header_size(lines: list[ScriptLine]) -> int:
     """How many lines are a scenario's header: `key: value` lines, closed by `---`."""
     size = next((at for at, line in enumerate(lines) if not re.match(r"\w+:", line.text)), 0)
     return size + 1 if lines and lines[size].text == HEADER else 0

@@ -11,18 +11,18 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.evaluation.evaluator import Evaluator
 from rpglab.engine.evaluation.results import queries, reported
 from rpglab.engine.evaluation.rows import Rows
-from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.errors import LimitError, listed, suggest
 from rpglab.formula.functions import tidy
-from rpglab.party.script_commands import COMMANDS, END, Effect, Reading, Step, always
+from rpglab.party.script_commands import COMMANDS, END, Effect, Reading, ScriptStep, always
 from rpglab.party.script_conditions import Cast, Members
 from rpglab.party.script_reading import (
     LABEL,
-    Line,
     ScriptError,
+    ScriptLine,
     Statement,
     header_size,
     label_key,
@@ -40,8 +40,8 @@ _MOST_FAULTS = 20
 
 
 class Instruction(NamedTuple):
-    line: Line
-    step: Step
+    line: ScriptLine
+    step: ScriptStep
     # The last label at or above the line.
     label: str
 
@@ -54,7 +54,7 @@ class Moment(NamedTuple):
     members: Members
 
 
-def _step(reading: Reading, skip: set[str]) -> Step:
+def _step(reading: Reading, skip: set[str]) -> ScriptStep:
     command, jumps = reading.said.command, reading.said.target is not None
     if command in skip and not jumps:
         return _SKIPPED
@@ -78,7 +78,7 @@ def _skipped(skip: str | Iterable[str]) -> set[str]:
     return {*_NARRATION, *(fold(str(name)) for name in names)}
 
 
-def _compiled(lines: list[Line], cast: Cast, skip: set[str]) -> list[Instruction]:
+def _compiled(lines: list[ScriptLine], cast: Cast, skip: set[str]) -> list[Instruction]:
     """Every line, checked before any is run. All the faults are reported at once."""
     header, said, labels = header_size(lines), dict[int, Statement](), dict[str, int]()
     faults: dict[int, str] = {}
@@ -115,7 +115,7 @@ def run(
     if isinstance(seed, bool) or not isinstance(seed, Integral):
         raise ScriptError(f"`seed` must be a whole number, and is {seed!r}.")
     instructions = _compiled(lines_of(script), Cast(members, player), _skipped(skip))
-    moments = [Moment(Instruction(Line("", 0, ""), _SKIPPED, ""), Effect(), members)]
+    moments = [Moment(Instruction(ScriptLine("", 0, ""), _SKIPPED, ""), Effect(), members)]
     dice, place, seen, back = Random(f"{seed}"), 0, set(), moments[0].instruction.line
     while place != END and place < len(instructions):
         seen.add(place)
@@ -150,18 +150,20 @@ def _story(moments: Sequence[Moment]) -> pd.DataFrame:
     return pd.DataFrame(rows).astype(dict.fromkeys(["roll", "total", "chance"], float))
 
 
-def tabled(book: Book, moments: Sequence[Moment], columns: str | Iterable[str] | None) -> pd.DataFrame:
+def tabled(
+    compiled: CompiledRules, moments: Sequence[Moment], columns: str | Iterable[str] | None
+) -> pd.DataFrame:
     story = _story(moments)
     builds = [build for moment in moments for build in moment.members.values()]
     places = {build: place for place, build in enumerate(dict.fromkeys(builds))}
     rows = np.array([places[build] for build in builds])
-    frame = Frame(book, Rows.along([(build._plan, [build.level]) for build in places]))
+    evaluator = Evaluator(compiled, Rows.along([(build._resolved, [build.level]) for build in places]))
     values, labels = {}, {}
-    for wanted in queries(book, columns):
+    for wanted in queries(compiled, columns):
         name = f"stat.{wanted.name}" if wanted.name in story else wanted.name
-        values[name], labels[name] = reported(frame, wanted)[rows], wanted.label
-        if (stat := book.stats.get(wanted.name)) and (stat.pool or stat.binds == "health"):
-            spent = np.array([build._plan.spent.get(wanted.name, 0) for build in builds])
+        values[name], labels[name] = reported(evaluator, wanted)[rows], wanted.label
+        if (stat := compiled.stats.get(wanted.name)) and (stat.pool or stat.binds == "health"):
+            spent = np.array([build._resolved.spent.get(wanted.name, 0) for build in builds])
             left = values[name] - spent
             values[f"{name}.current"] = tidy(left) if left.dtype == float else left
             labels[f"{name}.current"] = f"{wanted.label} left"

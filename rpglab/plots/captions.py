@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
 from rpglab.plots import style
-from rpglab.plots.table import Floats
+from rpglab.plots.table import FloatArray
 
 CAPTION_SIZE = style.TEXT_SIZE - 1
 # How far from its marker a label may stand, in points. All but the nearest get a line.
@@ -17,7 +17,7 @@ _DISTANCES = (6, 16, 28, 42, 60)
 _DIRECTIONS = ((1, 0), (-1, 0), (0, 1), (0, -1), (0.7, -0.7), (-0.7, 0.7), (0.7, 0.7), (-0.7, -0.7))
 
 
-def _places(spot: Floats, text: str) -> Iterator[tuple[float, Floats, Bbox]]:
+def _places(spot: FloatArray, text: str) -> Iterator[tuple[float, FloatArray, Bbox]]:
     """Where a label could go, nearest first: its distance, the way to its middle, and the room it takes."""
     half = np.array([style.text_width(text) * CAPTION_SIZE / style.TEXT_SIZE / 2 + 2, CAPTION_SIZE * 0.62])
     for distance in _DISTANCES:
@@ -33,7 +33,7 @@ def settle(ax: Axes) -> None:
         figure.draw_without_rendering()
 
 
-def name_points(ax: Axes, points: Floats, captions: Sequence[str], obstacles: Sequence[Bbox]) -> int:
+def name_points(ax: Axes, points: FloatArray, captions: Sequence[str], obstacles: Sequence[Bbox]) -> int:
     """Names the points of settled axes, in order, wherever there is room. Returns how many found none."""
     scale = 72 / ax.figure.dpi
     spots, inside = ax.transData.transform(points) * scale, Bbox(ax.bbox.get_points() * scale)
@@ -51,7 +51,7 @@ def name_points(ax: Axes, points: Floats, captions: Sequence[str], obstacles: Se
     return unnamed
 
 
-def _write(ax: Axes, text: str, point: tuple[float, float], offset: Floats, *, with_line: bool) -> None:
+def _write(ax: Axes, text: str, point: tuple[float, float], offset: FloatArray, *, with_line: bool) -> None:
     line = {"arrowstyle": "-", "color": style.ink(0.4), "linewidth": 0.6, "shrinkA": 0, "shrinkB": 4}
     caption = ax.annotate(
         text,

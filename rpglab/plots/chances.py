@@ -9,8 +9,8 @@ from matplotlib.ticker import MultipleLocator, PercentFormatter
 from rpglab.errors import Error
 from rpglab.plots import style
 from rpglab.plots.canvas import given_axes, new_axes
-from rpglab.plots.panel import Panel
-from rpglab.plots.table import Table, label, tables
+from rpglab.plots.panel import CurvePanel
+from rpglab.plots.table import CurveTable, label, tables
 from rpglab.text import number_text
 
 _ROUNDING = 1e-9  # a sum of floats can pass 1 by a hair
@@ -43,7 +43,7 @@ def odds(
 
 def chance_lines(
     ax: Axes | None,
-    table: Table,
+    table: CurveTable,
     looks: dict[str, style.Look],
     *,
     x: str,
@@ -57,7 +57,7 @@ def chance_lines(
         width = 7 + max(map(style.text_width, table.names)) / 72
         ax = new_axes(width, max(4.2, 1 + 0.2 * len(table.names)))
     style.dress(given_axes(ax), x=x, y=y, title=title)
-    panel = Panel(ax, looks)
+    panel = CurvePanel(ax, looks)
     panel.fit(table)
     if up_to_certain:
         ax.set_ylim(-0.03, 1.03)

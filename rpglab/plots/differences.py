@@ -27,7 +27,7 @@ _COLUMNS = ["build", "level", "stat", "before", "after"]
 _ROW, _CELL, _WIDEST, _NAME, _SMALLEST_TEXT = 21.0, 28.0, 600.0, 220.0, 6.0
 
 
-class _Cell(NamedTuple):
+class _ChangeCell(NamedTuple):
     level: int
     kind: str
     # NaN where one side is missing or text.
@@ -42,19 +42,23 @@ def _signed(amount: float) -> str:
     return signed(round(amount) if abs(amount) >= 10 else float(f"{amount:.2g}"))
 
 
-def _cell(level: int, before: float | str, after: float | str, better: str) -> _Cell:
+def _cell(level: int, before: float | str, after: float | str, better: str) -> _ChangeCell:
     if pd.isna(before) or pd.isna(after):
-        return _Cell(level, "Other change", np.nan, 0, "new" if pd.isna(before) else "gone")
+        return _ChangeCell(level, "Other change", np.nan, 0, "new" if pd.isna(before) else "gone")
     if not (isinstance(before, Real) and isinstance(after, Real)):
-        return _Cell(level, "Other change", np.nan, 0, "text")
+        return _ChangeCell(level, "Other change", np.nan, 0, "text")
     amount = float(after) - float(before)
     kind = (
         "Other change" if better == "neither" else "Buff" if (amount > 0) == (better == "higher") else "Nerf"
     )
-    return _Cell(level, kind, amount, abs(amount) / (max(abs(before), abs(after)) or 1), _signed(amount))
+    return _ChangeCell(
+        level, kind, amount, abs(amount) / (max(abs(before), abs(after)) or 1), _signed(amount)
+    )
 
 
-def _strips(frame: pd.DataFrame, stat: str | Sequence[str] | None) -> dict[tuple[str, str], list[_Cell]]:
+def _strips(
+    frame: pd.DataFrame, stat: str | Sequence[str] | None
+) -> dict[tuple[str, str], list[_ChangeCell]]:
     if not isinstance(frame, pd.DataFrame) or not set(_COLUMNS) <= set(frame.columns):
         raise Error("This plot needs the DataFrame that `rpglab.diff(old, new)` gives, with all its columns.")
     if stat is not None:
@@ -63,7 +67,7 @@ def _strips(frame: pd.DataFrame, stat: str | Sequence[str] | None) -> dict[tuple
         for name in (name for name in wanted if name not in known):
             raise Error(f"The diff has no change in `{name}`.{suggest(str(name), known)}")
         frame = frame[frame["stat"].isin(wanted)]
-    strips: dict[tuple[str, str], list[_Cell]] = {}
+    strips: dict[tuple[str, str], list[_ChangeCell]] = {}
     better = frame.attrs.get("better", {})
     for build, level, name, before, after in frame[_COLUMNS].itertuples(index=False, name=None):
         strips.setdefault((build, name), []).append(_cell(level, before, after, better.get(name, "higher")))
@@ -73,7 +77,7 @@ def _strips(frame: pd.DataFrame, stat: str | Sequence[str] | None) -> dict[tuple
     )
 
 
-def _span(cells: list[_Cell]) -> str:
+def _span(cells: list[_ChangeCell]) -> str:
     amounts = [cell.amount for cell in cells if not np.isnan(cell.amount)]
     if not amounts:
         return ", ".join(dict.fromkeys(cell.text for cell in cells))
@@ -143,7 +147,7 @@ def changes(
     return ax
 
 
-def _write_amounts(ax: Axes, cells: list[tuple[int, _Cell]]) -> None:
+def _write_amounts(ax: Axes, cells: list[tuple[int, _ChangeCell]]) -> None:
     """In each cell, where there is room."""
     room = inner_size(ax)[0] / np.ptp(ax.get_xlim()) - 3
     widest = style.text_width(max((cell.text for _, cell in cells), key=len))

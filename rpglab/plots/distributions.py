@@ -13,7 +13,7 @@ from rpglab.errors import Error
 from rpglab.formula.roll import Rolls, named_rolls
 from rpglab.plots import style
 from rpglab.plots.chances import chance_lines
-from rpglab.plots.table import Floats, Table, label, tables, whole
+from rpglab.plots.table import CurveTable, FloatArray, label, tables, whole
 from rpglab.text import number_text
 
 _ROUNDING = 1e-6
@@ -44,7 +44,9 @@ def distributions(
     shown = (upper >= _TAIL) & (np.cumsum(chances, axis=1) >= _TAIL) if len(table.x) > _WIDE else chances > 0
     first, last = np.flatnonzero(shown.any(axis=0))[[0, -1]]
     part = slice(first, last + 1)
-    table = Table(table.names, table.x[part], (upper if at_least else table.y)[:, part], table.given[:, part])
+    table = CurveTable(
+        table.names, table.x[part], (upper if at_least else table.y)[:, part], table.given[:, part]
+    )
     return chance_lines(
         ax,
         table,
@@ -57,7 +59,7 @@ def distributions(
     )
 
 
-def _checked(table: Table) -> Table:
+def _checked(table: CurveTable) -> CurveTable:
     for name, row in zip(table.names, np.nan_to_num(table.y), strict=True):
         if row.min() < 0 or abs(row.sum() - 1) > _ROUNDING:
             raise Error(
@@ -67,7 +69,7 @@ def _checked(table: Table) -> Table:
     return table
 
 
-def _places(outcomes: Floats) -> Floats:
+def _places(outcomes: FloatArray) -> FloatArray:
     """Whole outcomes, with the places between them that their own step reaches."""
     if len(outcomes) < 2 or not whole(outcomes) or np.abs(outcomes).max() > 2**53:
         return outcomes
@@ -77,7 +79,7 @@ def _places(outcomes: Floats) -> Floats:
     return np.arange(outcomes[0], outcomes[-1] + 1, step)
 
 
-def _filled(table: Table, *, shared: bool) -> Table:
+def _filled(table: CurveTable, *, shared: bool) -> CurveTable:
     """A zero for each impossible outcome, so that a line across a gap claims no chance there."""
     places = [_places(table.x if shared else table.x[given]) for given in table.given]
     x = np.unique(np.concatenate(places))

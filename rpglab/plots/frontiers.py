@@ -12,13 +12,13 @@ from rpglab.errors import Error
 from rpglab.plots import style
 from rpglab.plots.canvas import given_axes, new_axes
 from rpglab.plots.captions import name_points, settle
-from rpglab.plots.table import Floats, column_of, label, numbers_in, whole
+from rpglab.plots.table import FloatArray, column_of, label, numbers_in, whole
 from rpglab.text import number_text
 
 _MOST_SERIES, _MOST_NAMES = 12, 10
 
 
-def _points(frame: pd.DataFrame, x: str, y: str, what: str) -> Floats:
+def _points(frame: pd.DataFrame, x: str, y: str, what: str) -> FloatArray:
     if not isinstance(frame, pd.DataFrame) or frame.empty:
         raise Error(
             f"{what} must be a DataFrame with rows, such as `rpglab.frontier` or `rpglab.splits` makes."
@@ -45,7 +45,7 @@ def _series(frame: pd.DataFrame, by: str | None) -> dict[str, list[int]]:
     }
 
 
-def _far_apart(points: Floats) -> list[int]:
+def _far_apart(points: FloatArray) -> list[int]:
     """A few rows to name: the topmost, then each time the one that is farthest from those chosen."""
     scaled = points / np.maximum(np.ptp(points, axis=0), 1e-12)
     chosen = [int(points[:, 1].argmax())]

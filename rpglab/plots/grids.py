@@ -19,7 +19,7 @@ from rpglab.arguments import require_flag
 from rpglab.errors import Error, LimitError
 from rpglab.plots import style
 from rpglab.plots.canvas import given_axes, inner_size, new_axes
-from rpglab.plots.table import Floats, column_of, label, numbers_in, whole
+from rpglab.plots.table import FloatArray, column_of, label, numbers_in, whole
 from rpglab.text import number_text, percent_text
 
 MAX_SIDE = 500
@@ -29,7 +29,7 @@ _ROUNDING = 1e-9
 _ROW, _SMALLEST_TEXT, _WIDEST, _TALLEST = 24.0, 5.5, 760.0, 560.0
 
 
-class _Side(NamedTuple):
+class _GridAxis(NamedTuple):
     names: list[str]
     # For each row of the frame, its place among the names.
     places: NDArray[np.intp]
@@ -101,7 +101,7 @@ def heat_map(
     return ax
 
 
-def _side(frame: pd.DataFrame, name: str, other: list[str]) -> _Side:
+def _side(frame: pd.DataFrame, name: str, other: list[str]) -> _GridAxis:
     """Numbers rise, and names keep their order. Names that the other side has too follow its order."""
     values = pd.Series(column_of(frame, name, "The frame"))
     if values.isna().any():
@@ -118,10 +118,12 @@ def _side(frame: pd.DataFrame, name: str, other: list[str]) -> _Side:
     if not ordered and len(shared := [each for each in other if each in names]) > 1:
         arranged = list(dict.fromkeys([*(each for each in names if each not in other), *shared]))
         places, names = np.array([arranged.index(each) for each in names])[places], arranged
-    return _Side(names, places, numeric)
+    return _GridAxis(names, places, numeric)
 
 
-def _cells(frame: pd.DataFrame, columns: _Side, rows: _Side, x: str, y: str, value: str) -> Floats:
+def _cells(
+    frame: pd.DataFrame, columns: _GridAxis, rows: _GridAxis, x: str, y: str, value: str
+) -> FloatArray:
     counts = np.zeros((len(rows.names), len(columns.names)), dtype=int)
     np.add.at(counts, (rows.places, columns.places), 1)
     if counts.max() > 1:
@@ -137,7 +139,7 @@ def _cells(frame: pd.DataFrame, columns: _Side, rows: _Side, x: str, y: str, val
     return cells
 
 
-def _writer(values: Floats) -> Callable[[float], str]:
+def _writer(values: FloatArray) -> Callable[[float], str]:
     """About three digits for the largest value, and as many decimals for the others."""
     largest = np.abs(values).max()
     if largest >= 1e7 or 0 < largest < 0.01:
@@ -146,7 +148,7 @@ def _writer(values: Floats) -> Callable[[float], str]:
     return lambda number: f"{round(number, decimals) + 0.0:,.{decimals}f}"
 
 
-def _colours(values: Floats, center: float | None, percent: bool) -> tuple[str, Normalize]:
+def _colours(values: FloatArray, center: float | None, percent: bool) -> tuple[str, Normalize]:
     low, high = float(values.min()), float(values.max())
     if center is not None:
         reach = max(high - center, center - low) or 0.5
@@ -156,7 +158,7 @@ def _colours(values: Floats, center: float | None, percent: bool) -> tuple[str, 
     return "YlGnBu", Normalize(low, high if high > low else low + 1)
 
 
-def _figure_size(columns: _Side, rows: _Side, widest: float) -> tuple[float, float]:
+def _figure_size(columns: _GridAxis, rows: _GridAxis, widest: float) -> tuple[float, float]:
     """In inches."""
     across = max(map(style.text_width, columns.names))
     width = float(np.clip((max(widest, 18) + 9) * len(columns.names), 240, _WIDEST))
@@ -165,12 +167,12 @@ def _figure_size(columns: _Side, rows: _Side, widest: float) -> tuple[float, flo
     return (width + max(map(style.text_width, rows.names)) + 95) / 72, (height + slant + 60) / 72
 
 
-def _cell_size(ax: Axes, columns: _Side, rows: _Side) -> tuple[float, float]:
+def _cell_size(ax: Axes, columns: _GridAxis, rows: _GridAxis) -> tuple[float, float]:
     width, height = inner_size(ax)
     return width / len(columns.names), height / len(rows.names)
 
 
-def _name_sides(ax: Axes, columns: _Side, rows: _Side) -> None:
+def _name_sides(ax: Axes, columns: _GridAxis, rows: _GridAxis) -> None:
     """Crowded numbers are thinned out, and crowded names are slanted."""
     look = style.literal(style.TEXT_SIZE - 0.5)
     gap = int(11 // _cell_size(ax, columns, rows)[1]) + 1 if rows.numeric else 1

@@ -15,8 +15,8 @@ from PIL import Image
 
 from rpglab.errors import Error, suggest
 from rpglab.plots import style
-from rpglab.plots.panel import TAG_MARGIN, Panel
-from rpglab.plots.table import Table, label, tables
+from rpglab.plots.panel import TAG_MARGIN, CurvePanel
+from rpglab.plots.table import CurveTable, label, tables
 
 WIDTH = 520
 """The width at which to show the picture, in CSS pixels. It has more pixels than that, to stay sharp."""
@@ -53,11 +53,11 @@ class LiveCurves:
         self._canvas: Any = FigureCanvasAgg(self.figure)  # its methods have no annotations
         self._lock = Lock()
         # Each panel, with the part of the picture that its value axis may draw on.
-        self._panels: dict[Panel, Bbox] = {}
+        self._panels: dict[CurvePanel, Bbox] = {}
         self._layout: object = None
         # Saved pixels: the whole picture without what edits move, and each panel's part with its value axis.
         self._frame: object = None
-        self._scales: dict[Panel, object] = {}
+        self._scales: dict[CurvePanel, object] = {}
 
     def draw(
         self,
@@ -72,7 +72,7 @@ class LiveCurves:
         if not 1 <= len(stats) <= 3:
             raise Error(f"There is room for 1 to 3 stats, not {len(stats)}. Choose up to three.")
         now = tables(frame, stats, by="build", x="level", lone=True)
-        before: dict[str, Table] = {}
+        before: dict[str, CurveTable] = {}
         if baseline is not None:
             old = [stat for stat in stats if stat in baseline.columns]  # an edit may have added a stat
             found = tables(baseline, old, by="build", x="level", lone=True, what="The baseline")
@@ -116,7 +116,7 @@ class LiveCurves:
             ax = self.figure.add_axes(box.transformed(Affine2D().scale(1 / _FIGURE_WIDTH, 1 / height)).bounds)
             title = style.shortened(title, (span - _LEFT) / 1.35)  # a title's letters are that much wider
             style.dress(ax, x="" if place.bottom else x, title=title)
-            panel = Panel(ax, looks)
+            panel = CurvePanel(ax, looks)
             for artist in (ax.yaxis, *panel.artists):
                 artist.set_animated(True)  # keeps it out of the saved frame
             slot = Bbox.from_extents(max(0, start - _LEFT), box.y0 - 10, box.x1 + 2, box.y1 + 10)

@@ -15,7 +15,7 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, StrMethodFormatter
 from matplotlib.transforms import Affine2D, IdentityTransform, ScaledTranslation, blended_transform_factory
 
 from rpglab.plots import placement, style
-from rpglab.plots.table import Floats, Table, whole
+from rpglab.plots.table import CurveTable, FloatArray, whole
 
 # The margin to the right of a panel, in points.
 _LEAD = 15.0
@@ -29,7 +29,7 @@ _ROUND_STEPS = [1, 2, 5, 10]
 _FADED = 0.5
 
 
-class Panel:
+class CurvePanel:
     """Curves on one Axes. Where several coincide the line is grey, and their markers take turns along it."""
 
     def __init__(self, ax: Axes, looks: Mapping[str, style.Look]) -> None:
@@ -56,7 +56,7 @@ class Panel:
         others = [self._baseline, self._shared, self._leaders, self._markers, self._tags]
         return sorted([*self.lines, *others], key=Artist.get_zorder)
 
-    def fit(self, table: Table, baseline: Table | None = None) -> bool:
+    def fit(self, table: CurveTable, baseline: CurveTable | None = None) -> bool:
         """Set round limits that take in zero and all the data, and say whether they changed."""
         both = [table] if baseline is None else [table, baseline]
         x = np.concatenate([self._held_x, *(each.x for each in both)])
@@ -81,9 +81,9 @@ class Panel:
 
     def plot(
         self,
-        table: Table,
+        table: CurveTable,
         *,
-        baseline: Table | None = None,
+        baseline: CurveTable | None = None,
         step: bool | None = None,
         highlight: str | None = None,
         marker_gap: int = 3,
@@ -108,7 +108,7 @@ class Panel:
         spots = placement.marker_spots(table, clearance=clearance, gap=marker_gap, room=room)
         self._place(self._markers, [(row, table.x[at], table.y[row, at]) for row, at in spots])
 
-    def tag(self, table: Table, *, named: bool = False) -> None:
+    def tag(self, table: CurveTable, *, named: bool = False) -> None:
         """Beside the end of each line, show the marker of every curve that ends there, and maybe its name."""
         groups = placement.endings(table)
         across, lead = (1, 2 * _LEAD) if named else (_TAGS_IN_ROW, _LEAD)
@@ -133,7 +133,7 @@ class Panel:
                     x + 7, y, table.names[row], transform=self._margin, va="center", **style.literal()
                 )
 
-    def has_room_for_names(self, table: Table) -> bool:
+    def has_room_for_names(self, table: CurveTable) -> bool:
         """Whether every curve ends at the margin, and all the names fit there."""
         tall = (len(table.names) + GROUP_GAP * len(placement.endings(table))) * NAME_PITCH
         one_line = not any("\n" in name for name in table.names)
@@ -180,13 +180,13 @@ def _padded(low: float, high: float) -> tuple[float, float]:
     return low - pad, high + pad
 
 
-def _stairs(points: Floats) -> Floats:
+def _stairs(points: FloatArray) -> FloatArray:
     """The corners of a line on which each value holds until the next x."""
     doubled = np.repeat(points, 2, axis=0)
     return np.column_stack([doubled[1:, 0], doubled[:-1, 1]])
 
 
-def _changed(baseline: Table, table: Table) -> dict[str, Floats]:
+def _changed(baseline: CurveTable, table: CurveTable) -> dict[str, FloatArray]:
     """The baseline's curves that differ from today's. The rest would only blur the lines that cover them."""
     now = {name: table.points(row) for row, name in enumerate(table.names)}
     before = {name: baseline.points(row) for row, name in enumerate(baseline.names)}

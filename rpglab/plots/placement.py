@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rpglab.plots.table import Floats, Table
+from rpglab.plots.table import CurveTable, FloatArray
 
 _MOST_STOPS = 25  # more markers than this along one line would touch
 
 
-def marker_spots(table: Table, *, clearance: float, gap: int, room: float) -> list[tuple[int, int]]:
+def marker_spots(table: CurveTable, *, clearance: float, gap: int, room: float) -> list[tuple[int, int]]:
     """The (row, column) of each point to mark. Curves closer than `clearance` take turns.
 
     A curve that is on its own gets a marker at every `gap`th stop. `room` is how many fit side by side.
@@ -40,7 +40,7 @@ def marker_spots(table: Table, *, clearance: float, gap: int, room: float) -> li
     return list(dict.fromkeys(spots))
 
 
-def shared_stretches(table: Table) -> list[Floats]:
+def shared_stretches(table: CurveTable) -> list[FloatArray]:
     """The runs of points along which two or more curves coincide."""
     same = table.y[:, None] == table.y[None]
     together = (same[..., :-1] & same[..., 1:]) & np.tri(len(table.y), k=-1, dtype=bool)[..., None]
@@ -53,7 +53,7 @@ def shared_stretches(table: Table) -> list[Floats]:
     return runs
 
 
-def endings(table: Table) -> dict[float, list[int]]:
+def endings(table: CurveTable) -> dict[float, list[int]]:
     """The rows that reach the last column, grouped by their value there, lowest first."""
     groups: dict[float, list[int]] = {}
     for row in np.flatnonzero(~np.isnan(table.y[:, -1])).tolist():

@@ -15,8 +15,8 @@ from rpglab.arguments import require_flag
 from rpglab.errors import Error
 from rpglab.plots import style
 from rpglab.plots.canvas import new_figure
-from rpglab.plots.panel import GROUP_GAP, NAME_PITCH, TAG_MARGIN, Panel
-from rpglab.plots.table import Table, label, tables
+from rpglab.plots.panel import GROUP_GAP, NAME_PITCH, TAG_MARGIN, CurvePanel
+from rpglab.plots.table import CurveTable, label, tables
 from rpglab.text import counted
 
 
@@ -68,7 +68,7 @@ def curves(
         raise Error('There is no stat to plot. Name a column, as in `curves(frame, "hp")`.')
     lone = by == "build"
     now = tables(frame, stats, by=by, x=x, lone=lone)
-    before: Sequence[Table | None] = [None] * len(stats)
+    before: Sequence[CurveTable | None] = [None] * len(stats)
     if baseline is not None:
         before = tables(baseline, stats, by=by, x=x, lone=lone, what="The baseline")
     names = now[0].names
@@ -81,7 +81,7 @@ def curves(
             style.dress(each, x=label(frame, x), y=label(frame, column), title=title)
         else:
             style.dress(each, x=label(frame, x), title=label(frame, column))
-        panels.append(panel := Panel(each, looks))
+        panels.append(panel := CurvePanel(each, looks))
         panel.fit(table, old)
     named = single and panels[0].has_room_for_names(now[0])
     needs_key = names != ("",) and not named

@@ -12,20 +12,20 @@ from numpy.typing import NDArray
 from rpglab.errors import Error, suggest
 from rpglab.text import loose, number_text
 
-Floats = NDArray[np.float64]
+FloatArray = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
-class Table:
+class CurveTable:
     """One column of a frame. `y` and `given` have a row for each name and a column for each `x`."""
 
     names: tuple[str, ...]
-    x: Floats
-    y: Floats
+    x: FloatArray
+    y: FloatArray
     given: Flags
 
-    def points(self, row: int) -> Floats:
+    def points(self, row: int) -> FloatArray:
         """A curve's (x, y) pairs. An empty cell is NaN, and leaves a gap."""
         return np.column_stack([self.x, self.y[row]]).compress(self.given[row], axis=0)
 
@@ -38,7 +38,7 @@ class Table:
         return bool(len(values) <= 25 and whole(values) and moves.size and np.mean(moves == 0) >= 0.25)
 
 
-def whole(values: Floats) -> bool:
+def whole(values: FloatArray) -> bool:
     return bool(np.all(values == np.round(values)))
 
 
@@ -65,7 +65,7 @@ def label(frame: pd.DataFrame, column: str) -> str:
 
 def tables(
     frame: pd.DataFrame, columns: Sequence[str], *, by: str, x: str, lone: bool, what: str = "The frame"
-) -> list[Table]:
+) -> list[CurveTable]:
     """A table for each column. With `lone`, a frame that has no `by` column may hold one unnamed curve."""
     if not isinstance(frame, pd.DataFrame):
         raise Error(
@@ -94,7 +94,7 @@ def tables(
     for column in columns:
         y = np.full(counts.shape, np.nan)
         y[down, across] = numbers_in(frame, column, what)
-        result.append(Table(names, xs, y, counts > 0))
+        result.append(CurveTable(names, xs, y, counts > 0))
     return result
 
 
@@ -113,10 +113,10 @@ def column_of(frame: pd.DataFrame, name: str, what: str) -> pd.Series | pd.Index
     raise Error(f"{what} has no column `{name}`.{suggest(str(name), _names(frame))}")
 
 
-def numbers_in(frame: pd.DataFrame, name: str, what: str) -> Floats:
+def numbers_in(frame: pd.DataFrame, name: str, what: str) -> FloatArray:
     column = column_of(frame, name, what)
     try:
-        values: Floats = column.to_numpy(dtype=np.float64, na_value=np.nan)
+        values: FloatArray = column.to_numpy(dtype=np.float64, na_value=np.nan)
     except (TypeError, ValueError):
         raise Error(
             f"{what}'s column `{name}` holds something other than numbers. Choose a column of numbers."

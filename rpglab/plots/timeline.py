@@ -16,7 +16,7 @@ from matplotlib.transforms import ScaledTranslation
 from rpglab.errors import Error
 from rpglab.plots import style
 from rpglab.plots.canvas import given_axes, new_axes
-from rpglab.plots.table import Table, tables
+from rpglab.plots.table import CurveTable, tables
 from rpglab.text import counted, joined, number_text
 
 _WARNING = "#c24f00"
@@ -33,7 +33,7 @@ _LINE_LETTERS = 88
 _MOST_LABELLED = 60  # levels; beyond this a cell is narrower than its number
 
 
-class _Cell(NamedTuple):
+class _LevelCell(NamedTuple):
     row: int
     level: float
     kind: str
@@ -55,7 +55,7 @@ def timeline(frame: pd.DataFrame, *, ax: Axes | None = None, title: str | None =
     if np.isnan((counts.y + empty.y)[counts.given]).any():
         raise Error("The frame has a row with no `count` or no `empty`. Fill it in, or drop the row.")
     cells = [
-        _Cell(row, counts.x[at], _EMPTY if empty.y[row, at] else _GAINED if count else _CHOICE, count)
+        _LevelCell(row, counts.x[at], _EMPTY if empty.y[row, at] else _GAINED if count else _CHOICE, count)
         for row, at in np.argwhere(counts.given).tolist()
         for count in [counts.y[row, at]]
     ]
@@ -68,7 +68,7 @@ def _lettering(colour: object, size: float = style.TEXT_SIZE) -> dict[str, Any]:
     return style.literal(size) | {"color": colour}
 
 
-def _draw(ax: Axes, cells: Sequence[_Cell], boxes: Sequence[Rectangle], *, x: str, title: str) -> None:
+def _draw(ax: Axes, cells: Sequence[_LevelCell], boxes: Sequence[Rectangle], *, x: str, title: str) -> None:
     style.dress(ax, x=x, title=title)
     ax.grid(visible=False)
     ax.spines["bottom"].set_visible(False)
@@ -78,7 +78,7 @@ def _draw(ax: Axes, cells: Sequence[_Cell], boxes: Sequence[Rectangle], *, x: st
         ax.add_collection(PatchCollection(own, linewidth=0.8, label=kind, **look))
 
 
-def _grid(ax: Axes | None, table: Table, cells: Sequence[_Cell], title: str) -> Axes:
+def _grid(ax: Axes | None, table: CurveTable, cells: Sequence[_LevelCell], title: str) -> Axes:
     names, span = table.names, table.x[-1] - table.x[0] + 1
     if ax is None:
         width = float(np.clip(0.36 * span, 5, 9.5)) + 1 + max(map(style.text_width, names)) / 72
@@ -127,7 +127,7 @@ def _words(row: dict[Any, Any]) -> str:
     return "Nothing new" if row["empty"] else choices
 
 
-def _listing(ax: Axes | None, frame: pd.DataFrame, cells: Sequence[_Cell], title: str) -> Axes:
+def _listing(ax: Axes | None, frame: pd.DataFrame, cells: Sequence[_LevelCell], title: str) -> Axes:
     levels = frame if "level" in frame.columns else frame.reset_index()
     rows = levels.reset_index(drop=True).sort_values("level").to_dict("records")
     texts = [textwrap.wrap(_words(row), _LINE_LETTERS) or [""] for row in rows]

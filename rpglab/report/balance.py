@@ -47,15 +47,15 @@ def changes(old: Ruleset, rules: Ruleset) -> Section:
 
 
 def goals(rules: Ruleset) -> Section:
-    book, found = rules._book, verdicts(rules, check(rules))
+    compiled, found = rules._compiled, verdicts(rules, check(rules))
     guide = "A goal is a condition that the designer says a balanced game must meet. "
     if not found:
         return Section("Goals", guide + "This ruleset states none.")
-    has_levels = book.top_level() > 1
+    has_levels = compiled.top_level() > 1
     cards = [
         {
             "verdict": verdict,
-            "formula": book.rules.goals[goal].require if goal in book.rules.goals else "",
+            "formula": compiled.rules.goals[goal].require if goal in compiled.rules.goals else "",
             "where": f"at {levels_text(verdict.failing or verdict.rows['level'])}" * has_levels,
             "levels": verdict.rows.to_dict("records") if len(verdict.rows) > 1 else [],
         }
@@ -86,11 +86,11 @@ def findings(rules: Ruleset) -> Section | None:
 
 
 def cards(rules: Ruleset) -> Section | None:
-    book = rules._book
-    if not (book.rules.traits and book.rules.actions):
+    compiled = rules._compiled
+    if not (compiled.rules.traits and compiled.rules.actions):
         return None
     prices = price_traits(rules)
-    name = partial(book.name, "traits")
+    name = partial(compiled.name, "traits")
     lists = {
         title: [
             f"{name(row['card'])} costs {number_text(row['cost'])}, "

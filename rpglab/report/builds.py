@@ -16,10 +16,10 @@ from rpglab.analysis.key_stats import main_stats
 from rpglab.analysis.odds import odds_table
 from rpglab.analysis.wording import brief
 from rpglab.engine.evaluation.checks import Attempt
-from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.evaluation.evaluator import Evaluator
 from rpglab.engine.evaluation.results import numbers, stat_query
 from rpglab.engine.evaluation.rows import Rows
-from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.named_builds import named_builds
 from rpglab.engine.ruleset import Ruleset
 from rpglab.report.parts import NARROW, WIDE, Picture, Section, picture
@@ -30,29 +30,32 @@ _CURVES, _ROLLS, _RUNGS = 8, 30, 8
 
 def _headline_stats(rules: Ruleset, frame: pd.DataFrame) -> list[str]:
     """The main stats in which builds differ; then others that grow, taking the groups in turn."""
-    book, main = rules._book, {query.name for query in main_stats(rules.default_builds())}
+    compiled, main = rules._compiled, {query.name for query in main_stats(rules.default_builds())}
     first, ranks, turns = [], {}, Counter[object]()
     for stat in frame.select_dtypes("number").columns.drop("level"):
-        entry, by_build = book.stats[stat], frame[stat].groupby(frame["build"])
+        entry, by_build = compiled.stats[stat], frame[stat].groupby(frame["build"])
         is_alike = (frame[stat].groupby(frame["level"]).nunique() == 1).all()
         if stat in main and not is_alike:
             first.append(stat)
         elif (by_build.nunique() > 1).any():
             says_little = bool(is_alike or by_build.any().mean() < 0.5 or entry.better == "neither")
-            drawbacks = says_little, stat in book.check_of, entry.formula is None
+            drawbacks = says_little, stat in compiled.check_of, entry.formula is None
             turns[drawbacks, entry.group] += 1
             ranks[stat] = drawbacks, turns[drawbacks, entry.group]
-    first.sort(key=lambda stat: book.stats[stat].binds is None)
+    first.sort(key=lambda stat: compiled.stats[stat].binds is None)
     return [*first, *sorted(ranks, key=ranks.__getitem__)][:_CURVES]
 
 
-def _curve(book: Book, frame: pd.DataFrame, stat: str, size: tuple[float, float]) -> Picture:
-    alt, caption = f"{book.name('stats', stat)} by level", book.translated(book.stats[stat].description)
+def _curve(compiled: CompiledRules, frame: pd.DataFrame, stat: str, size: tuple[float, float]) -> Picture:
+    alt, caption = (
+        f"{compiled.name('stats', stat)} by level",
+        compiled.translated(compiled.stats[stat].description),
+    )
     return picture(partial(plots.curves, frame, stat), size, alt, caption)
 
 
 def curves(rules: Ruleset) -> Section | None:
-    book, frame = rules._book, compare(rules)
+    compiled, frame = rules._compiled, compare(rules)
     if frame["level"].nunique() == 1 or not (stats := _headline_stats(rules, frame)):
         return None
     frame.attrs["labels"]["level"] = "Level"
@@ -63,22 +66,24 @@ def curves(rules: Ruleset) -> Section | None:
         "How the main numbers grow, with a line for each build. Lines that fan out show a gap that widens with "
         "level. Where builds have the same value the line is grey, and their markers take turns along it."
     )
-    drawn = [_curve(book, frame, stat, size) for stat in stats]
+    drawn = [_curve(compiled, frame, stat, size) for stat in stats]
     return Section("Curves", guide, [("figure", each) for each in drawn] if is_wide else [("figures", drawn)])
 
 
 def _chances(rules: Ruleset, stats: list[str]) -> pd.DataFrame:
-    book, builds = rules._book, named_builds(rules)
-    frame = Frame(book, Rows.along([(build._plan, [build.level]) for build in builds.values()]))
-    titles = [book.name("stats", stat) for stat in stats]
+    compiled, builds = rules._compiled, named_builds(rules)
+    evaluator = Evaluator(
+        compiled, Rows.along([(build._resolved, [build.level]) for build in builds.values()])
+    )
+    titles = [compiled.name("stats", stat) for stat in stats]
     parts = [
         pd.DataFrame(
             {
                 "build": list(builds),
                 "roll": title if titles.count(title) == 1 else stat,
-                "check": book.check_of[stat],
-                "rating": numbers(frame, stat_query(book, stat, "rating").work, stat),
-                "chance": numbers(frame, Attempt.of(book, stat).chance, stat),
+                "check": compiled.check_of[stat],
+                "rating": numbers(evaluator, stat_query(compiled, stat, "rating").work, stat),
+                "chance": numbers(evaluator, Attempt.of(compiled, stat).chance, stat),
             }
         )
         for stat, title in zip(stats, titles, strict=True)
@@ -90,7 +95,7 @@ def _chances(rules: Ruleset, stats: list[str]) -> pd.DataFrame:
 
 def _ladder(rules: Ruleset, chances: pd.DataFrame) -> Picture | None:
     """The first check at the ratings that the builds have, if a higher difficulty is a higher total to reach."""
-    name, check = next(iter(rules._book.rules.checks.items()))
+    name, check = next(iter(rules._compiled.rules.checks.items()))
     ratings = np.unique(chances.loc[chances["check"] == name, "rating"])
     if "difficulty" not in map(fold, check.inputs) or not len(ratings):
         return None
@@ -104,19 +109,19 @@ def _ladder(rules: Ruleset, chances: pd.DataFrame) -> Picture | None:
 
 
 def odds(rules: Ruleset) -> Section | None:
-    book = rules._book
-    rollable = [stat for stat in book.shown_stats if stat in book.check_of]
-    if not (stats := [stat for stat in rollable if stat in book.rules.actions] or rollable):
+    compiled = rules._compiled
+    rollable = [stat for stat in compiled.shown_stats if stat in compiled.check_of]
+    if not (stats := [stat for stat in rollable if stat in compiled.rules.actions] or rollable):
         return None
     chances = _chances(rules, stats[:_ROLLS])
     usual = dict.fromkeys(
         f"{name} = {formula}"
         for check in chances["check"].unique()
-        for name, formula in book.rules.checks[check].inputs.items()
+        for name, formula in compiled.rules.checks[check].inputs.items()
         if formula != "0"
     )
     guide = (
-        f"The exact chance that each build{', at its top level,' * (book.top_level() > 1)} succeeds at each roll"
+        f"The exact chance that each build{', at its top level,' * (compiled.top_level() > 1)} succeeds at each roll"
         f"{f' of the first {_ROLLS}' * (len(stats) > _ROLLS)}. The darker the cell, the surer the success."
     )
     caption = f"Unless a roll sets its own: {', '.join(usual)}." if usual else ""
@@ -146,18 +151,18 @@ def _cells(values: pd.Series) -> list[tuple[str, float]]:
 
 
 def sheets(rules: Ruleset) -> Section | None:
-    book = rules._book
+    compiled = rules._compiled
     if not rules.stats:
         return None
     top = compare(rules).groupby("build", sort=False).tail(1)
     groups: dict[str, list[tuple[str, Any]]] = {
-        "": [("Level", _cells(top["level"]))] * (book.top_level() > 1)
+        "": [("Level", _cells(top["level"]))] * (compiled.top_level() > 1)
     }
     for stat in rules.stats:
-        heading = book.group_name(book.stats[stat].group)
-        groups.setdefault(heading, []).append((book.name("stats", stat), _cells(top[stat])))
+        heading = compiled.group_name(compiled.stats[stat].group)
+        groups.setdefault(heading, []).append((compiled.name("stats", stat), _cells(top[stat])))
     guide = (
-        f"Every stat of every build{' at its top level' * (book.top_level() > 1)}. "
+        f"Every stat of every build{' at its top level' * (compiled.top_level() > 1)}. "
         "In each row, the deeper the shade, the higher the number. A roll shows as its mean."
     )
     return Section("All the numbers", guide, [("sheets", {"builds": list(top["build"]), "groups": groups})])

@@ -38,19 +38,19 @@ def _section(title: str, make: Callable[[Ruleset], Section | None], rules: Rules
 
 
 def _facts(rules: Ruleset) -> list[str]:
-    book = rules._book
+    compiled = rules._compiled
     counts = [
         counted(len(ids), noun, plural)
         for ids, noun, plural in (
             (rules.classes, "class", "classes"),
-            (book.rules.traits, "card", None),
-            (book.rules.actions, "action", None),
-            (book.rules.abilities, "ability", "abilities"),
-            (book.rules.stats, "stat", None),
+            (compiled.rules.traits, "card", None),
+            (compiled.rules.actions, "action", None),
+            (compiled.rules.abilities, "ability", "abilities"),
+            (compiled.rules.stats, "stat", None),
         )
         if ids
     ]
-    return counts + [counted(book.top_level(), "level")] * bool(rules.classes)
+    return counts + [counted(compiled.top_level(), "level")] * bool(rules.classes)
 
 
 def report_html(rules: Ruleset, against: Ruleset | None = None) -> str:

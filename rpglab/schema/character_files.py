@@ -14,12 +14,12 @@ from rpglab.schema.models.entities import Character, CharacterFile
 from rpglab.schema.models.ruleset import FORMAT
 from rpglab.schema.readers.files import file_path, read_file, write_atomically
 from rpglab.schema.readers.layers import located, spelt_layer
-from rpglab.schema.readers.shapes import Problem, shape_of
+from rpglab.schema.readers.shapes import DataFault, shape_of
 from rpglab.schema.save import destination_path, dumped, is_json
 
 
 def character_from(choices: Mapping[str, Any]) -> Character:
-    problems: list[Problem] = []
+    problems: list[DataFault] = []
     if (character := read_model(Character, choices, problems)) is None or problems:
         raise BuildError(listed(located({}, *problem) for problem in problems))
     return character
@@ -30,7 +30,7 @@ def read_character(file: str | os.PathLike[str]) -> Character:
     layer = spelt_layer(read_file(path), path.name, shape)
     if not layer.data and not layer.problems:
         raise BuildError(f"{path.name} is empty, so it holds no character. Save the character again.")
-    problems: list[Problem] = []
+    problems: list[DataFault] = []
     saved = validated(CharacterFile, merged(None, layer.data, shape, problems), problems)
     if saved is None or problems or layer.problems:
         raise BuildError(

@@ -16,20 +16,20 @@ from pydantic import ValidationError
 from rpglab.errors import RulesetError, listed, suggest
 from rpglab.schema.merge import merged
 from rpglab.schema.models.fields import Model, described
-from rpglab.schema.models.ruleset import Rules
+from rpglab.schema.models.ruleset import RulesetSpec
 from rpglab.schema.readers.grids import Grid, read_csv
 from rpglab.schema.readers.layers import (
     RULES,
     Layer,
-    Source,
+    RulesetSource,
     absolute,
     check_format,
     located,
     with_table_files,
 )
 from rpglab.schema.readers.shapes import (
+    DataFault,
     KeyPath,
-    Problem,
     Shape,
     Speller,
     folded,
@@ -47,7 +47,7 @@ EditPath: TypeAlias = str | tuple[str | int, ...]
 M = TypeVar("M", bound=Model)
 
 
-def validated(model: type[M], data: Any, problems: list[Problem]) -> M | None:
+def validated(model: type[M], data: Any, problems: list[DataFault]) -> M | None:
     try:
         return model.model_validate(data)
     except ValidationError as error:
@@ -55,7 +55,7 @@ def validated(model: type[M], data: Any, problems: list[Problem]) -> M | None:
         return None
 
 
-def read_model(model: type[M], data: Any, problems: list[Problem]) -> M | None:
+def read_model(model: type[M], data: Any, problems: list[DataFault]) -> M | None:
     """A model from data in any of the allowed spellings."""
     speller, shape = Speller(problems), shape_of(model)
     return validated(model, merged(None, speller.spell(data, shape), shape, problems), problems)
@@ -75,17 +75,17 @@ class Document:
     warnings: tuple[str, ...] = ()
     read_problems: tuple[str, ...] = ()
     # The data and the models before the latest edit. Entries that it left alone are not validated again.
-    before: tuple[dict[str, Any], Rules] | None = None
+    before: tuple[dict[str, Any], RulesetSpec] | None = None
 
     @classmethod
-    def load(cls, source: Source) -> Document:
+    def load(cls, source: RulesetSource) -> Document:
         layers = read_layers(source)
         base: dict[str, Any] = {}
         data: dict[str, Any] = {}
         places: dict[KeyPath, str] = {}
         problems: list[str] = []
         for layer in layers:
-            found: list[Problem] = []
+            found: list[DataFault] = []
             base, data = data, merged(data, layer.data, RULES, found)
             places |= layer.places or dict.fromkeys(_leaves(layer.data), "")
             problems += [*layer.problems, *(located(layer.places, *problem) for problem in found)]
@@ -115,21 +115,21 @@ class Document:
         )
 
     @cached_property
-    def _faults(self) -> dict[KeyPath, Problem]:
+    def _faults(self) -> dict[KeyPath, DataFault]:
         return {folded(problem[0]): problem for problem in self._validated[1]}
 
     @cached_property
-    def _validated(self) -> tuple[Rules, list[Problem]]:
-        problems: list[Problem] = []
+    def _validated(self) -> tuple[RulesetSpec, list[DataFault]]:
+        problems: list[DataFault] = []
         data = _with_models(self.data, *self.before) if self.before else self.data
-        return validated(Rules, data, problems) or salvaged(Rules, self.data), problems
+        return validated(RulesetSpec, data, problems) or salvaged(RulesetSpec, self.data), problems
 
     @property
     def problems(self) -> tuple[str, ...]:
         """The faults found so far. With any, `rules` has stand-ins, and is good only for finding more."""
         return (*self.read_problems, *(self._placed(*problem) for problem in self._validated[1]))
 
-    def rules(self) -> Rules:
+    def rules(self) -> RulesetSpec:
         return self._validated[0]
 
     def grid(self, file: str) -> Grid:
@@ -164,7 +164,7 @@ class Document:
         if not isinstance(changes, Mapping):
             raise RulesetError('`edit` takes paths and values, as in `edit({"knobs.hp_per_vit": 4})`.')
         document, warnings = self, list[str]()
-        problems: list[Problem] = []
+        problems: list[DataFault] = []
         for typed, value in changes.items():
             path = document.resolved(typed)
             if path == ("extends",):
@@ -186,7 +186,7 @@ class Document:
         return replace(document, data=data, edited=edited, warnings=tuple(warnings), before=before)
 
 
-def _with_models(data: dict[str, Any], old: dict[str, Any], rules: Rules) -> dict[str, Any]:
+def _with_models(data: dict[str, Any], old: dict[str, Any], rules: RulesetSpec) -> dict[str, Any]:
     reused = dict(data)
     for section, entries in data.items():
         if isinstance(models := getattr(rules, section, None), dict) and isinstance(entries, dict) and models:
@@ -251,7 +251,7 @@ def _key(value: Any, shape: Shape, typed: str | int, path: KeyPath) -> str | int
 
 
 def _changed(
-    current: Any, shape: Shape, path: KeyPath, depth: int, value: Any, problems: list[Problem]
+    current: Any, shape: Shape, path: KeyPath, depth: int, value: Any, problems: list[DataFault]
 ) -> Any:
     """A copy of `current`, which stands `depth` keys down the path, with the value put in at the path's end."""
     if depth == len(path):

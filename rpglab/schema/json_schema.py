@@ -12,7 +12,7 @@ from typing import Any
 
 from rpglab.schema.models.entities import Character
 from rpglab.schema.models.fields import Model
-from rpglab.schema.models.ruleset import Rules
+from rpglab.schema.models.ruleset import RulesetSpec
 from rpglab.schema.readers.shapes import Shape, shape_of
 
 SCHEMA_FILE = "ruleset.schema.json"
@@ -47,8 +47,8 @@ class _Writer:
     """Widens pydantic's schema to all that `Speller` reads. No key is required, since a base may have it."""
 
     def __init__(self) -> None:
-        strict = Rules.model_json_schema()
-        self._strict = strict["$defs"] | {"Rules": strict}
+        strict = RulesetSpec.model_json_schema()
+        self._strict = strict["$defs"] | {"RulesetSpec": strict}
         self.definitions: dict[str, Schema] = {}
 
     def schema(self, shape: Shape, strict: Schema) -> Schema:
@@ -80,7 +80,7 @@ class _Writer:
             own["type"] = ["object", "string", "number", "boolean"] if model.spelt_out("") else "object"
             own["properties"] = keys
             own["patternProperties"] = patterns | (
-                {r"^\$schema$": {}} if model is Rules else {"^[Ii][Dd]$": _ID}
+                {r"^\$schema$": {}} if model is RulesetSpec else {"^[Ii][Dd]$": _ID}
             )
             own["additionalProperties"] = False
         return _to(name)
@@ -98,7 +98,7 @@ def ruleset_schema() -> Schema:
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "An rpglab ruleset",
-        "allOf": [writer.model(Rules)],
+        "allOf": [writer.model(RulesetSpec)],
         "definitions": writer.definitions,
     }
 

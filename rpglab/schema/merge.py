@@ -8,11 +8,11 @@ from __future__ import annotations
 from typing import Any
 
 from rpglab.errors import suggest
-from rpglab.schema.readers.shapes import KeyPath, Problem, Shape, matching
+from rpglab.schema.readers.shapes import DataFault, KeyPath, Shape, matching
 from rpglab.text import fold
 
 
-def merged(base: Any, patch: Any, shape: Shape, problems: list[Problem], path: KeyPath = ()) -> Any:
+def merged(base: Any, patch: Any, shape: Shape, problems: list[DataFault], path: KeyPath = ()) -> Any:
     """`patch` over `base`: mappings merge by key, None deletes, and anything else replaces."""
     if shape.kind == "list" and isinstance(patch, list):
         return [merged(None, entry, shape.child(i), problems, (*path, i)) for i, entry in enumerate(patch)]

@@ -72,16 +72,22 @@ class Scores:
         self._panel.change(stats={self._stats[place]: text.strip() or None})
 
     def show(self, build: Build) -> None:
-        book, sheet = build._book, build.sheet()
-        given = [stat for stat in sheet if stat in book.rules.stats and book.stats[stat].formula is None]
+        compiled, sheet = build._compiled, build.sheet()
+        given = [
+            stat for stat in sheet if stat in compiled.rules.stats and compiled.stats[stat].formula is None
+        ]
         sampled = {
-            book.index["stats"].get(name) for entry in book.rules.classes.values() for name in entry.sample
+            compiled.index["stats"].get(name)
+            for entry in compiled.rules.classes.values()
+            for name in entry.sample
         }
-        self._stats = [stat for stat in given if stat in sampled or stat in build._plan.stats or not sampled]
+        self._stats = [
+            stat for stat in given if stat in sampled or stat in build._resolved.stats or not sampled
+        ]
         self._grid.children = cells = self._cells.take(len(self._stats))
         for stat, cell in zip(self._stats, cells, strict=True):
-            (label, text), own = cell.children, build._plan.stats.get(stat)
-            label.value = escaped(book.name("stats", stat))
+            (label, text), own = cell.children, build._resolved.stats.get(stat)
+            label.value = escaped(compiled.name("stats", stat))
             text.value, text.placeholder = own.formula.text if own else "", f"{sheet[stat]}"
         self._said.say()
 
@@ -162,25 +168,27 @@ class BuildPanel(CharacterPanel):
 
     def _level_down(self) -> None:
         build = self.current_build()
-        plan, start = build._plan, build._book.rules.class_rules.start.level
-        if len(plan.path) == plan.level or plan.level <= start:
-            shorter = path_at(build._book, plan, len(plan.path) - 1) if plan.path[1:] else ""
-            self.change(path=shorter, level=max(start, plan.level - 1))
+        resolved, start = build._resolved, build._compiled.rules.class_rules.start.level
+        if len(resolved.path) == resolved.level or resolved.level <= start:
+            shorter = path_at(build._compiled, resolved, len(resolved.path) - 1) if resolved.path[1:] else ""
+            self.change(path=shorter, level=max(start, resolved.level - 1))
         else:
-            self.change(level=plan.level - 1)
+            self.change(level=resolved.level - 1)
 
     def _take_subclass(self, name: str) -> None:
         build = self.current_build()
-        named = {**build._plan.named_subclasses, build._book.root(name): name}
-        self.change(path=path_by_id(replace(build._plan, named_subclasses=named)), level=build.level)
+        named = {**build._resolved.named_subclasses, build._compiled.root(name): name}
+        self.change(path=path_by_id(replace(build._resolved, named_subclasses=named)), level=build.level)
 
     def _use_sample(self) -> None:
         build = self.current_build()
-        plan = build.rules.build(path_by_id(build._plan), level=build.level, sample=True, check=False)._plan
-        self.change(stats={stat: site.formula.text for stat, site in plan.stats.items()})
+        resolved = build.rules.build(
+            path_by_id(build._resolved), level=build.level, sample=True, check=False
+        )._resolved
+        self.change(stats={stat: site.formula.text for stat, site in resolved.stats.items()})
 
     def _gear(self) -> list[dict[str, Any]]:
-        return [gear.model_dump(exclude={"when"}) for gear in self.current_build()._plan.gear]
+        return [gear.model_dump(exclude={"when"}) for gear in self.current_build()._resolved.gear]
 
     def _equip(self, item: str) -> None:
         self.take(self.current_build().equip(item))
@@ -218,60 +226,63 @@ class BuildPanel(CharacterPanel):
         self.show()
 
     def _show_levels(self, build: Build) -> None:
-        book, plan = build._book, build._plan
-        steps = build.next_classes().to_dict("records") if book.classes else []
+        compiled, resolved = build._compiled, build._resolved
+        steps = build.next_classes().to_dict("records") if compiled.classes else []
         options = [
             (f"{step['name']} {step['class_level']}", step["class"]) for step in steps if step["allowed"]
         ]
-        classless = not plan.path and not (book.classes and book.rules.class_rules.required)
-        if classless and plan.level < book.top_level():
+        classless = not resolved.path and not (compiled.classes and compiled.rules.class_rules.required)
+        if classless and resolved.level < compiled.top_level():
             options.append(
-                (f"Level {plan.level + 1}" + f", no {book.rules.class_rules.word}" * bool(steps), "")
+                (f"Level {resolved.level + 1}" + f", no {compiled.rules.class_rules.word}" * bool(steps), "")
             )
         self._next.show(options)
         self._barred.value = barred([step for step in steps if not step["allowed"]])
-        self._back.disabled = not plan.path and plan.level <= book.rules.class_rules.start.level
+        self._back.disabled = not resolved.path and resolved.level <= compiled.rules.class_rules.start.level
         open_to = [
             name
             for root, level in build.classes.items()
-            for name in book.subclasses[root]
-            if name != plan.subclasses.get(root) and level >= book.class_entry(name).at_level
+            for name in compiled.subclasses[root]
+            if name != resolved.subclasses.get(root) and level >= compiled.class_entry(name).at_level
         ]
         self._subclass.show(self.named("classes", open_to))
         self._path.value = build.path
-        self._path.placeholder = f"{book.name('classes', book.classes[0])} 3" if book.classes else ""
+        self._path.placeholder = (
+            f"{compiled.name('classes', compiled.classes[0])} 3" if compiled.classes else ""
+        )
         self._path_said.say()
-        reveal(self._path_row, book.classes)
-        reveal(self._levels, book.classes or book.top_level() > 1)
-        reveal(self._sample, plan.path and book.class_entry(plan.path[0]).sample)
+        reveal(self._path_row, compiled.classes)
+        reveal(self._levels, compiled.classes or compiled.top_level() > 1)
+        reveal(self._sample, resolved.path and compiled.class_entry(resolved.path[0]).sample)
 
     def _show_choices(self, build: Build) -> None:
-        book, plan, character = build._book, build._plan, build._character
+        compiled, resolved, character = build._compiled, build._resolved, build._character
         for row in self._origins:
             row.show(build)
         for chips, equipped in ((self._worn, True), (self._carried, False)):
-            held = dict.fromkeys(gear.name for gear in plan.gear if gear.equipped == equipped)
+            held = dict.fromkeys(gear.name for gear in resolved.gear if gear.equipped == equipped)
             chips.show(
-                self.named("items", held), self.named("items", (i for i in book.rules.items if i not in held))
+                self.named("items", held),
+                self.named("items", (i for i in compiled.rules.items if i not in held)),
             )
 
         def held_as(section: str, typed: Any) -> list[tuple[str, int]]:
-            index = book.index[section]
-            return [(book.name(section, index.get(name) or name), at) for at, name in enumerate(typed)]
+            index = compiled.index[section]
+            return [(compiled.name(section, index.get(name) or name), at) for at, name in enumerate(typed)]
 
-        trained = {skill for skill, _ in plan.skills}
+        trained = {skill for skill, _ in resolved.skills}
         offered = [
             s
-            for name in (*build.classes, *plan.subclasses.values())
-            for s in book.skill_options.get(name, ())
+            for name in (*build.classes, *resolved.subclasses.values())
+            for s in compiled.skill_options.get(name, ())
         ]
         skills = [
-            (book.name("stats", book.index["stats"].get(s) or s), s)
+            (compiled.name("stats", compiled.index["stats"].get(s) or s), s)
             for s in dict.fromkeys(offered)
             if s not in trained
         ]
         self._lists["skills"].show(held_as("stats", character.skills), skills)
-        improvable = [stat for stat in book.improvable if stat not in plan.improve]
+        improvable = [stat for stat in compiled.improvable if stat not in resolved.improve]
         self._lists["improve"].show(held_as("stats", character.improve), self.named("stats", improvable))
         waiting = [pick for pick in build.picks().to_dict("records") if pd.isna(pick["ability"])]
         abilities = dict.fromkeys(name for pick in waiting for name in pick["options"])
@@ -297,7 +308,7 @@ class BuildPanel(CharacterPanel):
         with suppress(Error):  # the saved rules may lack a class that the build has
             if saved is not rules:
                 old = {name: remade(each, saved) for name, each in builds.items()}
-                baseline = compare(old, [stat for stat in stats if stat in saved._book.stats])
+                baseline = compare(old, [stat for stat in stats if stat in saved._compiled.stats])
         return compare(builds, stats), baseline, list(builds)[-1] if others else None
 
     def show_build(self, build: Build) -> None:
@@ -308,8 +319,8 @@ class BuildPanel(CharacterPanel):
         )
         sheet = build.sheet()
         word, unmade = (
-            build._book.rules.class_rules.word,
-            build._book.rules.class_rules.required and not build.path,
+            build._compiled.rules.class_rules.word,
+            build._compiled.rules.class_rules.required and not build.path,
         )
         # Such a sheet would open with an error, before the user has done anything.
         self._sheet.value = (

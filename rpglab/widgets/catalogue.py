@@ -8,7 +8,7 @@ from typing import Any
 
 import ipywidgets as ui
 
-from rpglab.engine.model.compiled_rules import NOUNS, Book
+from rpglab.engine.model.compiled_rules import NOUNS, CompiledRules
 from rpglab.errors import RulesetError
 from rpglab.markup import escaped
 from rpglab.schema.models.fields import Model
@@ -53,9 +53,9 @@ def pages_of(section: str, model: type[Model]) -> dict[str, list[str]]:
     return pages
 
 
-def _gifts(book: Book, entry: dict[str, Any]) -> Iterator[str]:
+def _gifts(compiled: CompiledRules, entry: dict[str, Any]) -> Iterator[str]:
     def names(section: str, typed: list[Any]) -> Iterator[str]:
-        return (book.name(section, book.index[section].get(str(name)) or str(name)) for name in typed)
+        return (compiled.name(section, compiled.index[section].get(str(name)) or str(name)) for name in typed)
 
     if "parent" in entry:
         yield f"from level {entry.get('at_level', 1)}"
@@ -77,10 +77,12 @@ def _gifts(book: Book, entry: dict[str, Any]) -> Iterator[str]:
     )
 
 
-def summary(book: Book, section: str, name: str) -> str:
+def summary(compiled: CompiledRules, section: str, name: str) -> str:
     """A line on what an entry gives."""
-    entry = book.document.data[section][name]
-    gifts = list(dict.fromkeys(_gifts(book, entry))) or [book.translated(text_of(entry.get("description")))]
+    entry = compiled.document.data[section][name]
+    gifts = list(dict.fromkeys(_gifts(compiled, entry))) or [
+        compiled.translated(text_of(entry.get("description")))
+    ]
     line = " ".join(", ".join(gifts).split())
     return line if len(line) <= _LONGEST_LINE else line[:_LONGEST_LINE].rsplit(", ", 1)[0] + "…"
 
@@ -106,19 +108,19 @@ class Catalogue:
         self.form = box("stack form", self._title, self._pages, self._page)
 
     @property
-    def _book(self) -> Book:
-        return self._session.rules._book
+    def _compiled(self) -> CompiledRules:
+        return self._session.rules._compiled
 
     @property
     def _model(self) -> type[Model]:
         return RULES.child(self.section).child("").model
 
     def _noun(self) -> str:
-        word = self._book.rules.class_rules.word
+        word = self._compiled.rules.class_rules.word
         return word if self.section == "classes" else NOUNS.get(self.section, self.section[:-1])
 
     def _shown(self) -> str:
-        return self._book.name(self.section, self.chosen or "")
+        return self._compiled.name(self.section, self.chosen or "")
 
     def _choose(self, name: str) -> None:
         self.chosen = name
@@ -132,9 +134,9 @@ class Catalogue:
     def _free_id(self, name: str, own: str | None = None) -> str:
         if not name:
             raise RulesetError("Type a name first.")
-        book, entries = self._book, getattr(self._book.rules, self.section)
+        compiled, entries = self._compiled, getattr(self._compiled.rules, self.section)
         for other in entries:
-            if other != own and fold(book.name(self.section, other)) == fold(name):
+            if other != own and fold(compiled.name(self.section, other)) == fold(name):
                 raise RulesetError(f"There is a {self._noun()} called {name} already. Choose another name.")
         options = (id_for(name) + f"_{count}" * (count > 1) for count in range(1, len(entries) + 2))
         return next(
@@ -163,13 +165,13 @@ class Catalogue:
         self._take(rules.edit({(self.section, new, "name"): None if titled(new) == name else name}), new)
 
     def _delete(self) -> None:
-        book, name = self._book, str(self.chosen)
-        gone = [name, *(book.subclasses.get(name, ()) if self.section == "classes" else ())]
+        compiled, name = self._compiled, str(self.chosen)
+        gone = [name, *(compiled.subclasses.get(name, ()) if self.section == "classes" else ())]
         changes: dict[Any, None] = {(self.section, each): None for each in gone}
-        parent = book.parents.get(name) if self.section == "classes" else None
-        if parent and book.default_subclass(parent) == name:
+        parent = compiled.parents.get(name) if self.section == "classes" else None
+        if parent and compiled.default_subclass(parent) == name:
             changes["classes", parent, "default_subclass"] = None
-        shown = joined(book.name(self.section, each) for each in gone)
+        shown = joined(compiled.name(self.section, each) for each in gone)
         try:
             rules = self._session.rules.edit(changes)
         except RulesetError as problem:
@@ -186,10 +188,10 @@ class Catalogue:
             raise
 
     def _entries(self) -> list[str]:
-        book = self._book
+        compiled = self._compiled
         if self.section == "classes":
-            return [name for root, subclasses in book.subclasses.items() for name in (root, *subclasses)]
-        return list(getattr(book.rules, self.section))
+            return [name for root, subclasses in compiled.subclasses.items() for name in (root, *subclasses)]
+        return list(getattr(compiled.rules, self.section))
 
     def settle(self) -> None:
         """Choose another entry if the chosen one is gone."""
@@ -203,11 +205,11 @@ class Catalogue:
         self._question.close()
 
     def show(self) -> None:
-        book, section = self._book, self.section
+        compiled, section = self._compiled, self.section
         self.settle()
         labels = {
-            name: "↳ " * (section == "classes" and name in book.parents)
-            + f"{book.name(section, name)}\n{summary(book, section, name)}"
+            name: "↳ " * (section == "classes" and name in compiled.parents)
+            + f"{compiled.name(section, name)}\n{summary(compiled, section, name)}"
             for name in self._entries()
         }
         # Namesakes would be one option to the browser.

@@ -29,8 +29,8 @@ class OriginRow:
         self.widget = labelled(key.title(), self._list)
 
     def show(self, build: Build) -> None:
-        options = self._panel.named(self._section, getattr(build._book.rules, self._section))
-        offer(self._list, [("None", None), *options], next(iter(build._plan.held(self._section)), None))
+        options = self._panel.named(self._section, getattr(build._compiled.rules, self._section))
+        offer(self._list, [("None", None), *options], next(iter(build._resolved.held(self._section)), None))
         reveal(self.widget, options)
 
 
@@ -62,7 +62,7 @@ class CharacterPanel(Panel):
         """Drop whatever belonged to the ruleset that was open before."""
 
     def named(self, section: str, ids: Iterable[str]) -> Options:
-        return [(self.session.rules._book.name(section, name), name) for name in ids]
+        return [(self.session.rules._compiled.name(section, name), name) for name in ids]
 
     def _start(self, name: str) -> None:
         rules = self.session.rules
@@ -77,7 +77,7 @@ class CharacterPanel(Panel):
         self.take(self.current_build().change(check=False, **choices))
 
     def show(self) -> None:
-        self._starts.show([("Nothing", ""), *self.named("builds", self.session.rules._book.rules.builds)])
+        self._starts.show([("Nothing", ""), *self.named("builds", self.session.rules._compiled.rules.builds)])
         with self._trouble.guard():
             self.show_build(self.current_build())
 

@@ -14,7 +14,7 @@ from rpglab.engine.character.legality import plural
 from rpglab.engine.named_builds import named_builds
 from rpglab.engine.ruleset import Ruleset
 from rpglab.errors import Error
-from rpglab.schema.models.ruleset import Rules
+from rpglab.schema.models.ruleset import RulesetSpec
 from rpglab.text import titled
 from rpglab.widgets.catalogue import Catalogue
 from rpglab.widgets.charts import Curves
@@ -61,7 +61,7 @@ class Drafts:
         session.tell()
 
     def show(self) -> None:
-        word = self._session.rules._book.rules.class_rules.word
+        word = self._session.rules._compiled.rules.class_rules.word
         self._line.placeholder = f"A {word} in one line. Name: what it has, what else it has"
         self._apply.disabled, self._apply.description = True, "Apply"
         with self._preview.guard():
@@ -114,20 +114,20 @@ class ClassPanel(Panel):
         builds, chosen = named_builds(rules), self._catalogue.chosen
         if self._part.value in _FORMS or self._catalogue.section != "classes":
             return builds, None
-        if chosen not in rules._book.rules.classes:
+        if chosen not in rules._compiled.rules.classes:
             return builds, None
         for name, build in builds.items():
-            if chosen in (*build._plan.path, *build._plan.subclasses.values()):
+            if chosen in (*build._resolved.path, *build._resolved.subclasses.values()):
                 return builds, name
-        own = rules.build(chosen, name=rules._book.name("classes", chosen), sample=True, check=False)
+        own = rules.build(chosen, name=rules._compiled.name("classes", chosen), sample=True, check=False)
         builds = named_builds([*builds.values(), own])
         return builds, list(builds)[-1]
 
-    def _frame(self, rules: Ruleset) -> pd.DataFrame:
+    def _evaluator(self, rules: Ruleset) -> pd.DataFrame:
         """The builds' curves. The trial of an edit has usually worked them out already."""
         session, (builds, _) = self.session, self._builds(rules)
         stats = self._curves.stats(session.rules if rules is session.saved else rules)
-        key = rules, tuple(builds), tuple(stat for stat in stats if stat in rules._book.stats)
+        key = rules, tuple(builds), tuple(stat for stat in stats if stat in rules._compiled.stats)
         if key not in self._frames:
             kept = (session.saved, session.rules)
             self._frames = {at: frame for at, frame in self._frames.items() if at[0] in kept}
@@ -135,13 +135,13 @@ class ClassPanel(Panel):
         return self._frames[key]
 
     def trial(self, rules: Ruleset) -> None:
-        self._frame(rules)
+        self._evaluator(rules)
 
     def _work(self) -> tuple[pd.DataFrame, pd.DataFrame | None, str | None]:
         session, baseline = self.session, None
         with suppress(Error):  # the saved version may be the broken one
-            baseline = self._frame(session.saved)
-        return self._frame(session.rules), baseline, self._builds(session.rules)[1]
+            baseline = self._evaluator(session.saved)
+        return self._evaluator(session.rules), baseline, self._builds(session.rules)[1]
 
     def show(self) -> None:
         session, catalogue = self.session, self._catalogue
@@ -149,8 +149,8 @@ class ClassPanel(Panel):
         if session.opened is not self._opened:
             self._opened = session.opened
             self._curves.forget()
-        word = rules._book.rules.class_rules.word
-        titles = {"classes": plural(rules._book), "class settings": f"{word} settings"}
+        word = rules._compiled.rules.class_rules.word
+        titles = {"classes": plural(rules._compiled), "class settings": f"{word} settings"}
         parts = ["classes", *list(_FORMS)[:-1], *_LISTS, "game"]
         part = offer(self._part, [(titled(titles.get(part, part)), part) for part in parts], self._part.value)
         catalogue.settle()
@@ -161,7 +161,7 @@ class ClassPanel(Panel):
         flag(self._columns, "three", part not in _FORMS)
         if part in _FORMS:
             if part not in self._forms:
-                self._forms[part] = Form(session, self.notice, Rules, _FORMS[part])
+                self._forms[part] = Form(session, self.notice, RulesetSpec, _FORMS[part])
             self._forms[part].show(())
             self._page.children = [self._forms[part].widget]
         else:

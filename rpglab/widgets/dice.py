@@ -33,7 +33,7 @@ def figures(rolls: Mapping[str, Distribution]) -> str:
     return f"<table><tr>{titles}</tr>{''.join(rows)}</table>" * bool(rows)
 
 
-class Line:
+class RollLine:
     """One roll. While its text is faulty, the last good roll stays in the plot."""
 
     def __init__(self, panel: DicePanel, _: int) -> None:
@@ -49,7 +49,7 @@ class Line:
 class DicePanel(Panel):
     def __init__(self, session: Session, rolls: Sequence[str] = EXAMPLES) -> None:
         super().__init__(session)
-        self._lines = Pool(partial(Line, self))
+        self._lines = Pool(partial(RollLine, self))
         self._count, self._first = len(rolls), rolls
         self._list, self._figures = box("stack"), html("figures")
         self._sketch = Sketch(520, rows=2)
@@ -69,7 +69,7 @@ class DicePanel(Panel):
             box("stack result", self.image),
         )
 
-    def _read(self, line: Line) -> None:
+    def _read(self, line: RollLine) -> None:
         rules, text = self.session.rules, line.text.value.strip()
         if line.read != (rules, text):
             line.read = rules, text

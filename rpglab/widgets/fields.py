@@ -117,7 +117,7 @@ class Sentence(Typed):
         return text.strip()
 
 
-class Name(Typed):
+class NameField(Typed):
     """The id of something else."""
 
     def text_box(self) -> Widget:
@@ -149,7 +149,7 @@ class Several(Typed):
         self._menu.show([(name, name) for name in names if name not in (value or ())])
 
 
-class Amount(Typed):
+class AmountField(Typed):
     """A number or a formula. A number also gets a slider.
 
     The slider counts whole steps. A FloatSlider would not do: the browser snaps its value to the nearest step and
@@ -161,7 +161,7 @@ class Amount(Typed):
         self._slides = slides
         self._slider: Widget = None
         self._spanned: KeyPath = ()
-        self._span = hints.Span(0, 1, 1)
+        self._span = hints.SliderRange(0, 1, 1)
 
     def fill(self, value: Any, moved: bool) -> None:
         super().fill(value, moved)

@@ -17,7 +17,7 @@ from rpglab.schema.readers.shapes import matching
 from rpglab.text import titled
 from rpglab.widgets import hints
 from rpglab.widgets.controls import Menu, Notice, Pool, Widget, box, reveal, styled
-from rpglab.widgets.fields import Amount, Choice, Field, Name, Sentence, Several, Switch
+from rpglab.widgets.fields import AmountField, Choice, Field, NameField, Sentence, Several, Switch
 from rpglab.widgets.session import Session
 
 # The keys that are too terse to stand as labels.
@@ -74,10 +74,10 @@ def field_for(annotation: Any, session: Session, notice: Notice, *, nested: bool
     if bare is bool:
         return Switch(session, notice)
     if annotation == kinds.Id:
-        return Name(session, notice)
+        return NameField(session, notice)
     if annotation in (kinds.Words, kinds.PathText):
         return Sentence(session, notice)
-    return Amount(session, notice, slides=not nested and annotation != kinds.Condition)
+    return AmountField(session, notice, slides=not nested and annotation != kinds.Condition)
 
 
 class Group(Field):
@@ -261,9 +261,9 @@ class KnobField(Field):
         self._made: dict[type[Field], Field] = {}
 
     def fill(self, value: Any, moved: bool) -> None:
-        book, name = self.session.rules._book, str(self.path[-1])
-        knob = book.rules.knobs.get(name)
-        kind: type[Field] = Amount
+        compiled, name = self.session.rules._compiled, str(self.path[-1])
+        knob = compiled.rules.knobs.get(name)
+        kind: type[Field] = AmountField
         if knob and (knob.choices or isinstance(knob.value, bool)):
             kind = Choice if knob.choices else Switch
         if kind not in self._made:
@@ -272,7 +272,7 @@ class KnobField(Field):
         if knob and isinstance(field, Choice):
             field.choices = knob.choices
         field.optional = False
-        field.name(book.translated(knob.name) if knob and knob.name else titled(name), name)
+        field.name(compiled.translated(knob.name) if knob and knob.name else titled(name), name)
         field.show((*self.path, "value"))
-        self.name(book.translated(knob.description) if knob else "")
+        self.name(compiled.translated(knob.description) if knob else "")
         self.inputs.children = [field.widget]

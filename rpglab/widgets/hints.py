@@ -41,7 +41,7 @@ _LEADS = {
 }
 
 
-class Span(NamedTuple):
+class SliderRange(NamedTuple):
     low: float
     high: float
     step: float
@@ -82,17 +82,17 @@ def key_for(path: KeyPath, name: str) -> str:
 
 def suggestions(rules: Ruleset, path: KeyPath) -> list[str]:
     """The ids that a field takes, or that a mapping takes as keys."""
-    book, model = rules._book, rules._book.rules
+    compiled, model = rules._compiled, rules._compiled.rules
     keys = [key for key in (path if path[0] == "class_rules" else path[2:]) if isinstance(key, str)]
     if not keys:
         return []
     if section := _NAMES_FROM.get(("", *keys)[-2:]) or _NAMES_FROM.get(keys[-1]):  # type: ignore[arg-type]
-        ids = list(book.stats if section == "stats" else getattr(model, section))
+        ids = list(compiled.stats if section == "stats" else getattr(model, section))
         return ids + ["all_actions", "chosen"] * (keys[-1] == "stat" and bool(model.actions))
     if keys[-1] == "lists":
         return sorted({name for ability in model.abilities.values() for name in ability.lists})
     if keys[-1] == "combine":
-        return list(book.class_values)
+        return list(compiled.class_values)
     # Anything else is offered what the entry's neighbours have in the same place.
     found = [each for value in _neighbours(rules, path) if isinstance(value, dict | list) for each in value]
     return list(dict.fromkeys(each for each in found if isinstance(each, str)))
@@ -102,32 +102,32 @@ def inherited(rules: Ruleset, path: KeyPath) -> dict[str, Any]:
     """The values that a class has without setting them: its parent's, the defaults, and 0 for the rest."""
     if path[::2] != ("classes", "values") or len(path) != 3:
         return {}
-    document = rules._book.document
-    parent = rules._book.parents.get(str(path[1]))
+    document = rules._compiled.document
+    parent = rules._compiled.parents.get(str(path[1]))
     own = document.get(("classes", parent, "values")) if parent else None
     standing = dict(document.get(("class_rules", "values")) or {}) | (own or {})
     # Without defaults, only the other classes can show a new one what there is to fill in.
     return standing or dict.fromkeys(suggestions(rules, path), 0)
 
 
-def span(rules: Ruleset, path: KeyPath, value: float) -> Span:
+def span(rules: Ruleset, path: KeyPath, value: float) -> SliderRange:
     """A slider's range: the knob's own, or room round this value and its neighbours'. It always holds the value."""
     seen = [value, *filter(is_number, _neighbours(rules, path))]
     steps = (1, 0.5, 0.25, 0.1, 0.05, 0.01)
     step = next((s for s in steps if all(math.isclose(v / s, round(v / s)) for v in seen)), 0.001)
     reach = max(4 * step, math.ceil(1.5 * max(map(abs, seen)) / step) * step)
     low, high = -reach if min(seen) < 0 else 0, reach
-    if path[0] == "knobs" and (knob := rules._book.rules.knobs.get(str(path[1]))):
+    if path[0] == "knobs" and (knob := rules._compiled.rules.knobs.get(str(path[1]))):
         low, high = low if knob.min is None else knob.min, high if knob.max is None else knob.max
         step = abs(knob.step or step)
     low, high = min(low, value), max(high, value)
-    return Span(low, high if high > low else low + step, step)
+    return SliderRange(low, high if high > low else low + step, step)
 
 
 def _neighbours(rules: Ruleset, path: KeyPath) -> list[Any]:
     if path[0] in ("knobs", "stats", "class_rules", "settings", "learning", "budgets"):
         return []
-    found = list(rules._book.document.data.get(str(path[0]), {}).values())
+    found = list(rules._compiled.document.data.get(str(path[0]), {}).values())
     for key in path[2:]:
         found = [value[key] for value in found if isinstance(value, dict) and key in value]
     return found

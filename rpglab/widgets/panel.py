@@ -100,7 +100,7 @@ class Editor(ui.VBox):  # type: ignore[misc]
         session = self._session
         self._notice.say()
         if session.opened is not self._opened and len(self._makers) > 1:
-            self._opened, rules = session.opened, session.opened._book.rules
+            self._opened, rules = session.opened, session.opened._compiled.rules
             self._tabs.value = "Traits" if rules.traits and not rules.classes else "Classes"
         for widget in (self._tabs, self._body):
             reveal(widget, not session.is_blank)

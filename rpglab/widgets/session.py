@@ -27,7 +27,7 @@ class Note(NamedTuple):
     refused: bool
 
 
-class Step:
+class EditStep:
     """What the panels show. A refused edit is a step too, so that it stays in its field and can be undone."""
 
     def __init__(
@@ -38,7 +38,7 @@ class Step:
     ) -> None:
         self.refused, self.notes = refused or {}, notes or {}
         self._rules: Ruleset | None = rules
-        self._document, self._reported = rules._book.document, rules._book.reported
+        self._document, self._reported = rules._compiled.document, rules._compiled.reported
 
     @property
     def rules(self) -> Ruleset:
@@ -70,16 +70,16 @@ class Session:
     def open(self, rules: Ruleset | None) -> None:
         self.is_blank = rules is None  # nothing has been opened yet
         self.opened = self.saved = rules = rules or load({})
-        self._steps, self._at = [Step(rules)], 0
+        self._steps, self._at = [EditStep(rules)], 0
         self._run: tuple[KeyPath, float] | None = None
-        own = rules._book.document.own
+        own = rules._compiled.document.own
         ours = own.path and own.text is not None and shipped("rulesets") not in own.path.parents
         self.file: Path | None = own.path if ours else None
         self._file_text = own.text
         self.tell()
 
     @property
-    def step(self) -> Step:
+    def step(self) -> EditStep:
         return self._steps[self._at]
 
     @property
@@ -98,7 +98,7 @@ class Session:
         """What a field holds: the ruleset's value, or the one that was refused."""
         refused = self.step.refused
         unit = self._refused_unit(path)
-        value = refused[unit] if unit else self.rules._book.document.data
+        value = refused[unit] if unit else self.rules._compiled.document.data
         for key in path[len(unit) :]:
             value = _inside(value, key)
         below = {at[-1]: typed for at, typed in refused.items() if at[:-1] == path}
@@ -121,7 +121,7 @@ class Session:
         try:
             rules, remarks = self._edited(base.rules, unit, whole)
         except Error as problem:
-            step = Step(self.rules, refused | {unit: whole}, notes | {place: _note(problem, path)})
+            step = EditStep(self.rules, refused | {unit: whole}, notes | {place: _note(problem, path)})
         else:
             step = self._retried(rules, refused, notes | {place: _note(remarks, path)})
         self._at -= continues
@@ -145,7 +145,7 @@ class Session:
         self._go(self._at + self.can_redo)
 
     def revert(self) -> None:
-        self._push(Step(self.saved))
+        self._push(EditStep(self.saved))
 
     def doubt(self, file: str) -> str | None:
         """Why saving there would lose something, if it would."""
@@ -175,12 +175,14 @@ class Session:
             if whole is not None or rules.get(unit) is not None:
                 rules = rules.edit({unit: whole})
             self._try(rules, self.trial)
-        if remarks and rules._book.settings.lenient:
+        if remarks and rules._compiled.settings.lenient:
             # Leniency is for faults that a file came with. A slip of the fingers is still refused.
             self._try(rules, lambda each: self.trial(each.edit({"settings.lenient": False})))
         return rules, "\n".join(remarks)
 
-    def _retried(self, rules: Ruleset, refused: Mapping[KeyPath, Any], notes: dict[KeyPath, Note]) -> Step:
+    def _retried(
+        self, rules: Ruleset, refused: Mapping[KeyPath, Any], notes: dict[KeyPath, Note]
+    ) -> EditStep:
         """Takes in the refused edits that now fit, such as a formula typed before the value that it reads."""
         waiting = {}
         for unit, whole in refused.items():
@@ -190,7 +192,7 @@ class Session:
                 notes[place] = _note(remarks, place)
             except Error as problem:
                 waiting[unit], notes[place] = whole, _note(problem, place)
-        return Step(rules, waiting, {at: note for at, note in notes.items() if note.text})
+        return EditStep(rules, waiting, {at: note for at, note in notes.items() if note.text})
 
     def _try(self, rules: Ruleset, trial: Callable[[Ruleset], object]) -> None:
         try:
@@ -202,7 +204,7 @@ class Session:
                 return  # It was broken already, and this may be one of several steps that mend it.
             raise problem from None
 
-    def _push(self, step: Step, run: tuple[KeyPath, float] | None = None) -> None:
+    def _push(self, step: EditStep, run: tuple[KeyPath, float] | None = None) -> None:
         self._steps = [*self._steps[: self._at + 1][-MAX_UNDO:], step]
         self._go(len(self._steps) - 1, run)
 

@@ -13,7 +13,7 @@ from rpglab.analysis.changes.rule_changes import rule_changes
 from rpglab.engine.ruleset import load
 from rpglab.errors import RulesetError
 from rpglab.markup import escaped
-from rpglab.schema.readers.layers import Source, bundled
+from rpglab.schema.readers.layers import RulesetSource, bundled
 from rpglab.text import counted
 from rpglab.widgets.controls import (
     Buttons,
@@ -46,7 +46,7 @@ def _near(path: Path) -> str:
 class Opener:
     """Offers the bundled rulesets and the files in the working folder."""
 
-    def __init__(self, notice: Notice, choose: Callable[[Source], None]) -> None:
+    def __init__(self, notice: Notice, choose: Callable[[RulesetSource], None]) -> None:
         self._bundled, self._files = Buttons(notice, choose), Buttons(notice, choose)
         self._file_row = labelled("In this folder", self._files.widget)
         path = styled(ui.Text(placeholder="A file or a folder"), "code")
@@ -130,7 +130,7 @@ class Toolbar:
             "warning" if refused else "remark",
         )
 
-    def _choose(self, source: Source) -> None:
+    def _choose(self, source: RulesetSource) -> None:
         if source == "":
             raise RulesetError("Type the name of a file or a folder first.")
         session, rules = self._session, load(source)
@@ -144,7 +144,7 @@ class Toolbar:
         session = self._session
         if session.opened is not self._opened:
             self._opened, self._choosing = session.opened, False
-            own = session.rules._book.document.own.path
+            own = session.rules._compiled.document.own.path
             stem = own.stem if own else id_for(session.rules.name).replace("_", "-")
             self._file.value = _near(session.file) if session.file else f"my-{stem}.yaml"
             self._question.close()

@@ -16,7 +16,7 @@ from rpglab.engine.ruleset import Ruleset
 from rpglab.errors import Error
 from rpglab.markup import escaped
 from rpglab.plots.chances import odds
-from rpglab.schema.models.ruleset import Rules
+from rpglab.schema.models.ruleset import RulesetSpec
 from rpglab.text import counted, fold, number_text, titled
 from rpglab.widgets.catalogue import Catalogue, summary
 from rpglab.widgets.character import CharacterPanel, OriginRow, remade
@@ -39,7 +39,7 @@ from rpglab.widgets.session import Session
 
 
 def meter(build: Build) -> str:
-    spent, budget = build.points, build._plan.budget
+    spent, budget = build.points, build._resolved.budget
     if budget is None:
         return f"<b>{counted(spent, 'point')}</b> spent, with no budget"
     share = min(1, max(0, spent / budget)) if budget > 0 else float(spent > budget)
@@ -52,29 +52,29 @@ def meter(build: Build) -> str:
 
 def rolled(build: Build) -> list[str]:
     """The stats that have a check: the actions first."""
-    book = build._book
-    stats = [stat for stat in book.shown_stats if stat in book.check_of]
-    return sorted(stats, key=lambda stat: stat not in book.rules.actions)
+    compiled = build._compiled
+    stats = [stat for stat in compiled.shown_stats if stat in compiled.check_of]
+    return sorted(stats, key=lambda stat: stat not in compiled.rules.actions)
 
 
 def takes_difficulty(build: Build, stat: str) -> bool:
-    return "difficulty" in map(fold, Attempt(build._book, stat).check.inputs)
+    return "difficulty" in map(fold, Attempt(build._compiled, stat).check.inputs)
 
 
 def chances(build: Build, difficulty: str = "") -> dict[str, float]:
     """The chance of success in all that the build can roll. An empty difficulty means each check's own."""
-    frame, found = build._frame(None), {}
+    evaluator, found = build._evaluator(None), {}
     for stat in rolled(build):
         inputs = {"difficulty": difficulty} if difficulty and takes_difficulty(build, stat) else {}
-        found[stat] = float(numbers(frame, Attempt.of(build._book, stat, inputs).chance, stat))
+        found[stat] = float(numbers(evaluator, Attempt.of(build._compiled, stat, inputs).chance, stat))
     return found
 
 
 def ratings(build: Build, difficulty: str) -> str:
-    book, sheet, rows = build._book, build.sheet(), []
+    compiled, sheet, rows = build._compiled, build.sheet(), []
     for stat, chance in chances(build, difficulty).items():
         rows.append(
-            f"<tr><td>{escaped(book.name('stats', stat))}</td><td><b>{number_text(build.rating(stat))}</b></td>"
+            f"<tr><td>{escaped(compiled.name('stats', stat))}</td><td><b>{number_text(build.rating(stat))}</b></td>"
             f"<td>{escaped(sheet._line(stat).remark)}</td><td>{chance:.1%}</td>"
             f'<td><div class="rl-meter"><div style="width:{chance:.0%}"></div></div></td></tr>'
         )
@@ -102,7 +102,7 @@ class TraitPanel(CharacterPanel):
         )
         self._conditions = Chips(notice, "Conditions", partial(self._count, 1), partial(self._count, -1))
         self._catalogue = catalogue = Catalogue(session, notice, "traits")
-        self._settings = Form(session, notice, Rules, ["knobs", "budgets"])
+        self._settings = Form(session, notice, RulesetSpec, ["knobs", "budgets"])
         self._pages = [
             box(
                 "stack",
@@ -161,7 +161,7 @@ class TraitPanel(CharacterPanel):
     def blank(self) -> Build:
         """A game that requires a class starts from one, since this panel has no way to take it."""
         rules = self.session.rules
-        return rules.default_builds()[0] if rules._book.rules.class_rules.required else super().blank()
+        return rules.default_builds()[0] if rules._compiled.rules.class_rules.required else super().blank()
 
     def trial(self, rules: Ruleset) -> None:
         try:
@@ -172,10 +172,10 @@ class TraitPanel(CharacterPanel):
 
     def _toggle(self, card: str) -> None:
         build = self.current_build()
-        held, self._asking = build._plan.cards, None
+        held, self._asking = build._resolved.cards, None
         if card in held:
             self.change(traits=[each for each in held if each != card])
-        elif card in build._book.cards_with_choice:
+        elif card in build._compiled.cards_with_choice:
             self._asking = card
             self.show()
         else:
@@ -191,40 +191,48 @@ class TraitPanel(CharacterPanel):
             self.show()
 
     def _held_conditions(self, build: Build) -> dict[str, int]:
-        return {h.source.id: h.times for h in build._plan.holdings if h.source.section == "conditions"}
+        return {h.source.id: h.times for h in build._resolved.holdings if h.source.section == "conditions"}
 
     def _count(self, step: int, condition: str) -> None:
         held = self._held_conditions(self.current_build()).get(condition, 0)
         self.change(conditions={condition: held + step or None})
 
     def _show_hand(self, build: Build) -> None:
-        book, plan = build._book, build._plan
+        compiled, resolved = build._compiled, build._resolved
         self._estate.show(build)
         held = self._held_conditions(build)
         self._conditions.show(
             [
-                (f"{count} " * (count > 1) + book.name("conditions", name), name)
+                (f"{count} " * (count > 1) + compiled.name("conditions", name), name)
                 for name, count in held.items()
             ],
-            self.named("conditions", book.rules.conditions),
+            self.named("conditions", compiled.rules.conditions),
         )
         cards = [
             card
-            for name in book.rules.traits
-            for card in (name, *(taken for taken in plan.cards if taken != name == card_id(book, taken)))
+            for name in compiled.rules.traits
+            for card in (
+                name,
+                *(taken for taken in resolved.cards if taken != name == card_id(compiled, taken)),
+            )
         ]
-        costs = [number_text(book.rules.traits[card_id(book, card)].cost).replace("-", "−") for card in cards]
+        costs = [
+            number_text(compiled.rules.traits[card_id(compiled, card)].cost).replace("-", "−")
+            for card in cards
+        ]
         self._cards.show(
             [
-                (f"{card_name(book, card)}\xa0·\xa0{cost}", card)
+                (f"{card_name(compiled, card)}\xa0·\xa0{cost}", card)
                 for card, cost in zip(cards, costs, strict=True)
             ],
-            (summary(book, "traits", card_id(book, card)) for card in cards),
-            plan.cards,
+            (summary(compiled, "traits", card_id(compiled, card)) for card in cards),
+            resolved.cards,
         )
         reveal(self._no_cards, not cards)
-        free = [action for action in book.rules.actions if f"{self._asking}:{action}" not in plan.cards]
-        self._choice.show(self.named("stats", free if self._asking in book.rules.traits else ()))
+        free = [
+            action for action in compiled.rules.actions if f"{self._asking}:{action}" not in resolved.cards
+        ]
+        self._choice.show(self.named("stats", free if self._asking in compiled.rules.traits else ()))
 
     def _show_table(self, build: Build) -> None:
         self._table.value = ratings(build, self._difficulty.value.strip())
@@ -238,7 +246,7 @@ class TraitPanel(CharacterPanel):
             ):
                 builds["Saved rules"] = old
         table = odds_table(builds | {"This hand": build}, actions=stat)
-        title = rules._book.name("stats", stat)
+        title = rules._compiled.name("stats", stat)
         if (drawn := (title, table.to_numpy().tolist())) != self._drawn:
             self._sketch.draw(lambda axes: odds(table, ax=axes[0], title=title))
             self._drawn = drawn
@@ -254,11 +262,12 @@ class TraitPanel(CharacterPanel):
         self._goals.show(self.session.rules)
 
     def show_build(self, build: Build) -> None:
-        book, budget = build._book, build._character.budget
+        compiled, budget = build._compiled, build._character.budget
         budgets = [
-            (f"{titled(name)}, {number_text(points)}", name) for name, points in book.rules.budgets.items()
+            (f"{titled(name)}, {number_text(points)}", name)
+            for name, points in compiled.rules.budgets.items()
         ]
-        own = [(str(budget), budget)] * (budget is not None and budget not in book.rules.budgets)
+        own = [(str(budget), budget)] * (budget is not None and budget not in compiled.rules.budgets)
         offer(self._budget, [("The usual", None), *budgets, *own], budget)
         self._meter.value = meter(build) + f" <small>{escaped(build.name)}</small>" * bool(build.path)
         self._problems.value = "".join(

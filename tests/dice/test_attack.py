@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rpglab.dice import Modifier, Strike, constant, pool, save_for, turn, turn_mean, uniform, weights
+from rpglab.dice import PoolModifier, Strike, constant, pool, save_for, turn, turn_mean, uniform, weights
 from rpglab.errors import DiceError
 
 quick = settings(max_examples=50)
@@ -73,7 +73,7 @@ def test_a_greatsword_by_hand():
 
 
 def test_a_cut_off_counts_only_where_the_dice_are_rolled():
-    cut = pool(1, D6, (Modifier("!"),), depth=0)
+    cut = pool(1, D6, (PoolModifier("!"),), depth=0)
     assert turn([Strike(constant(0), D6, D6)], defence=11).cut_off == 0
     assert turn([Strike(constant(0), cut, cut)], defence=11).cut_off == F(1, 12)
     assert turn([Strike(constant(0), D6, D6, 2)], defence=11, once=(cut, cut)).cut_off == F(3, 4) / 6

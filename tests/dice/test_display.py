@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from rpglab.dice import Modifier, constant, from_weights, pool, uniform
+from rpglab.dice import PoolModifier, constant, from_weights, pool, uniform
 
 D6 = uniform(1, 6)
 SVG = "{http://www.w3.org/2000/svg}"
@@ -41,7 +41,7 @@ def test_a_label_stays_text():
 
 
 def test_a_cut_off_is_stated():
-    exploding = pool(1, D6, (Modifier("!"),), depth=5)
+    exploding = pool(1, D6, (PoolModifier("!"),), depth=5)
     assert "short in 1 roll in 46,656" in repr(exploding)
     assert "short in 1 roll in 46,656" in exploding._repr_svg_()
     assert "depth" not in repr(D6) + D6._repr_svg_()

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from rpglab.dice import (
     Distribution,
-    Modifier,
+    PoolModifier,
     combine,
     compare,
     constant,
@@ -132,7 +132,7 @@ def test_samples_are_seeded_and_follow_the_weights():
 
 
 def test_a_distribution_is_a_value():
-    named = pool(1, D6, (Modifier("!"),), depth=0).named("axe")
+    named = pool(1, D6, (PoolModifier("!"),), depth=0).named("axe")
     copy = pickle.loads(pickle.dumps(named))
     assert (copy.label, copy.cut_off) == ("axe", F(1, 6))
     assert len({copy, D6, from_weights(dict.fromkeys(range(1, 7), F(2, 7)))}) == 1
@@ -146,7 +146,7 @@ def test_mixtures_weigh_parts_whatever_their_totals():
 
 
 def test_cut_off_is_carried():
-    cut = pool(1, D6, (Modifier("!"),), depth=0)
+    cut = pool(1, D6, (PoolModifier("!"),), depth=0)
     for once in (cut + 1, -cut, cut // 2, cut.map(abs), compare("<", D6, cut), mixture([(1, D6)], after=cut)):
         assert once.cut_off == F(1, 6)
     for twice in (cut - cut, cut * cut, cut.repeat(2), lowest(cut, cut), mixture([(1, cut)], after=cut)):

@@ -2,7 +2,7 @@ import tracemalloc
 
 import pytest
 
-from rpglab.dice import Modifier as M
+from rpglab.dice import PoolModifier as M
 from rpglab.dice import Strike, constant, draw_pool, group, pool, turn, uniform
 from rpglab.errors import LimitError
 

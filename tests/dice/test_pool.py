@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rpglab.dice import Modifier as M
+from rpglab.dice import PoolModifier as M
 from rpglab.dice import (
     constant,
     draw_group,

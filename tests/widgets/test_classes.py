@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from user import User
 
 import rpglab
-from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.plots.live import LiveCurves
 from rpglab.schema.models.entities import CharacterClass
 from rpglab.schema.models.ruleset import ClassRules
@@ -245,7 +245,7 @@ def test_a_thousand_edits_leak_nothing(monkeypatch):
         return (
             len(ui.widgets.widget._instances),
             found.count(Figure),
-            found.count(Book),
+            found.count(CompiledRules),
             len(figure.findobj()),
         )
 

@@ -42,11 +42,11 @@ class Sides(NamedTuple):
 
 def _families(rules: Ruleset) -> dict[tuple[str, str], dict[str | None, Build]]:
     """The default builds: by the id of their class or named build, and then by subclass."""
-    book, families = rules._book, dict[tuple[str, str], dict[str | None, Build]]()
-    classes = default_classes(book)
-    for name, build in zip(classes or book.rules.builds or [""], rules.default_builds(), strict=True):
-        root = book.root(name) if classes else name
-        subclass = classes and (name if name != root else book.default_subclass(root))
+    compiled, families = rules._compiled, dict[tuple[str, str], dict[str | None, Build]]()
+    classes = default_classes(compiled)
+    for name, build in zip(classes or compiled.rules.builds or [""], rules.default_builds(), strict=True):
+        root = compiled.root(name) if classes else name
+        subclass = classes and (name if name != root else compiled.default_subclass(root))
         family = families.setdefault(("classes" if classes else "builds", fold(root)), {})
         family[fold(subclass) if subclass else None] = build
     return families
@@ -79,7 +79,7 @@ def _on_either(old: Ruleset, new: Ruleset, make: Callable[[Ruleset], T]) -> Pair
 def _rebuilt(given: str | Build, rules: Ruleset) -> Build:
     if isinstance(given, str):
         return goal_build(rules, Goal(require="1"), given)
-    choices = {"path": path_by_id(given._plan), "level": given.level, "name": given.name}
+    choices = {"path": path_by_id(given._resolved), "level": given.level, "name": given.name}
     return rules._built(given._character.model_copy(update=choices))
 
 
@@ -96,7 +96,7 @@ def _pairs(old: Ruleset, new: Ruleset, builds: Wanted | None) -> dict[str, Pair[
 
 
 def _column_name(typed: str, rules: Ruleset) -> str:
-    return query(rules._book, typed).name
+    return query(rules._compiled, typed).name
 
 
 def _columns(old: Ruleset, new: Ruleset, columns: str | Iterable[str] | None) -> dict[str, Pair[str]]:
@@ -104,7 +104,7 @@ def _columns(old: Ruleset, new: Ruleset, columns: str | Iterable[str] | None) ->
     listed = [*new.stats, *old.stats] if columns is None else as_list(columns)
     if not all(isinstance(typed, str) for typed in listed):
         raise BuildError(f"`columns` takes stats or formulas, as in `columns=['hp']`, not {columns!r}.")
-    ids = [rules._book.index["stats"].by_fold for rules in (old, new)]
+    ids = [rules._compiled.index["stats"].by_fold for rules in (old, new)]
     found = {}
     for typed in listed:
         pair: Pair[str] = (None, typed)
@@ -133,9 +133,9 @@ def sides_of(
     pairs, wanted = _pairs(old, new, builds), _columns(old, new, columns)
     labels, better = dict[str, str](), dict[str, str]()
     for name, (_, now) in wanted.items():
-        book = (new if now else old)._book
-        stat = book.stats.get(name)
-        labels[name], better[name] = (book.name("stats", name), stat.better) if stat else (name, "higher")
+        compiled = (new if now else old)._compiled
+        stat = compiled.stats.get(name)
+        labels[name], better[name] = (compiled.name("stats", name), stat.better) if stat else (name, "higher")
     return Sides(_side(0, pairs, wanted), _side(1, pairs, wanted), list(pairs), labels, better)
 
 

@@ -19,7 +19,7 @@ from rpglab.text import joined, markdown_text
 _LONGEST_VALUE = 160
 
 
-class Line(NamedTuple):
+class NoteLine(NamedTuple):
     subject: str
     text: str
     # "good", "bad" or "".
@@ -31,16 +31,16 @@ class Entry(NamedTuple):
 
     who: str
     outcome: str
-    lines: tuple[Line, ...]
+    lines: tuple[NoteLine, ...]
 
 
 @dataclass(frozen=True)
 class Notes:
     title: str
-    rules: list[Line]
-    stats: list[Line]
+    rules: list[NoteLine]
+    stats: list[NoteLine]
     builds: list[Entry]
-    goals: list[Line]
+    goals: list[NoteLine]
     frame: pd.DataFrame
 
     def as_text(self, *, markdown: bool) -> str:
@@ -49,7 +49,7 @@ class Notes:
         def heading(depth: int, words: str) -> str:
             return f"{'#' * depth} {text(words)}" if markdown else text(words)
 
-        def listing(lines: Iterable[Line]) -> str:
+        def listing(lines: Iterable[NoteLine]) -> str:
             form = "- **{}**: {}" if markdown else "  {}: {}"
             return "\n".join(form.format(text(line.subject), text(line.text)) for line in lines)
 
@@ -88,16 +88,16 @@ def _value_text(value: Any, *, nested: bool = False) -> str:
     return f"{value:.12g}" if isinstance(value, float) else str(value) or '""'
 
 
-def _rule_line(old: Ruleset, new: Ruleset, change: RuleChange) -> Line:
+def _rule_line(old: Ruleset, new: Ruleset, change: RuleChange) -> NoteLine:
     keys = change.path.split(".")
     path = change.path.removesuffix(".value") if keys[0] == "knobs" and keys[2:] else change.path
     before = inherited(old, keys) if change.before is None else change.before
     after = inherited(new, keys) if change.after is None else change.after
     if before is not None and after is not None:
-        return Line(path, f"{_value_text(before)} → {_value_text(after)}")
+        return NoteLine(path, f"{_value_text(before)} → {_value_text(after)}")
     word, value = ("added", after) if before is None else ("removed", before)
     text = _value_text(value)
-    return Line(path, f"{word} ({text})" if text and len(text) <= _LONGEST_VALUE else word)
+    return NoteLine(path, f"{word} ({text})" if text and len(text) <= _LONGEST_VALUE else word)
 
 
 def _from_to(was: float | str, now: float | str) -> str:
@@ -107,7 +107,7 @@ def _from_to(was: float | str, now: float | str) -> str:
     return f"{was:.12g} → {now:.12g}" if brief(was) == brief(now) else f"{brief(was)} → {brief(now)}"
 
 
-def _moves(label: str, better: str, rows: list[tuple[int, Any, Any]]) -> Iterator[Line]:
+def _moves(label: str, better: str, rows: list[tuple[int, Any, Any]]) -> Iterator[NoteLine]:
     """A line for the levels at which a stat rises, one for those at which it falls, and one for each new text."""
     ways: dict[object, list[tuple[int, Any, Any]]] = {}
     for level, was, now in rows:
@@ -116,7 +116,7 @@ def _moves(label: str, better: str, rows: list[tuple[int, Any, Any]]) -> Iterato
     for way, moves in ways.items():
         where = f"at {levels_text(level for level, _, _ in moves)}"
         if not isinstance(way, bool):
-            yield Line(label, f"{_from_to(*moves[0][1:])} {where}")
+            yield NoteLine(label, f"{_from_to(*moves[0][1:])} {where}")
             continue
         moves = sorted(moves, key=lambda move: (round(abs(move[2] - move[1]), 9), move[0]))
         sizes = dict.fromkeys(signed(now - was) for _, was, now in (moves[0], moves[-1]))
@@ -124,7 +124,7 @@ def _moves(label: str, better: str, rows: list[tuple[int, Any, Any]]) -> Iterato
         share = f", {signed(float(f'{100 * (now - was) / was:.2g}'))}%" if was > 0 else ""
         example = f"{_from_to(was, now)}{f' at level {level}' * (len(moves) > 1)}{share}"
         tone = "" if better == "neither" else "good" if way == (better == "higher") else "bad"
-        yield Line(label, f"{' to '.join(sizes)} {where} ({example})", tone)
+        yield NoteLine(label, f"{' to '.join(sizes)} {where} ({example})", tone)
 
 
 def _levels(side: pd.DataFrame) -> dict[str, set[int]]:
@@ -139,13 +139,15 @@ def _entries(sides: Sides, frame: pd.DataFrame) -> list[Entry]:
     for build, level, stat, was, now in frame.dropna().itertuples(index=False, name=None):
         moved[build].setdefault(stat, []).append((level, was, now))
     before, after = _levels(sides.before), _levels(sides.after)
-    alike: dict[tuple[str, tuple[Line, ...]], list[str]] = {}
+    alike: dict[tuple[str, tuple[NoteLine, ...]], list[str]] = {}
     for build, stats in moved.items():
         if build not in before or build not in after:
             alike.setdefault(("new" if build in after else "removed", ()), []).append(build)
             continue
         spans = {"gains": after[build] - before[build], "loses": before[build] - after[build]}
-        lines = [Line("Levels", f"{verb} {levels_text(levels)}") for verb, levels in spans.items() if levels]
+        lines = [
+            NoteLine("Levels", f"{verb} {levels_text(levels)}") for verb, levels in spans.items() if levels
+        ]
         for stat in filter(stats.__contains__, sides.labels):
             lines += _moves(sides.labels[stat], sides.better[stat], stats[stat])
         tones = {line.tone for line in lines}
@@ -155,12 +157,12 @@ def _entries(sides: Sides, frame: pd.DataFrame) -> list[Entry]:
     return [Entry(joined(builds), outcome, lines) for (outcome, lines), builds in alike.items()]
 
 
-def _goal_line(was: Verdict | None, now: Verdict) -> Line | None:
+def _goal_line(was: Verdict | None, now: Verdict) -> NoteLine | None:
     before = was.failing if was else frozenset()
     if not now.failing:
         if before:
-            return Line(now.name, f"mended. It failed at {levels_text(before)}.", "good")
-        return None if was else Line(now.name, "new, and met.", "good")
+            return NoteLine(now.name, f"mended. It failed at {levels_text(before)}.", "good")
+        return None if was else NoteLine(now.name, "new, and met.", "good")
     where = f"at {levels_text(now.failing)}"
     if not was:
         state = f"new, and fails {where}"
@@ -168,18 +170,18 @@ def _goal_line(was: Verdict | None, now: Verdict) -> Line | None:
         state = f"broke {where}"
     else:
         state = f"still fails {where}" + f", and before at {levels_text(before)}" * (before != now.failing)
-    return Line(now.name, f"{state}. {now.worst}", "bad")
+    return NoteLine(now.name, f"{state}. {now.worst}", "bad")
 
 
-def _goal_lines(old: Ruleset, new: Ruleset) -> list[Line]:
+def _goal_lines(old: Ruleset, new: Ruleset) -> list[NoteLine]:
     before, after = (verdicts(rules, check(rules)) for rules in (old, new))
     # The legality of named builds has rows only while it fails.
     if (legal := before.get(LEGAL) or after.get(LEGAL)) is not None:
         before, after = ({LEGAL: legal._replace(failing=frozenset())} | side for side in (before, after))
     lines = [_goal_line(before.get(goal), verdict) for goal, verdict in after.items()]
-    lines += [Line(verdict.name, "removed.") for goal, verdict in before.items() if goal not in after]
+    lines += [NoteLine(verdict.name, "removed.") for goal, verdict in before.items() if goal not in after]
     found = [line for line in lines if line]
-    return found or [Line("Every goal", "met, as before.", "good")] * bool(new._book.rules.goals)
+    return found or [NoteLine("Every goal", "met, as before.", "good")] * bool(new._compiled.rules.goals)
 
 
 def notes_on(
@@ -188,7 +190,7 @@ def notes_on(
     sides = sides_of(old, new, builds, columns)
     frame = changed_rows(sides)
     stats = [
-        Line(label, "new" if stat in sides.after else "removed")
+        NoteLine(label, "new" if stat in sides.after else "removed")
         for stat, label in sides.labels.items()
         if (stat in sides.before) != (stat in sides.after)
     ]

@@ -12,12 +12,12 @@ import pandas as pd
 
 from rpglab.analysis.deck.cards import TOLERANCE, Cards, Deck, Floats, column
 from rpglab.analysis.deck.effects import Tables
-from rpglab.analysis.deck.search import Found, Search, Searches
+from rpglab.analysis.deck.search import FoundHand, HandSearch, Searches
 from rpglab.arguments import as_list, is_number
 from rpglab.engine.build import Build
 from rpglab.engine.evaluation.results import stat_query
-from rpglab.engine.model.records import ALL_ACTIONS, Source
-from rpglab.engine.model.resolved_build import Holding, Plan
+from rpglab.engine.model.records import ALL_ACTIONS, EntityId
+from rpglab.engine.model.resolved_build import Holding, ResolvedBuild
 from rpglab.engine.ruleset import Ruleset
 from rpglab.errors import BuildError, LimitError
 from rpglab.text import number_text
@@ -31,13 +31,13 @@ Names = str | Iterable[str] | None
 def tables_of(deck: Deck) -> Tables:
     if not isinstance(deck, Ruleset):
         return Tables(Cards.of(deck))
-    if "deck tables" not in deck._book.caches:
-        deck._book.caches["deck tables"] = Tables(Cards.of(deck))
-    tables: Tables = deck._book.caches["deck tables"]
+    if "deck tables" not in deck._compiled.caches:
+        deck._compiled.caches["deck tables"] = Tables(Cards.of(deck))
+    tables: Tables = deck._compiled.caches["deck tables"]
     return tables
 
 
-def best_within(search: Search, points: float) -> list[Found]:
+def best_within(search: HandSearch, points: float) -> list[FoundHand]:
     """The hands that reach the budget's best rating, cheapest first. One with a needed item beats any without."""
     if not (affordable := [found for found in search.hands if found.points <= points + TOLERANCE]):
         raise BuildError(f"No hand costs as little as {number_text(points)} points. Give a larger budget.")
@@ -45,11 +45,11 @@ def best_within(search: Search, points: float) -> list[Found]:
     return [found for found in affordable if search.rated[found.kind][:2] == best]
 
 
-def _cheapest(search: Search, hands: Sequence[Found]) -> Found:
+def _cheapest(search: HandSearch, hands: Sequence[FoundHand]) -> FoundHand:
     return search.first_legal([found for found in hands if found[:2] == hands[0][:2]])
 
 
-def _confirmed(search: Search, found: Found, budget: str | float | None) -> Build:
+def _confirmed(search: HandSearch, found: FoundHand, budget: str | float | None) -> Build:
     """The hand, built and rated by the engine alone."""
     build = search.cards.build(found.hand, budget)
     if abs(build.rating(search.action) - search.rated[found.kind].rating) > 2 * TOLERANCE:
@@ -58,36 +58,36 @@ def _confirmed(search: Search, found: Found, budget: str | float | None) -> Buil
 
 
 def _typed(cards: Cards, name: str, points: float) -> str | float:
-    return name if name in cards.book.rules.budgets else points
+    return name if name in cards.compiled.rules.budgets else points
 
 
-def _suffering(plan: Plan, condition: str, times: int) -> Plan:
-    return replace(plan, holdings=(*plan.holdings, Holding(Source("conditions", condition), times)))
+def _suffering(resolved: ResolvedBuild, condition: str, times: int) -> ResolvedBuild:
+    return replace(resolved, holdings=(*resolved.holdings, Holding(EntityId("conditions", condition), times)))
 
 
-def _ratings(cards: Cards, action: str, plans: Iterable[Plan]) -> Floats:
-    return column(cards.frame(plans), stat_query(cards.book, action, "rating").work, action)
+def _ratings(cards: Cards, action: str, plans: Iterable[ResolvedBuild]) -> Floats:
+    return column(cards.evaluator(plans), stat_query(cards.compiled, action, "rating").work, action)
 
 
 def _harmful(cards: Cards, actions: Iterable[str]) -> list[str]:
     """The conditions that act on all actions, for the worse."""
-    sources = (rule.source for rule in cards.book.modifiers.get(ALL_ACTIONS, ()))
+    sources = (rule.source for rule in cards.compiled.modifiers.get(ALL_ACTIONS, ()))
     names = dict.fromkeys(source.id for source in sources if source.section == "conditions")
-    plans = [cards.plan(0), *(_suffering(cards.plan(0), name, 1) for name in names)]
+    plans = [cards.resolved(0), *(_suffering(cards.resolved(0), name, 1) for name in names)]
     ratings = np.array([_ratings(cards, action, plans) for action in actions])
     return [
         name for place, name in enumerate(names, 1) if (ratings[:, place] < ratings[:, 0] - TOLERANCE).any()
     ]
 
 
-def _absorbed(search: Search, points: float, condition: str) -> float:
+def _absorbed(search: HandSearch, points: float, condition: str) -> float:
     """The most of a condition that one of the best hands takes before its rating falls."""
     standing = best_within(search, points)
     plans, rating = (
-        [search.cards.plan(found.hand) for found in standing],
+        [search.cards.resolved(found.hand) for found in standing],
         search.rated[standing[0].kind].rating,
     )
-    felt = Source("conditions", condition).held in search.effects.read
+    felt = EntityId("conditions", condition).held in search.effects.read
     for times in range(MOST_ABSORBED if felt else 0):
         ratings = _ratings(search.cards, search.action, (_suffering(p, condition, times + 1) for p in plans))
         if not (holds := ratings >= rating - TOLERANCE).any():
@@ -98,13 +98,13 @@ def _absorbed(search: Search, points: float, condition: str) -> float:
     return np.inf
 
 
-def _winner(search: Search, points: float, budget: str | float) -> tuple[Build, bool]:
+def _winner(search: HandSearch, points: float, budget: str | float) -> tuple[Build, bool]:
     """The cheapest hand with the best rating, and whether it can roll the action."""
     found = _cheapest(search, best_within(search, points))
     return _confirmed(search, found, budget), search.rated[found.kind].usable
 
 
-def _specialist(search: Search, points: float, budget: str | float) -> Build:
+def _specialist(search: HandSearch, points: float, budget: str | float) -> Build:
     hands = best_within(search, points)
     most = max(search.rated[found.kind].reserve for found in hands)
     return _confirmed(
@@ -128,7 +128,7 @@ def best_hands(
     build with no cards to start from an estate or a class. `max_flaws` tightens the ruleset's own limit.
     """
     tables = tables_of(deck)
-    cards, index = tables.cards, tables.book.index["conditions"]
+    cards, index = tables.cards, tables.compiled.index["conditions"]
     limits, names = cards.budgets(budgets), cards.actions(actions)
     typed = _harmful(cards, names) if conditions is None else as_list(conditions)
     suffered = [index.find(name) for name in typed]
@@ -146,13 +146,13 @@ def best_hands(
                     "rating": winner.rating(action),
                     "usable": usable,
                     "points": winner.points,
-                    "cards": winner._plan.cards,
+                    "cards": winner._resolved.cards,
                     "reserve": specialist.reserve(action),
                     **{
                         f"absorbs_{c}": answer(partial(_absorbed, points=points, condition=c))
                         for c in suffered
                     },
-                    "specialist": specialist._plan.cards,
+                    "specialist": specialist._resolved.cards,
                 }
             )
     return pd.DataFrame([row for part in rows.values() for row in part])
@@ -163,7 +163,7 @@ def best_builds(
 ) -> dict[tuple[str, str], Build]:
     """By action and budget, the cheapest hand with the best rating."""
     tables = tables_of(rules)
-    known: dict[tuple[str, str], Build] = rules._book.caches.setdefault("best builds", {})
+    known: dict[tuple[str, str], Build] = rules._compiled.caches.setdefault("best builds", {})
     limits, names = tables.cards.budgets(budgets), tables.cards.actions(actions)
     for action in names:
         searches = Searches(tables, action, max(limits.values()))
@@ -184,11 +184,11 @@ def cheapest_hand(
     if rating is not None and not is_number(rating):
         raise BuildError(f"A rating is a number, such as 3.5 for three dice and a half step, not {rating!r}.")
     tables = tables_of(deck)
-    searches = Searches(tables, tables.book.index["stats"].find(action), np.inf, max_flaws)
+    searches = Searches(tables, tables.compiled.index["stats"].find(action), np.inf, max_flaws)
     return searches.answer(partial(_reaching, rating=rating))
 
 
-def _reaching(search: Search, rating: float | None) -> Build:
+def _reaching(search: HandSearch, rating: float | None) -> Build:
     best = search.first_legal(best_within(search, np.inf))
     highest = search.rated[best.kind]
     if not highest.usable:
@@ -205,11 +205,11 @@ def _reaching(search: Search, rating: float | None) -> Build:
     return _confirmed(search, _cheapest(search, reaching), None)
 
 
-def _ceiling(search: Search, best: Found, otherwise: float) -> float:
+def _ceiling(search: HandSearch, best: FoundHand, otherwise: float) -> float:
     cards, action = search.cards, search.action
-    check = cards.book.checks.get(cards.book.check_of.get(action, ""))
-    rules = cards.book.stat_rules[action]
+    check = cards.compiled.checks.get(cards.compiled.check_of.get(action, ""))
+    rules = cards.compiled.stat_rules[action]
     if not (site := rules.highest if rules.is_action else check and check.ceiling):
         return otherwise
-    frame = cards.frame([cards.plan(best.hand)])
-    return float(column(frame, lambda at: at.evaluate(site, stat=action), action)[0])
+    evaluator = cards.evaluator([cards.resolved(best.hand)])
+    return float(column(evaluator, lambda at: at.evaluate(site, stat=action), action)[0])

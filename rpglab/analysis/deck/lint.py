@@ -10,7 +10,7 @@ import pandas as pd
 from rpglab.analysis.deck.cards import TOLERANCE, Cards, Hand, members, starting_build, union
 from rpglab.analysis.deck.effects import Tables
 from rpglab.engine.model.dependencies import reached_from
-from rpglab.engine.model.records import ALL_ACTIONS, Source
+from rpglab.engine.model.records import ALL_ACTIONS, EntityId
 from rpglab.engine.ruleset import Ruleset
 from rpglab.errors import Error
 from rpglab.formula.evaluate import evaluate_alone
@@ -36,7 +36,7 @@ def _step(cards: Cards, modifier: Modifier) -> float | None:
         formula = parse(" + ".join(f"({text})" for text in added))
         if not formula.names:
             return node.value if isinstance(node := evaluate_alone(formula, strict=True), Number) else None
-        if all(name.id in cards.book.knobs for name in formula.names):
+        if all(name.id in cards.compiled.knobs for name in formula.names):
             return float(cards.start.value(formula.text))
     except (Error, ValueError):  # A lenient ruleset may hold a broken formula, and has warned of it.
         pass
@@ -45,7 +45,7 @@ def _step(cards: Cards, modifier: Modifier) -> float | None:
 
 def _steps(cards: Cards) -> Iterator[Slip]:
     sizes = []
-    for name, card in cards.book.rules.traits.items():
+    for name, card in cards.compiled.rules.traits.items():
         steps = [_step(cards, modifier) for modifier in card.modifiers]
         for modifier, step in zip(card.modifiers, steps, strict=True):
             if step is None:
@@ -69,19 +69,21 @@ def _steps(cards: Cards) -> Iterator[Slip]:
 
 
 def _cards(tables: Tables) -> Iterator[Slip]:
-    book = tables.book
-    read = {name.id for site in book.sites for name in site.formula.names}
+    compiled = tables.compiled
+    read = {name.id for site in compiled.sites for name in site.formula.names}
     mentioned = {
-        found for name in read if name.startswith("has.") and (found := book.index["traits"].get(name[4:]))
+        found
+        for name in read
+        if name.startswith("has.") and (found := compiled.index["traits"].get(name[4:]))
     }
-    for name, card in book.rules.traits.items():
+    for name, card in compiled.rules.traits.items():
         acts = card.modifiers or card.abilities or card.gear or card.enables or card.trained or card.forbids
         if not acts and name not in mentioned:
             yield "no_effect", name, None, "It changes nothing, and no formula reads it. Give it `modifiers`."
-        if name in book.exclusions.get(name, ()):
+        if name in compiled.exclusions.get(name, ()):
             yield "exclusion", name, None, "It excludes itself. Name the other card in `excludes`."
-        for term in tables.of_gate(Source("traits", name)) or ():
-            own = tables.cards.bringers[Source("traits", name)]
+        for term in tables.of_gate(EntityId("traits", name)) or ():
+            own = tables.cards.bringers[EntityId("traits", name)]
             if not any(
                 hand & own and not bar and _agree(tables.cards, hand) for hand, bar in term.table.items()
             ):
@@ -93,11 +95,11 @@ def _agree(cards: Cards, hand: Hand) -> bool:
 
 
 def _actions(cards: Cards) -> Iterator[Slip]:
-    book = cards.book
-    for name, action in book.rules.actions.items():
-        if action.needs_item and not book.enablers.get(name):
+    compiled = cards.compiled
+    for name, action in compiled.rules.actions.items():
+        if action.needs_item and not compiled.enablers.get(name):
             yield "action", "", None, f"`{name}` needs an item, and nothing `enables` it."
-        if not union(map(cards.behind, reached_from(book, [("stat", name), ("stat", ALL_ACTIONS)]))):
+        if not union(map(cards.behind, reached_from(compiled, [("stat", name), ("stat", ALL_ACTIONS)]))):
             yield "action", "", None, f"No card changes `{name}`."
 
 

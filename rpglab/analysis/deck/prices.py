@@ -12,12 +12,12 @@ import pandas as pd
 from rpglab.analysis.deck.cards import TOLERANCE, Cards, Deck, Floats, column, members
 from rpglab.analysis.deck.effects import Tables
 from rpglab.analysis.deck.hands import best_within, tables_of
-from rpglab.analysis.deck.search import Kind, Search, Searches
+from rpglab.analysis.deck.search import HandKind, HandSearch, Searches
 from rpglab.arguments import as_list, is_number
 from rpglab.engine.evaluation.checks import Attempt
-from rpglab.engine.evaluation.evaluator import Frame
-from rpglab.engine.model.compiled_rules import Book
-from rpglab.engine.model.records import Source
+from rpglab.engine.evaluation.evaluator import Evaluator
+from rpglab.engine.model.compiled_rules import CompiledRules
+from rpglab.engine.model.records import EntityId
 from rpglab.errors import BuildError, RulesetError
 from rpglab.formula.tree import Number
 from rpglab.text import fold, number_text
@@ -27,27 +27,27 @@ LEEWAY = 1 / 3
 _DIFFICULTY = "difficulty"
 
 
-def listed_difficulties(book: Book) -> list[float]:
+def listed_difficulties(compiled: CompiledRules) -> list[float]:
     """The column `difficulty` of the table `difficulties`, if the ruleset has one."""
-    table = book.tables.get("difficulties")
+    table = compiled.tables.get("difficulties")
     cells = table.cells.get(_DIFFICULTY, ()) if table else ()
     if len(found := [cell.value for cell in cells if isinstance(cell, Number)]) < len(cells):
         message = "Cards are priced against the column `difficulty`. Put a number in every row."
-        raise RulesetError(book.document.located(("tables", "difficulties"), message))
+        raise RulesetError(compiled.document.located(("tables", "difficulties"), message))
     return found
 
 
-def _attempts(book: Book, action: str, given: Sequence[object] | None) -> list[Attempt]:
-    plain = Attempt.of(book, action)
+def _attempts(compiled: CompiledRules, action: str, given: Sequence[object] | None) -> list[Attempt]:
+    plain = Attempt.of(compiled, action)
     if given is None:
         takes_one = _DIFFICULTY in map(fold, plain.check.inputs)
-        has_its_own = _DIFFICULTY in book.action_inputs.get(action, ())
-        given = listed_difficulties(book) if takes_one and not has_its_own else []
-    return [Attempt.of(book, action, {_DIFFICULTY: difficulty}) for difficulty in given] or [plain]
+        has_its_own = _DIFFICULTY in compiled.action_inputs.get(action, ())
+        given = listed_difficulties(compiled) if takes_one and not has_its_own else []
+    return [Attempt.of(compiled, action, {_DIFFICULTY: difficulty}) for difficulty in given] or [plain]
 
 
-def _chances(frame: Frame, attempts: Sequence[Attempt]) -> Floats:
-    return sum((column(frame, one.chance, one.stat) for one in attempts), np.zeros(1)) / len(attempts)
+def _chances(evaluator: Evaluator, attempts: Sequence[Attempt]) -> Floats:
+    return sum((column(evaluator, one.chance, one.stat) for one in attempts), np.zeros(1)) / len(attempts)
 
 
 @dataclass
@@ -64,27 +64,27 @@ class _Gauge:
     """Measures cards in one action."""
 
     def __init__(self, tables: Tables, action: str, given: Sequence[object] | None, budget: float) -> None:
-        self.cards, self.attempts = tables.cards, _attempts(tables.book, action, given)
+        self.cards, self.attempts = tables.cards, _attempts(tables.compiled, action, given)
         self.answer = Searches(tables, action, budget).answer
         self.changing = self.answer(lambda search: search.effects.changing)
         self.top = self.answer(
             lambda search: search.rated[search.first_legal(best_within(search, budget)).kind]
         )
-        self._known: dict[Search, dict[Kind, float]] = {}
+        self._known: dict[HandSearch, dict[HandKind, float]] = {}
 
-    def best_gain(self, search: Search, card: int) -> float:
+    def best_gain(self, search: HandSearch, card: int) -> float:
         if not (pairs := search.holding(card)):
             return np.nan
         chance = self._known.setdefault(search, {})
         if new := [kind for kind in search.samples if kind not in chance]:
-            frame = self.cards.frame(self.cards.plan(search.samples[kind]) for kind in new)
-            chance.update(zip(new, _chances(frame, self.attempts).tolist(), strict=True))
+            evaluator = self.cards.evaluator(self.cards.resolved(search.samples[kind]) for kind in new)
+            chance.update(zip(new, _chances(evaluator, self.attempts).tolist(), strict=True))
         gains = [chance[found.kind] - chance[without] for found, without in pairs]
         best = max(gains)
         search.first_legal([pair[0] for pair, gain in zip(pairs, gains, strict=True) if gain > best - 1e-14])
         return best
 
-    def is_free(self, search: Search, card: int) -> bool:
+    def is_free(self, search: HandSearch, card: int) -> bool:
         """Whether a hand with the best rating holds the card, and would be no better without it."""
         rated = (
             (found, search.rated[found.kind], search.rated[rest]) for found, rest in search.holding(card)
@@ -97,10 +97,10 @@ def _measured(
     tables: Tables, actions: Sequence[str], given: Sequence[object] | None, budget: float
 ) -> _Changes:
     cards = tables.cards
-    plans = [cards.plan(1 << card) for card in range(len(cards.names))]
-    singles = cards.frame([cards.plan(0), *plans])
+    plans = [cards.resolved(1 << card) for card in range(len(cards.names))]
+    singles = cards.evaluator([cards.resolved(0), *plans])
     changes = _Changes(*np.zeros((2, len(plans), len(actions))))
-    flaws = cards.flaws if cards.book.settings.max_flaws != 0 else 0
+    flaws = cards.flaws if cards.compiled.settings.max_flaws != 0 else 0
     for place, action in enumerate(actions):
         gauge = _Gauge(tables, action, given, budget)
         alone = _chances(singles, gauge.attempts)
@@ -128,19 +128,19 @@ def _dominators(cards: Cards, changes: _Changes, choices: dict[str, list[int]]) 
     return found
 
 
-def _reference(book: Book, table: pd.DataFrame, typed: str | None) -> tuple[str, float]:
+def _reference(compiled: CompiledRules, table: pd.DataFrame, typed: str | None) -> tuple[str, float]:
     """The card that sets the scale, and its points for each unit of worth."""
     priced = table[(table["cost"] * np.sign(table["worth"]) > 0) & (table["worth"].abs() > TOLERANCE)]
     rates = dict(zip(priced["card"], priced["cost"] / priced["worth"], strict=True))
     if typed is None:
-        bought = [name for name in rates if book.rules.traits[name].cost > 0] or list(rates)
+        bought = [name for name in rates if compiled.rules.traits[name].cost > 0] or list(rates)
         if not bought:
             raise BuildError(
                 "No card both costs points and changes a chance, so there is nothing to scale prices to. "
                 "Check that `difficulties` are within reach of the dice, and that cards modify the actions."
             )
         name = sorted(bought, key=lambda card: round(rates[card], 6))[(len(bought) - 1) // 2]
-    elif (name := book.index["traits"].find(typed)) not in rates:
+    elif (name := compiled.index["traits"].find(typed)) not in rates:
         row = table[table["card"] == name].iloc[0]
         raise BuildError(
             f"`{name}` costs {number_text(row['cost'])} and is worth {row['worth']:.2%}, so it sets no scale. "
@@ -166,7 +166,7 @@ def price_traits(
     `difficulties` are by default those of the ruleset's table `difficulties`, or else each check's own.
     """
     tables = tables_of(deck)
-    cards, book = tables.cards, tables.book
+    cards, compiled = tables.cards, tables.compiled
     given = None if difficulties is None else as_list(difficulties)
     if given is not None and not (given and all(map(is_number, given))):
         raise BuildError(f"`difficulties` takes numbers, as in `[7, 10]`, not {difficulties!r:.60}.")
@@ -177,7 +177,7 @@ def price_traits(
     weights = np.array(list(actions.values())) / sum(actions.values())
     alone, best = (np.round(part @ weights, 12) + 0.0 for part in (changes.alone, changes.best))
     choices = {
-        name: list(members(cards.bringers[Source("traits", name)])) for name in dict.fromkeys(cards.ids)
+        name: list(members(cards.bringers[EntityId("traits", name)])) for name in dict.fromkeys(cards.ids)
     }
     # A card that names an action is priced where it does most.
     chosen = [max(own, key=np.nan_to_num(alone + best, nan=-np.inf).__getitem__) for own in choices.values()]
@@ -190,7 +190,7 @@ def price_traits(
             "worth": (alone + best)[chosen] / 2,
         }
     )
-    reference, rate = _reference(book, table, reference)
+    reference, rate = _reference(compiled, table, reference)
     table["fair_cost"] = fair = (table["worth"] * rate).round(9)
     leeway = LEEWAY * np.maximum(fair.abs(), table["cost"].abs().median()) + TOLERANCE
     table["underpriced"] = table["cost"] < fair - leeway
@@ -198,5 +198,5 @@ def price_traits(
     table["dominated_by"] = pd.Series(list(_dominators(cards, changes, choices).values()), dtype=object)
     free = [{a for card in own for a in changes.free_for.get(card, ())} for own in choices.values()]
     table["free_for"] = pd.Series([tuple(a for a in actions if a in found) for found in free], dtype=object)
-    table.attrs = {"reference": reference, "names": {name: book.name("traits", name) for name in choices}}
+    table.attrs = {"reference": reference, "names": {name: compiled.name("traits", name) for name in choices}}
     return table

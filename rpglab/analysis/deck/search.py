@@ -13,25 +13,25 @@ from typing import NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from rpglab.analysis.deck.cards import TOLERANCE, Hand, column, members, union
-from rpglab.analysis.deck.effects import UNITS, Effects, Tables, Term
+from rpglab.analysis.deck.effects import UNITS, CardTerm, Effects, Tables
 from rpglab.arguments import require_whole
-from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.evaluation.evaluator import Evaluator
 from rpglab.engine.evaluation.results import stat_query
-from rpglab.engine.model.records import Source
+from rpglab.engine.model.records import EntityId
 from rpglab.errors import LimitError
 from rpglab.text import joined
 
 MAX_STATES = 100_000
 
 # All that tells finished hands apart: the totals, the marked cards held, and whether a card enables the action.
-Kind: TypeAlias = tuple[int, Hand, int]
+HandKind: TypeAlias = tuple[int, Hand, int]
 # The totals, the cards held that are still to be read, the same enabling, the cards ruled out and the flaws taken.
-State: TypeAlias = tuple[int, Hand, int, Hand, int]
+HandState: TypeAlias = tuple[int, Hand, int, Hand, int]
 # For each state its best hand, packed so that less is better: the points, then the number of cards, then the cards.
-States: TypeAlias = dict[State, int]
+HandStates: TypeAlias = dict[HandState, int]
 _COUNT_BITS = 32
 _ANY_BUDGET, _SLACK = 1e100, 1e-6
-_START: States = {(0, 0, 0, 0, 0): 0}
+_START: HandStates = {(0, 0, 0, 0, 0): 0}
 T = TypeVar("T")
 
 
@@ -42,17 +42,17 @@ class Rated(NamedTuple):
     legal: bool
 
 
-class Found(NamedTuple):
+class FoundHand(NamedTuple):
     points: float
     size: int
     hand: Hand
-    kind: Kind
+    kind: HandKind
 
 
 class Terms(NamedTuple):
-    sums: Sequence[Term]
-    enablers: Sequence[Term]
-    bars: Sequence[Term]
+    sums: Sequence[CardTerm]
+    enablers: Sequence[CardTerm]
+    bars: Sequence[CardTerm]
 
     def only(self, cards: Hand, without: Hand = 0) -> Terms:
         return Terms(*([t for t in part if t.cards & cards and not t.cards & without] for part in self))
@@ -70,7 +70,7 @@ class Terms(NamedTuple):
 class _Unmet(Exception):
     """An answer rests on a hand that fails a gate which the search had waived."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: EntityId) -> None:
         self.source = source
 
 
@@ -85,12 +85,12 @@ class Searches:
     def __init__(self, tables: Tables, action: str, points: float, max_flaws: int | None = None) -> None:
         if max_flaws is not None:
             require_whole("max_flaws", max_flaws, least=0)
-        limits = (limit for limit in (max_flaws, tables.book.settings.max_flaws) if limit is not None)
-        self._enforcing = cache(partial(Search, tables, action, points, min(limits, default=None)))
+        limits = (limit for limit in (max_flaws, tables.compiled.settings.max_flaws) if limit is not None)
+        self._enforcing = cache(partial(HandSearch, tables, action, points, min(limits, default=None)))
 
-    def answer(self, question: Callable[[Search], T]) -> T:
+    def answer(self, question: Callable[[HandSearch], T]) -> T:
         """`question` must pass the hands on which its answer rests to `Search.first_legal`."""
-        enforced = frozenset[Source]()
+        enforced = frozenset[EntityId]()
         while True:
             try:
                 return question(self._enforcing(enforced))
@@ -98,19 +98,19 @@ class Searches:
                 enforced |= {unmet.source}
 
 
-class Search:
+class HandSearch:
     """The hands that cost no more than `points`, with some gates waived."""
 
     def __init__(
-        self, tables: Tables, action: str, points: float, max_flaws: int | None, enforced: frozenset[Source]
+        self, tables: Tables, action: str, points: float, max_flaws: int | None, enforced: frozenset[EntityId]
     ) -> None:
         self.cards, self.action, self.points, self.max_flaws = tables.cards, action, points, max_flaws
         self.effects = effects = Effects(tables, action, 0 if max_flaws == 0 else self.cards.flaws, enforced)
         self.terms = Terms(effects.sums, effects.enablers, effects.bars)
-        self.rated: dict[Kind, Rated] = {}
-        self.samples: dict[Kind, Hand] = {}
+        self.rated: dict[HandKind, Rated] = {}
+        self.samples: dict[HandKind, Hand] = {}
         self._width = len(self.cards.names)
-        self._outside: dict[tuple[int, int], States] = {}
+        self._outside: dict[tuple[int, int], HandStates] = {}
         # By the number of flaws taken: the packed hand that is too dear for the remaining flaws to save.
         refunds = sorted((-self.cards.costs[card] for card in members(self.cards.flaws)), reverse=True)
         rests = [None] if max_flaws is None else range(min(max_flaws, len(refunds)), -1, -1)
@@ -145,17 +145,17 @@ class Search:
         points = round(self.cards.costs[card] * UNITS)
         return (((points << _COUNT_BITS) + 1) << self._width) + (1 << card)
 
-    def _found(self, packed: int, kind: Kind) -> Found:
+    def _found(self, packed: int, kind: HandKind) -> FoundHand:
         rest, hand = divmod(packed, 1 << self._width)
         points, size = divmod(rest, 1 << _COUNT_BITS)
-        return Found(points / UNITS, size, hand, kind)
+        return FoundHand(points / UNITS, size, hand, kind)
 
     def _counts_as_flaw(self, card: int) -> int:
         return self.cards.flaws >> card & 1 if self.max_flaws is not None else 0
 
     def _decide(
-        self, states: States, order: Sequence[int], terms: Terms, kept: Hand, ruled_out: Hand = 0
-    ) -> States:
+        self, states: HandStates, order: Sequence[int], terms: Terms, kept: Hand, ruled_out: Hand = 0
+    ) -> HandStates:
         """The states after each of these cards is taken or left. The cards `kept` stay readable."""
         left, most = union(1 << card for card in order), self.max_flaws or 0
         for card in order:
@@ -166,7 +166,7 @@ class Search:
                 (0, 0, 0, 0),
                 (bit, self._price(card), self.cards.excludes[card], self._counts_as_flaw(card)),
             ]
-            grown: States = {}
+            grown: HandStates = {}
             for taken, price, excludes, flaw in choices[: 1 if bit & ruled_out else 2]:
                 for (totals, held, enabled, out, flaws), packed in states.items():
                     if out & taken or flaws + flaw > most or packed + price > self._too_dear[flaws + flaw]:
@@ -197,31 +197,31 @@ class Search:
             "cheap), use even steps, or search a part of the deck."
         )
 
-    def _through(self, states: States, groups: Iterable[list[int]]) -> States:
+    def _through(self, states: HandStates, groups: Iterable[list[int]]) -> HandStates:
         for group in groups:
             terms = self.terms.only(union(1 << card for card in group))
             states = self._decide(states, group, terms, self.effects.marked)
         return states
 
-    def _rate(self, hands: Mapping[Kind, Hand]) -> None:
+    def _rate(self, hands: Mapping[HandKind, Hand]) -> None:
         if not (new := {kind: hand for kind, hand in hands.items() if kind not in self.rated}):
             return
         cards, action = self.cards, self.action
-        frame = cards.frame(plans := [cards.plan(hand) for hand in new.values()])
+        evaluator = cards.evaluator(plans := [cards.resolved(hand) for hand in new.values()])
         legal = np.ones(len(plans), dtype=bool)
         for source in self.effects.open_gates:
             legal &= cards.allowed(source, plans)
         columns = (
-            column(frame, partial(Frame.get, key=("usable", action)), action) > 0,
-            column(frame, stat_query(cards.book, action, "rating").work, action).round(9),
-            column(frame, stat_query(cards.book, action, "reserve").work, action).round(9),
+            column(evaluator, partial(Evaluator.get, key=("usable", action)), action) > 0,
+            column(evaluator, stat_query(cards.compiled, action, "rating").work, action).round(9),
+            column(evaluator, stat_query(cards.compiled, action, "reserve").work, action).round(9),
             legal,
         )
         self.rated.update(zip(new, map(Rated, *(values.tolist() for values in columns)), strict=True))
         self.samples |= new
 
     @cached_property
-    def hands(self) -> list[Found]:
+    def hands(self) -> list[FoundHand]:
         """The cheapest legal hand of each kind, cheapest first."""
         states = self._through(_START, self._groups)
         found = sorted(self._found(packed, state[:3]) for state, packed in states.items())
@@ -229,19 +229,19 @@ class Search:
         self._rate({entry.kind: entry.hand for entry in found})
         return [entry for entry in found if self.rated[entry.kind].legal]
 
-    def first_legal(self, equals: Sequence[Found]) -> Found:
+    def first_legal(self, equals: Sequence[FoundHand]) -> FoundHand:
         """Of hands that serve equally well, the first that meets the waived gates too."""
         cards, failed = self.cards, []
-        always = {holding.source for holding in cards.start._plan.holdings}
+        always = {holding.source for holding in cards.start._resolved.holdings}
         for found in equals:
             gates = [s for s in self.effects.waived_gates if found.hand & cards.bringers[s] or s in always]
-            plans = [cards.plan(found.hand)] if gates else []
+            plans = [cards.resolved(found.hand)] if gates else []
             if not (source := next((s for s in gates if not cards.allowed(s, plans)[0]), None)):
                 return found
             failed.append(source)
         raise _Unmet(failed[0])
 
-    def _all_but(self, place: int) -> States:
+    def _all_but(self, place: int) -> HandStates:
         """The states of all groups but one. Halving the list lets the groups share most of the work."""
         states, low, high = _START, 0, len(self._groups)
         while high - low > 1:
@@ -252,7 +252,7 @@ class Search:
             states = self._outside[low, high]
         return states
 
-    def holding(self, card: int) -> list[tuple[Found, Kind]]:
+    def holding(self, card: int) -> list[tuple[FoundHand, HandKind]]:
         """The legal hands that hold a useful card, cheapest first, each with its kind without the card."""
         bit, marked = 1 << card, self.effects.marked
         place, group = next(entry for entry in enumerate(self._groups) if card in entry[1])

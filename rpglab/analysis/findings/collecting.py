@@ -49,14 +49,14 @@ def _survey(
     require_ruleset("findings", rules)
     character = shared_character(choices, level, max_classes)
     # One lucky draw would look like a spike.
-    if rolled := [name for name, stat in rules._book.stats.items() if stat.rolled]:
+    if rolled := [name for name, stat in rules._compiled.stats.items() if stat.rolled]:
         rules = rules.edit({("stats", name, "rolled"): False for name in rolled})
-    book = rules._book
-    planned(book, character)
+    compiled = rules._compiled
+    planned(compiled, character)
     if character.level:
-        require_level(book, character.level, book.classes)
-    asked = None if columns is None else queries(book, columns)
-    if asked is not None and (not asked or not all(sign_of(book, query) for query in asked)):
+        require_level(compiled, character.level, compiled.classes)
+    asked = None if columns is None else queries(compiled, columns)
+    if asked is not None and (not asked or not all(sign_of(compiled, query) for query in asked)):
         raise BuildError("`columns` takes stats or formulas to judge by. None may say `better: neither`.")
     return Survey(
         rules,
@@ -74,7 +74,7 @@ def _found(survey: Survey) -> Iterator[Finding]:
             yield from list(search(survey))
         except Error as problem:
             survey.notes.append(f"{subject} could not be looked at. {problem}")
-    if survey.book.rules.traits:
+    if survey.compiled.rules.traits:
         survey.notes.append("Cards were not looked at: use `price_traits` and `lint_deck`.")
 
 

@@ -17,9 +17,9 @@ from rpglab.analysis.search.space import Space, space_of
 from rpglab.analysis.search.splits import splits
 from rpglab.analysis.wording import brief
 from rpglab.engine.character.gates import scores_to_pass
-from rpglab.engine.character.resolving import frame_at, own_stats
+from rpglab.engine.character.resolving import evaluator_at, own_stats
 from rpglab.engine.evaluation.results import Query
-from rpglab.engine.model.records import Source
+from rpglab.engine.model.records import EntityId
 from rpglab.errors import RulesetWarning
 from rpglab.schema.models.fields import read_number
 from rpglab.text import joined, number_text
@@ -33,30 +33,32 @@ DIP_LEVELS, DIP_SHARE, DIP_TIMES = 2, 0.05, 2
 
 def _fair_scores(space: Space) -> dict[str, str]:
     """The best that any class's sample has of each score, raised to pass the gates. Given scores stay."""
-    book, samples = space.book, dict[str, float]()
-    for entry in book.rules.classes.values():
+    compiled, samples = space.compiled, dict[str, float]()
+    for entry in compiled.rules.classes.values():
         for typed, text in entry.sample.items():
-            if (stat := book.index["stats"].get(typed)) and (score := read_number(text)) is not None:
-                pick = min if book.stats[stat].better == "lower" else max
+            if (stat := compiled.index["stats"].get(typed)) and (score := read_number(text)) is not None:
+                pick = min if compiled.stats[stat].better == "lower" else max
                 samples[stat] = pick(score, samples.get(stat, score))
-    given = {stat: site.formula.text for stat, site in space.plan.stats.items()}
+    given = {stat: site.formula.text for stat, site in space.resolved.stats.items()}
     scores = {stat: number_text(score) for stat, score in samples.items()} | given
-    for name in book.rules.classes:
-        sites = book.formulas[Source("classes", name)]
+    for name in compiled.rules.classes:
+        sites = compiled.formulas[EntityId("classes", name)]
         for gate in filter(None, (sites.get(("requires",)), sites.get(("multiclass",)))):
-            frame = frame_at(book, replace(space.plan, stats=own_stats(book, scores)), [1])
-            for stat, score in scores_to_pass(frame, gate.formula.tree).items():
+            evaluator = evaluator_at(
+                compiled, replace(space.resolved, stats=own_stats(compiled, scores)), [1]
+            )
+            for stat, score in scores_to_pass(evaluator, gate.formula.tree).items():
                 # An own score would hide the one that a class gives.
-                if stat not in given and is_score(book, stat) and not book.bases.get(stat):
+                if stat not in given and is_score(compiled, stat) and not compiled.bases.get(stat):
                     scores[stat] = number_text(score)
-    return {stat: scores[stat] for stat in book.stats if stat in scores}
+    return {stat: scores[stat] for stat in compiled.stats if stat in scores}
 
 
 class _Splits:
     """The splits of one level into one or two classes, all with the same scores."""
 
     def __init__(self, survey: Survey, level: int) -> None:
-        self.survey, self.level, book = survey, level, survey.book
+        self.survey, self.level, compiled = survey, level, survey.compiled
         self.space = space = space_of(survey.rules, level, None, None, None, survey.choices)
         quick = int((np.cumsum(space.counts(), dtype=float) <= QUICK_SPLITS).sum()) - 1
         self.most = min(survey.max_classes or max(quick, 2), space.most)
@@ -66,24 +68,24 @@ class _Splits:
         self.table = table = splits(survey.rules, max_classes=2, columns=names, **self.options)
         self.levels = table[[f"classlevel.{name}" for name in space.classes]].to_numpy()
         self.pure = table[self.levels.max(axis=1) == level]
-        self.titles = {name: book.name("classes", name) for name in space.classes}
+        self.titles = {name: compiled.name("classes", name) for name in space.classes}
 
     def note(self, searched: pd.DataFrame) -> str:
-        book, counts = self.survey.book, searched.attrs
-        scores = joined(f"{book.name('stats', stat)} {score}" for stat, score in self.scores.items())
+        compiled, counts = self.survey.compiled, searched.attrs
+        scores = joined(f"{compiled.name('stats', stat)} {score}" for stat, score in self.scores.items())
         return " ".join(
             [
                 f"Searched {counts['legal']:,} legal splits of level {self.level} into up to {self.most} classes, "
                 f"all with {scores or 'the default scores'}, and no picks or skills.",
                 *["Each has its first class's starting gear."]
-                * (any(book.gear.values()) and "gear" not in self.options),
+                * (any(compiled.gear.values()) and "gear" not in self.options),
                 *["Raise `max_classes` to search further."] * (self.most < self.space.most),
                 *(f"{gate}: shuts out {count:,}." for gate, count in counts["shut_out"].items()),
             ]
         )
 
     def winner(self, query: Query, found: pd.DataFrame) -> Iterator[Finding]:
-        sign = sign_of(self.survey.book, query)
+        sign = sign_of(self.survey.compiled, query)
         rival = self.pure.iloc[int(np.argmax(sign * self.pure[query.name].to_numpy()))]
         build, value = found["build"].iloc[0], found[query.name].iloc[0]
         if (size := float(lead(value, rival[query.name], sign))) > 0:
@@ -106,7 +108,7 @@ class _Splits:
         costs = [
             changes[q.name]
             for q in self.survey.columns
-            if lead(split[q.name], pure[q.name], sign_of(space.book, q)) < 0
+            if lead(split[q.name], pure[q.name], sign_of(space.compiled, q)) < 0
         ]
         sentence = (
             f"A {self.levels[row, held].min()}-level {'start in' if split['first'] == side else 'dip into'} "
@@ -117,7 +119,7 @@ class _Splits:
 
     def dips(self, query: Query) -> Iterator[Finding]:
         """The dips that gain most over staying pure. No class is dipped into twice, or left twice."""
-        classes, sign = np.array(self.space.classes), sign_of(self.survey.book, query)
+        classes, sign = np.array(self.space.classes), sign_of(self.survey.compiled, query)
         dipped, main = self.level - self.levels.max(axis=1), self.levels.argmax(axis=1)
         side = np.argmax(self.levels == dipped[:, None], axis=1)
         pure = (
@@ -142,12 +144,12 @@ class _Splits:
 
 
 def _why_not(survey: Survey, level: int) -> str:
-    book = survey.book
-    if len(book.classes) < 2 or book.multi.max_classes == 1:
+    compiled = survey.compiled
+    if len(compiled.classes) < 2 or compiled.multi.max_classes == 1:
         return "this game has no multiclassing"
-    if book.rules.class_rules.start.min_classes > 1:
+    if compiled.rules.class_rules.start.min_classes > 1:
         return "no class may stand alone, so there is no pure class to compare with"
-    if level > max(map(book.top_level, book.classes)):
+    if level > max(map(compiled.top_level, compiled.classes)):
         return f"no class reaches level {level} alone"
     if level == 1 or survey.max_classes == 1:
         return "they need two levels and two classes"
@@ -155,7 +157,7 @@ def _why_not(survey: Survey, level: int) -> str:
 
 
 def multiclassing(survey: Survey) -> Iterator[Finding]:
-    level = survey.level or max(map(survey.book.top_level, survey.book.classes), default=1)
+    level = survey.level or max(map(survey.compiled.top_level, survey.compiled.classes), default=1)
     if reason := _why_not(survey, level):
         survey.notes.append(f"Multiclass builds and dips were not looked at: {reason}.")
         return

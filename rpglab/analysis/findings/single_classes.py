@@ -14,11 +14,11 @@ from rpglab.analysis.findings.survey import Finding, Survey
 from rpglab.analysis.key_stats import lead, numeric, sign_of
 from rpglab.analysis.wording import brief, levels_text
 from rpglab.engine.character.legality import problems_of
-from rpglab.engine.character.resolving import frame_at
-from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.character.resolving import evaluator_at
+from rpglab.engine.evaluation.evaluator import Evaluator
 from rpglab.engine.evaluation.results import Query, numbers, queries
 from rpglab.engine.evaluation.rows import Rows
-from rpglab.engine.model.resolved_build import Plan
+from rpglab.engine.model.resolved_build import ResolvedBuild
 from rpglab.engine.samples import default_classes
 from rpglab.engine.views.level_tables import levels_of
 from rpglab.formula.functions import Numbers
@@ -28,25 +28,27 @@ from rpglab.text import counted, joined
 SPIKE_SHARE, SPIKE_TIMES = 0.25, 3
 
 
-def _values(frame: Frame, wanted: Sequence[Query]) -> Numbers:
+def _values(evaluator: Evaluator, wanted: Sequence[Query]) -> Numbers:
     """A row for each of the frame's, and a column for each query."""
-    return np.column_stack([np.full(frame.rows.size, numbers(frame, q.work, q.name)) for q in wanted])
+    return np.column_stack([np.full(evaluator.rows.size, numbers(evaluator, q.work, q.name)) for q in wanted])
 
 
-def _born_as(plan: Plan, other: Plan) -> Plan:
+def _born_as(resolved: ResolvedBuild, other: ResolvedBuild) -> ResolvedBuild:
     """A plan with another's scores, improvements and people."""
     holdings = (
-        *(holding for holding in plan.holdings if holding.source.section != "peoples"),
+        *(holding for holding in resolved.holdings if holding.source.section != "peoples"),
         *(holding for holding in other.holdings if holding.source.section == "peoples"),
     )
-    return replace(plan, stats=other.stats, improve=other.improve, holdings=holdings)
+    return replace(resolved, stats=other.stats, improve=other.improve, holdings=holdings)
 
 
-def _domination(survey: Survey, weak: Plan, rival: Plan, wanted: list[Query], scope: str) -> Finding | None:
-    book, levels = survey.book, levels_of(survey.book, weak)
-    own, theirs = (_values(frame_at(book, plan, levels), wanted) for plan in (weak, rival))
-    leads = lead(theirs, own, np.array([sign_of(book, query) for query in wanted]))
-    if leads.min() < 0 or leads.max() <= 0 or problems_of(book, rival):
+def _domination(
+    survey: Survey, weak: ResolvedBuild, rival: ResolvedBuild, wanted: list[Query], scope: str
+) -> Finding | None:
+    compiled, levels = survey.compiled, levels_of(survey.compiled, weak)
+    own, theirs = (_values(evaluator_at(compiled, resolved, levels), wanted) for resolved in (weak, rival))
+    leads = lead(theirs, own, np.array([sign_of(compiled, query) for query in wanted]))
+    if leads.min() < 0 or leads.max() <= 0 or problems_of(compiled, rival):
         return None
     # The gap that is quoted is in a stat that matters, if there is one.
     main = leads * np.isin([query.name for query in wanted], [query.name for query in survey.columns])
@@ -61,25 +63,27 @@ def _domination(survey: Survey, weak: Plan, rival: Plan, wanted: list[Query], sc
 
 
 def dominated(survey: Survey) -> Iterator[Finding]:
-    book = survey.book
-    if len(default_classes(book)) < 2:
+    compiled = survey.compiled
+    if len(default_classes(compiled)) < 2:
         survey.notes.append("Dominated classes were not looked for: fewer than two classes may stand alone.")
         return
     wanted, scope = survey.columns, joined((query.label for query in survey.columns), "or")
     if survey.asked is None:
         # A few stats would condemn every class whose strength lies elsewhere.
-        shown = [query for query in queries(book, None) if sign_of(book, query)]
-        wanted, scope = queries(book, map(str, numeric(survey.builds.values(), shown))), "any stat"
-    plans = [replace(build._plan, name=name) for name, build in survey.builds.items()]
+        shown = [query for query in queries(compiled, None) if sign_of(compiled, query)]
+        wanted, scope = queries(compiled, map(str, numeric(survey.builds.values(), shown))), "any stat"
+    plans = [replace(build._resolved, name=name) for name, build in survey.builds.items()]
     pairs = [
         (weak, _born_as(rival, weak)) for weak, rival in permutations(plans, 2) if rival.level >= weak.level
     ]
     # Most pairs part at the top level, in the first few stats.
     for query in wanted:
         if pairs:
-            frame = Frame(book, Rows.along([(plan, [pair[0].level]) for pair in pairs for plan in pair]))
-            own, theirs = _values(frame, [query]).reshape(-1, 2).T
-            pairs = [pairs[row] for row in np.flatnonzero(lead(theirs, own, sign_of(book, query)) >= 0)]
+            evaluator = Evaluator(
+                compiled, Rows.along([(resolved, [pair[0].level]) for pair in pairs for resolved in pair])
+            )
+            own, theirs = _values(evaluator, [query]).reshape(-1, 2).T
+            pairs = [pairs[row] for row in np.flatnonzero(lead(theirs, own, sign_of(compiled, query)) >= 0)]
     found = (_domination(survey, weak, rival, wanted, scope) for weak, rival in pairs if wanted)
     yield from {f.build: f for f in sorted(filter(None, found), key=lambda f: f.size)}.values()
 
@@ -94,12 +98,14 @@ def _jumps(values: Numbers, sign: int) -> Iterator[int]:
 
 
 def spikes(survey: Survey) -> Iterator[Finding]:
-    book, wanted = survey.book, survey.columns
+    compiled, wanted = survey.compiled, survey.columns
     jumps: list[Finding] = []
     for name, build in survey.builds.items() if wanted else ():
-        levels = levels_of(book, build._plan)
-        for query, curve in zip(wanted, _values(frame_at(book, build._plan, levels), wanted).T, strict=True):
-            for place in _jumps(curve, sign := sign_of(book, query)):
+        levels = levels_of(compiled, build._resolved)
+        for query, curve in zip(
+            wanted, _values(evaluator_at(compiled, build._resolved, levels), wanted).T, strict=True
+        ):
+            for place in _jumps(curve, sign := sign_of(compiled, query)):
                 before, after, level = curve[place - 1], curve[place], levels[place]
                 text = (
                     f"At level {level}, {name} jumps from {brief(before)} to {brief(after)} in {query.label}."
@@ -127,7 +133,7 @@ def empty_levels(survey: Survey) -> Iterator[Finding]:
         )
         return
     # A number that leaves 0, such as the slots of a new spell level, is as good as a feature.
-    held = numeric(survey.builds.values(), queries(survey.book, None)).reset_index(drop=True) > 0
+    held = numeric(survey.builds.values(), queries(survey.compiled, None)).reset_index(drop=True) > 0
     opens = (held & (held.groupby(brought["build"]).cumsum() == 1)).any(axis=1)
     alike: dict[tuple[tuple[int, ...], int], list[str]] = defaultdict(list)
     for name, rows in brought[later & brought["empty"] & ~opens].groupby("build", sort=False):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from rpglab.analysis.key_stats import main_stats
 from rpglab.engine.build import Build
 from rpglab.engine.evaluation.results import Query
-from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.named_builds import named_builds
 from rpglab.engine.ruleset import Ruleset
 from rpglab.errors import BuildError, Error
@@ -37,8 +37,8 @@ class Survey:
     notes: list[str] = field(default_factory=list)
 
     @property
-    def book(self) -> Book:
-        return self.rules._book
+    def compiled(self) -> CompiledRules:
+        return self.rules._compiled
 
     @cached_property
     def builds(self) -> dict[str, Build]:
@@ -58,7 +58,7 @@ class Survey:
         try:
             builds = list(self.builds.values())
         except BuildError:
-            builds = [self.rules.build(name, check=False, sample=True) for name in self.book.classes]
+            builds = [self.rules.build(name, check=False, sample=True) for name in self.compiled.classes]
         return main_stats(builds)
 
     @property

@@ -11,7 +11,7 @@ import numpy as np
 
 from rpglab.engine.build import Build
 from rpglab.engine.compiler.goals import row_names
-from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.evaluation.evaluator import Evaluator
 from rpglab.engine.evaluation.results import numbers
 from rpglab.engine.evaluation.rows import Rows
 from rpglab.engine.named_builds import named_builds
@@ -20,7 +20,7 @@ from rpglab.engine.views.level_tables import levels_of
 from rpglab.errors import LimitError
 from rpglab.formula.show import shown
 from rpglab.formula.tree import Text
-from rpglab.formula.values import Coded, Column, Index, Mask, by_item, take
+from rpglab.formula.values import Coded, Column, Integers, Mask, by_item, take
 from rpglab.schema.models.goals import Goal, level_range
 from rpglab.text import fold, loose
 
@@ -29,11 +29,11 @@ MAX_CASES = 2_000_000
 
 @dataclass
 class Cases:
-    frame: Frame
+    evaluator: Evaluator
     # For each row: its build's place in `names`, and the group across which `lowest` and the like look.
-    build: Index
-    group: Index
-    level: Index
+    build: Integers
+    group: Integers
+    level: Integers
     # The rows of the goal's own builds. The others are there only for `of`.
     subject: Mask
     names: list[str]
@@ -48,10 +48,10 @@ class Cases:
 
 
 def goal_build(rules: Ruleset, goal: Goal, text: str) -> Build:
-    book, choices = rules._book, dict[str, Any](stats=goal.stats) if goal.stats else {}
-    if lone := book.index["classes"].get(text):
-        choices["name"] = book.name("classes", lone)
-    if lone or not book.index["builds"].get(text):
+    compiled, choices = rules._compiled, dict[str, Any](stats=goal.stats) if goal.stats else {}
+    if lone := compiled.index["classes"].get(text):
+        choices["name"] = compiled.name("classes", lone)
+    if lone or not compiled.index["builds"].get(text):
         choices["sample"] = True
     return rules.build(text, check=False, **choices)
 
@@ -64,31 +64,31 @@ def _hands(rules: Ruleset, goal: Goal) -> tuple[dict[str, Build], list[tuple[str
         rules, budgets=list(goal.hands.budgets) or None, actions=list(goal.hands.actions) or None
     )
     names = [
-        f"{rules._book.name('stats', action)} on {budget}: {build}"
+        f"{rules._compiled.name('stats', action)} on {budget}: {build}"
         for (action, budget), build in found.items()
     ]
     return dict(zip(names, found.values(), strict=True)), list(found)
 
 
-def _hand_values(frame: Frame, hands: Sequence[tuple[str, str]]) -> dict[str, Column]:
-    rows = frame.rows
-    hand = np.full(rows.size, rows.plan)
+def _hand_values(evaluator: Evaluator, hands: Sequence[tuple[str, str]]) -> dict[str, Column]:
+    rows = evaluator.rows
+    hand = np.full(rows.size, rows.resolved)
     actions = [hands[place % len(hands)][0] for place in range(len(rows.plans))]
     values: dict[str, Column] = {
         "action": Coded(hand, tuple(map(Text, actions))),
-        "points": np.array([plan.points for plan in rows.plans], dtype=float)[hand],
-        "budget": np.array([plan.budget for plan in rows.plans], dtype=float)[hand],
+        "points": np.array([resolved.points for resolved in rows.plans], dtype=float)[hand],
+        "budget": np.array([resolved.budget for resolved in rows.plans], dtype=float)[hand],
     }
     for kind in ("rating", "reserve"):
         values[kind] = np.zeros(rows.size)
         for action in dict.fromkeys(actions):
-            column = numbers(frame, partial(Frame.get, key=(kind, action)), action)
+            column = numbers(evaluator, partial(Evaluator.get, key=(kind, action)), action)
             values[kind] = np.where(np.array(actions)[hand] == action, column, values[kind])
     return values
 
 
 def _with_table(rules: Ruleset, name: str, rows: Rows) -> tuple[Rows, list[str]]:
-    table = rules._book.tables[fold(name)]
+    table = rules._compiled.tables[fold(name)]
     count = len(table.cells[table.key])
     if rows.size * count > MAX_CASES:
         raise LimitError(
@@ -96,7 +96,7 @@ def _with_table(rules: Ruleset, name: str, rows: Rows) -> tuple[Rows, list[str]]
         )
     rows, row = rows.only(np.repeat(np.arange(rows.size), count)), np.tile(np.arange(count), rows.size)
     columns = {key: by_item(lambda cell: cell[0], [Coded(row, cells)]) for key, cells in table.cells.items()}
-    values = {spelling: columns[key] for spelling, key in row_names(rules._book, name).items()}
+    values = {spelling: columns[key] for spelling, key in row_names(rules._compiled, name).items()}
     titles = [
         c.value if isinstance(c, Text) else f"{table.names[table.key]} {shown(c)}"
         for c in table.cells[table.key]
@@ -105,7 +105,7 @@ def _with_table(rules: Ruleset, name: str, rows: Rows) -> tuple[Rows, list[str]]
 
 
 def cases_of(rules: Ruleset, goal: Goal, referred: Sequence[str]) -> Cases:
-    book, hands = rules._book, list[tuple[str, str]]()
+    compiled, hands = rules._compiled, list[tuple[str, str]]()
     if goal.hands is not None:
         named, hands = _hands(rules, goal)
     elif goal.builds:
@@ -123,15 +123,19 @@ def cases_of(rules: Ruleset, goal: Goal, referred: Sequence[str]) -> Cases:
     spans = [level_range(text) for text in goal.levels]
     paths = [
         (
-            build._plan,
-            [level for level in levels_of(book, build._plan) if not spans or any(level in s for s in spans)],
+            build._resolved,
+            [
+                level
+                for level in levels_of(compiled, build._resolved)
+                if not spans or any(level in s for s in spans)
+            ],
         )
         for build in builds
     ]
     rows = Rows.along(paths)
     build = np.repeat(np.arange(len(paths)), [len(levels) for _, levels in paths])
     if hands and rows.size:
-        rows = replace(rows, values=_hand_values(Frame(book, rows), hands))
+        rows = replace(rows, values=_hand_values(Evaluator(compiled, rows), hands))
     titles: list[str] = []
     if goal.table and rows.size:
         rows, titles = _with_table(rules, goal.table, rows)
@@ -140,4 +144,6 @@ def cases_of(rules: Ruleset, goal: Goal, referred: Sequence[str]) -> Cases:
     budget = take(np.array([budgets.index(b) for b in budgets] + [0] * (len(builds) - len(hands))), build)
     keys = np.stack([level, budget, np.arange(rows.size) % (len(titles) or 1)])
     group = np.unique(keys, axis=1, return_inverse=True)[1].ravel()
-    return Cases(Frame(book, rows), build, group, level, build < len(named), names, builds, places, titles)
+    return Cases(
+        Evaluator(compiled, rows), build, group, level, build < len(named), names, builds, places, titles
+    )

@@ -12,10 +12,10 @@ import pandas as pd
 from rpglab.analysis.goals.cases import Cases, cases_of
 from rpglab.arguments import as_list
 from rpglab.engine.compiler.goals import GOAL_CALLS, HAND_NAMES
-from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.evaluation.evaluator import Evaluator
 from rpglab.engine.evaluation.results import numbers
-from rpglab.engine.model.name_index import Index
-from rpglab.engine.model.records import Site, Source
+from rpglab.engine.model.name_index import NameIndex
+from rpglab.engine.model.records import BoundFormula, EntityId
 from rpglab.engine.named_builds import require_ruleset
 from rpglab.engine.ruleset import Ruleset
 from rpglab.errors import Error, RulesetError
@@ -53,7 +53,7 @@ class Figure(NamedTuple):
 
 
 @dataclass
-class Side:
+class Comparison:
     """A comparison inside a goal, in every row. The margin is the slack as a share of the larger side."""
 
     margin: Numbers
@@ -65,30 +65,30 @@ class Side:
 class _Judging:
     def __init__(self, cases: Cases, name: str) -> None:
         self.cases, self.name, self.active = cases, name, cases.subject
-        self.values = cases.frame.rows.values
+        self.values = cases.evaluator.rows.values
         self.across: dict[str, Figure] = {}
         # Faults in looking across the builds. They count only if they reach the result.
         self.postponed: list[Error] = []
 
-    def holds(self, site: Site, root: Node) -> Mask:
+    def holds(self, site: BoundFormula, root: Node) -> Mask:
         try:
             return self.column(site, root, self.active, condition=True) > 0
         except Error as problem:
             raise (self.postponed[0] if self.postponed else problem) from None
 
-    def column(self, site: Site, node: Node, mask: Mask, *, condition: bool = False) -> Numbers:
+    def column(self, site: BoundFormula, node: Node, mask: Mask, *, condition: bool = False) -> Numbers:
         part = replace(site, formula=replace(site.formula, tree=node), locals=site.locals | set(self.across))
         self.values["#mask"] = mask
 
-        def work(at: Frame) -> Numbers:
+        def work(at: Evaluator) -> Numbers:
             values = at.rows.values
             if condition:
                 return at.test(part, values["#mask"], values=values)
             return at.evaluate(part, values["#mask"], values=values, rounded=True)
 
-        return np.full(len(mask), numbers(self.cases.frame, work, self.name))
+        return np.full(len(mask), numbers(self.cases.evaluator, work, self.name))
 
-    def _looked_across(self, site: Site, call: Op, inner: Node) -> Figure:
+    def _looked_across(self, site: BoundFormula, call: Op, inner: Node) -> Figure:
         cases, group = self.cases, self.cases.group
         if call.name == "of":
             assert isinstance(call.args[0], Text)
@@ -104,7 +104,9 @@ class _Judging:
         result = np.where(np.isin(group, group[rows & np.isnan(values)]), np.nan, by_group.reindex(group))
         if len(lacking := np.flatnonzero(~np.isin(group, group[rows]) & self.active)):
             message = f"This build has no level {cases.level[lacking[-1]]}. Limit the goal's `levels`."
-            located = cases.frame.book.document.located(site.path, site.formula.pointed(call.span, message))
+            located = cases.evaluator.compiled.document.located(
+                site.path, site.formula.pointed(call.span, message)
+            )
             self.postponed.append(RulesetError(located))
         return Figure(
             shown(call),
@@ -112,7 +114,7 @@ class _Judging:
             None if call.name in ("average", "median") else rows & (order(values, result) == 0),
         )
 
-    def resolved(self, site: Site, node: Node, wrap: Wrap = lambda node: node) -> Node:
+    def resolved(self, site: BoundFormula, node: Node, wrap: Wrap = lambda node: node) -> Node:
         """The node, with each look across the builds worked out and put under a name."""
         if not isinstance(node, Op):
             return node
@@ -134,7 +136,7 @@ class _Judging:
         shared = {
             "level",
             "budget",
-            *self.cases.frame.book.knobs,
+            *self.cases.evaluator.compiled.knobs,
             *(n for n in self.values if n not in HAND_NAMES),
         }
         return not names.isdisjoint(self.across) and names <= shared
@@ -145,11 +147,11 @@ class _Judging:
             text = text.replace(f"`{name}`", figure.text)
         return text
 
-    def _operand(self, site: Site, node: Node, mask: Mask) -> Numbers:
+    def _operand(self, site: BoundFormula, node: Node, mask: Mask) -> Numbers:
         """A part of the formula. It is NaN where it is text, or fails in a branch that may not be needed."""
         part = replace(site, formula=replace(site.formula, tree=node), locals=site.locals | set(self.across))
-        frame = self.cases.frame
-        column = frame.unchecked(
+        evaluator = self.cases.evaluator
+        column = evaluator.unchecked(
             lambda at: mean(at.evaluate(part, mask, values=self.values, rounded=True), strict=False)
         )
         return np.full(len(self.active), column)
@@ -166,7 +168,7 @@ class _Judging:
             else [Figure(self._text(node), values)] * (not self._only_looks_across(node)) + inner
         )
 
-    def side(self, site: Site, node: Node, wrap: Wrap = lambda node: node) -> Side:
+    def side(self, site: BoundFormula, node: Node, wrap: Wrap = lambda node: node) -> Comparison:
         """The comparison that decides the condition, row by row."""
         if isinstance(node, Op) and node.name in (tree.LET, "using"):
             return self.side(site, node.args[-1], _inside(node, node.args[:-1], wrap))
@@ -185,10 +187,10 @@ class _Judging:
                 for part in ("margin", "value", "limit")
             )
             margin, value, limit = chosen
-            return Side(margin, value, limit, [figure for side in sides for figure in side.figures])
+            return Comparison(margin, value, limit, [figure for side in sides for figure in side.figures])
         if not (isinstance(node, Op) and node.name in tree.COMPARISONS):
             unknown = np.full(len(self.active), np.nan)
-            return Side(unknown, unknown, unknown, self._looks_in(node))
+            return Comparison(unknown, unknown, unknown, self._looks_in(node))
         left, right = (self._operand(site, wrap(arg), self.active) for arg in node.args)
         gap = (
             (left - right)
@@ -196,11 +198,11 @@ class _Judging:
             * np.abs(order(left, right))
         )
         margin = {">": gap, "<": -gap, "=": -np.abs(gap), "!": np.abs(gap)}[node.name[0]]
-        return Side(
+        return Comparison(
             margin, left, right, self._figures(node.args[0], left) + self._figures(node.args[1], right)
         )
 
-    def blame(self, root: Node, side: Side, failing: Numbers) -> str:
+    def blame(self, root: Node, side: Comparison, failing: Numbers) -> str:
         rows = failing
         if self._only_looks_across(root):
             groups = np.isin(self.cases.group, self.cases.group[failing])
@@ -210,7 +212,7 @@ class _Judging:
         more = f"; and {len(names) - _BLAMED_AT_MOST} more" * (len(names) > _BLAMED_AT_MOST)
         return "; ".join(names[:_BLAMED_AT_MOST]) + more
 
-    def figures(self, root: Node, side: Side, row: int) -> str:
+    def figures(self, root: Node, side: Comparison, row: int) -> str:
         cases, parts = self.cases, dict[str, None]()
         for figure in side.figures:
             if not np.isnan(value := figure.values[row]):
@@ -236,13 +238,13 @@ def _inside(node: Op, head: tuple[Node, ...], wrap: Wrap) -> Wrap:
 def _goal_rows(
     rules: Ruleset, name: str, seen: dict[str, tuple[int, list[str]]]
 ) -> Iterator[tuple[object, ...]]:
-    book = rules._book
-    goal, sites = book.rules.goals[name], book.formulas[Source("goals", name)]
+    compiled = rules._compiled
+    goal, sites = compiled.rules.goals[name], compiled.formulas[EntityId("goals", name)]
     referred = [c.args[0] for site in sites.values() for c in site.formula.calls if c.name == "of"]
     try:
         cases = cases_of(rules, goal, list(dict.fromkeys(t.value for t in referred if isinstance(t, Text))))
     except Error as problem:
-        raise type(problem)(book.document.located(("goals", name), str(problem))) from None
+        raise type(problem)(compiled.document.located(("goals", name), str(problem))) from None
     if goal.builds:
         seen |= {
             title: (b.level, b.problems)
@@ -256,7 +258,7 @@ def _goal_rows(
         message = (
             "This goal applies to no build at any level, so it tests nothing. Check its `levels` and `where`."
         )
-        raise RulesetError(book.document.located(("goals", name), message))
+        raise RulesetError(compiled.document.located(("goals", name), message))
     root = judging.resolved(site, site.formula.tree)
     passed = judging.holds(site, root)
     side = judging.side(site, root)
@@ -278,10 +280,10 @@ def check(rules: Ruleset, goals: str | Iterable[str] | None = None) -> pd.DataFr
     of the larger, and is negative for a miss. A named build that breaks a rule adds a failed row of its own.
     """
     require_ruleset("check", rules)
-    book = rules._book
-    index = Index("goal", book.rules.goals, lambda name: book.name("goals", name))
-    wanted = book.rules.goals if goals is None else map(index.find, as_list(goals))
-    named = (rules.build(name, check=False) for name in book.rules.builds if goals is None)
+    compiled = rules._compiled
+    index = NameIndex("goal", compiled.rules.goals, lambda name: compiled.name("goals", name))
+    wanted = compiled.rules.goals if goals is None else map(index.find, as_list(goals))
+    named = (rules.build(name, check=False) for name in compiled.rules.builds if goals is None)
     illegal = {build.name: (build.level, build.problems) for build in named if build.problems}
     with np.errstate(all="ignore"):
         rows = [row for name in wanted for row in _goal_rows(rules, name, illegal)]
@@ -291,6 +293,6 @@ def check(rules: Ruleset, goals: str | Iterable[str] | None = None) -> pd.DataFr
     ]
     result = pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
     result.attrs["goals"] = {
-        name: book.translated(goal.description) for name, goal in book.rules.goals.items()
+        name: compiled.translated(goal.description) for name, goal in compiled.rules.goals.items()
     }
     return result

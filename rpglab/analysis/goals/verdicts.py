@@ -22,15 +22,15 @@ class Verdict(NamedTuple):
 
 
 def _verdict(rules: Ruleset, goal: str, rows: pd.DataFrame) -> Verdict:
-    book, missed = rules._book, rows[~rows["passed"]]
-    entry = book.rules.goals.get(goal)
-    name = book.name("goals", goal) if entry else titled(goal)
-    description = book.translated(entry.description) if entry else "Every named build keeps to the rules."
+    compiled, missed = rules._compiled, rows[~rows["passed"]]
+    entry = compiled.rules.goals.get(goal)
+    name = compiled.name("goals", goal) if entry else titled(goal)
+    description = compiled.translated(entry.description) if entry else "Every named build keeps to the rules."
     worst = ""
     for case in (rows if missed.empty else missed).nsmallest(1, "margin").to_dict("records"):
         who = f"{case['blame']}: " * (entry is None)
         lead = "Closest" if missed.empty else "Worst"
-        where = f" at level {case['level']}" * (book.settings.max_level > 1)
+        where = f" at level {case['level']}" * (compiled.settings.max_level > 1)
         worst = f"{lead}{where}: {who}{case['figures'].rstrip('.')}." if case["figures"] else ""
     blamed = (name for names in missed["blame"] for name in names.split("; ") if name)
     names = dict.fromkeys("others" if name.startswith("and ") else name for name in blamed)

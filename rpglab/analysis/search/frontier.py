@@ -16,18 +16,18 @@ from rpglab.analysis.search.dependence import Dependence
 from rpglab.analysis.search.gates import kind_tallies
 from rpglab.analysis.search.merging import TooManyStates, merged_batches
 from rpglab.analysis.search.orders import Orders
-from rpglab.analysis.search.space import Batch, space_of
+from rpglab.analysis.search.space import SplitBatch, space_of
 from rpglab.analysis.search.splits import caveats, most_classes_within, with_gate_note, with_progress
 from rpglab.analysis.search.tallies import Tallying
 from rpglab.arguments import require_whole
-from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.evaluation.evaluator import Evaluator
 from rpglab.engine.evaluation.results import Query, numbers, queries, query, table
-from rpglab.engine.model.ad_hoc import typed_site
-from rpglab.engine.model.records import Site
+from rpglab.engine.model.ad_hoc import ad_hoc_formula
+from rpglab.engine.model.records import BoundFormula
 from rpglab.engine.ruleset import Ruleset
 from rpglab.errors import BuildError, LimitError
 from rpglab.formula.functions import Numbers
-from rpglab.formula.values import Index
+from rpglab.formula.values import Integers
 from rpglab.text import counted
 
 # Below this many splits, listing them all is quicker than working out how to merge them.
@@ -36,7 +36,7 @@ MAX_SECONDS = 3_600
 _TRIAL = 4_000
 
 
-class Found(NamedTuple):
+class FoundSplits(NamedTuple):
     """Distinct scores, best first, each with the simplest split that has it and how many do."""
 
     scores: Numbers
@@ -44,7 +44,7 @@ class Found(NamedTuple):
     weight: Numbers
 
 
-def _undominated(scores: Numbers) -> Index:
+def _undominated(scores: Numbers) -> Integers:
     """Given distinct rows from best to worst, those that no other equals or beats in every column."""
     left, kept = np.arange(len(scores)), []
     while len(left):
@@ -53,31 +53,33 @@ def _undominated(scores: Numbers) -> Index:
     return np.array(kept, dtype=np.intp)
 
 
-class _Search:
+class _SplitSearch:
     def __init__(
         self,
         orders: Orders,
         objectives: Sequence[Query],
-        where: Site | None,
-        keep: Callable[[Numbers], Index],
+        where: BoundFormula | None,
+        keep: Callable[[Numbers], Integers],
     ) -> None:
         self.orders, self.objectives, self.where, self.keep = orders, objectives, where, keep
-        self.signs = np.array([sign_of(orders.book, objective) or 1 for objective in objectives])
-        self.found, self.legal = Found(np.zeros((0, len(objectives))), [], np.zeros(0)), 0
+        self.signs = np.array([sign_of(orders.compiled, objective) or 1 for objective in objectives])
+        self.found, self.legal = FoundSplits(np.zeros((0, len(objectives))), [], np.zeros(0)), 0
 
-    def take(self, batch: Batch) -> None:
+    def take(self, batch: SplitBatch) -> None:
         """Batches come with the fewest classes first, so the split that is kept for a score is the simplest."""
-        book, space, batch = self.orders.book, self.orders.space, self.orders.legal(batch)
+        compiled, space, batch = self.orders.compiled, self.orders.space, self.orders.legal(batch)
         self.legal += int(batch.weight.sum())
         if self.where and len(batch.classes):
             holds = numbers(
-                Frame(book, space.rows(batch)), partial(Frame.test, site=self.where), self.where.formula.text
+                Evaluator(compiled, space.rows(batch)),
+                partial(Evaluator.test, site=self.where),
+                self.where.formula.text,
             )
             batch = batch.only(np.full(len(batch.classes), holds > 0))
         if not (size := len(batch.classes)):
             return
-        frame, found = Frame(book, space.rows(batch)), self.found
-        columns = [np.full(size, numbers(frame, query.work, query.name)) for query in self.objectives]
+        evaluator, found = Evaluator(compiled, space.rows(batch)), self.found
+        columns = [np.full(size, numbers(evaluator, query.work, query.name)) for query in self.objectives]
         scores = np.vstack([found.scores, np.round(np.column_stack(columns), 9) * self.signs])
         order = np.lexsort(-scores.T[::-1])
         starts = np.flatnonzero(np.append(True, (np.diff(scores[order], axis=0) != 0).any(axis=1)))
@@ -88,9 +90,9 @@ class _Search:
             found.splits[r] if r < old else (batch.classes[r - old].tolist(), batch.levels[r - old].tolist())
             for r in rows
         ]
-        self.found = Found(scores[rows], splits, weight[kept])
+        self.found = FoundSplits(scores[rows], splits, weight[kept])
 
-    def _merged(self) -> list[Batch] | None:
+    def _merged(self) -> list[SplitBatch] | None:
         orders, space = self.orders, self.orders.space
         dependence = Dependence(space)
         reads = [
@@ -98,7 +100,7 @@ class _Search:
             *dependence.of_site(self.where),
         ]
         # Tallies take the classes in the ruleset's order, which a gate or a start may not allow.
-        unsettled = orders.can_fail or orders.book.rules.class_rules.start.level > 1
+        unsettled = orders.can_fail or orders.compiled.rules.class_rules.start.level > 1
         if sum(space.counts()) < MERGE_FROM or (
             unsettled and dependence.depends_on_order([*reads, *orders.reads])
         ):
@@ -115,7 +117,7 @@ class _Search:
         space = self.orders.space
         if (count := sum(counts := space.counts())) < 100 * _TRIAL:
             return
-        trial, seconds = _Search(Orders(space), self.objectives, self.where, self.keep), []
+        trial, seconds = _SplitSearch(Orders(space), self.objectives, self.where, self.keep), []
         for batch in islice(space.batches(counts.index(max(counts))), 3):
             batch, start = batch.only(slice(_TRIAL)), time.process_time()
             trial.take(batch)
@@ -128,7 +130,7 @@ class _Search:
             )
 
     def run(self, columns: Sequence[Query]) -> pd.DataFrame:
-        space, book = self.orders.space, self.orders.book
+        space, compiled = self.orders.space, self.orders.compiled
         if (batches := self._merged()) is None:
             self._refuse_if_slow()
         for batch in with_progress(space, batches):
@@ -140,11 +142,13 @@ class _Search:
         parts = []
         for size in {len(classes) for classes, _ in splits}:
             rows = [row for row, (classes, _) in enumerate(splits) if len(classes) == size]
-            batch = Batch(
+            batch = SplitBatch(
                 np.array([splits[r][0] for r in rows]), np.array([splits[r][1] for r in rows]), None
             )
             part = table(
-                Frame(book, space.rows(batch)), wanted, {"build": [space.text(*splits[r]) for r in rows]}
+                Evaluator(compiled, space.rows(batch)),
+                wanted,
+                {"build": [space.text(*splits[r]) for r in rows]},
             )
             parts.append(part.set_axis(rows))
         result = (
@@ -156,7 +160,7 @@ class _Search:
             np.int64 if self.legal < 2**53 else float
         )
         result.attrs["labels"] = {query.name: query.label for query in wanted}
-        asked = [*self.objectives, *([query(book, self.where.formula.text)] if self.where else [])]
+        asked = [*self.objectives, *([query(compiled, self.where.formula.text)] if self.where else [])]
         notes = [f"None of them has `{asked[-1].name}`."] * bool(self.where and not splits) + list(
             caveats(space, asked)
         )
@@ -168,18 +172,18 @@ def _searched(
     objectives: str | Iterable[str],
     where: str | None,
     columns: str | Iterable[str],
-    keep: Callable[[Numbers], Index],
+    keep: Callable[[Numbers], Integers],
 ) -> pd.DataFrame:
-    book = orders.book
-    if objectives is None or not (wanted := queries(book, objectives)):
+    compiled = orders.compiled
+    if objectives is None or not (wanted := queries(compiled, objectives)):
         raise BuildError("Name at least one stat or formula to make as high as possible.")
-    site = None if where is None else typed_site(book, where, ("where",))
+    site = None if where is None else ad_hoc_formula(compiled, where, ("where",))
     read = [
         stat
         for name in (site.formula.names if site else ())
-        if (stat := book.index["stats"].by_fold.get(name.id))
+        if (stat := compiled.index["stats"].by_fold.get(name.id))
     ]
-    return _Search(orders, wanted, site, keep).run(queries(book, read) + queries(book, columns))
+    return _SplitSearch(orders, wanted, site, keep).run(queries(compiled, read) + queries(compiled, columns))
 
 
 def frontier(

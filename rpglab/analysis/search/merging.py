@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rpglab.analysis.search.space import BATCH, Batch, Space
-from rpglab.formula.values import Index
+from rpglab.analysis.search.space import BATCH, Space, SplitBatch
+from rpglab.formula.values import Integers
 
 MAX_STATES = 1_500_000
 _WORD = 2**56
@@ -23,7 +23,7 @@ class Tally(NamedTuple):
     """
 
     how: Literal["sum", "max", "first"]
-    tables: Mapping[str, Index]
+    tables: Mapping[str, Integers]
 
 
 class TooManyStates(Exception):
@@ -37,7 +37,7 @@ def _packed(tallies: Sequence[Tally]) -> list[Tally]:
         for tally in tallies
         if any(table.any() for table in tally.tables.values())
     }
-    words: list[dict[str, Index]] = []
+    words: list[dict[str, Integers]] = []
     unit = _WORD
     for tally in (tally for tally in distinct.values() if tally.how == "sum"):
         span = 1 + sum(max(int(t.max()), 0) - min(int(t.min()), 0) for t in tally.tables.values())
@@ -53,25 +53,25 @@ def _packed(tallies: Sequence[Tally]) -> list[Tally]:
     ]
 
 
-class _States(NamedTuple):
+class _PartialSplits(NamedTuple):
     """Partial splits. `marks` has the levels used, whether a first class is among them, and then the tallies."""
 
-    marks: list[Index]
-    classes: Index
-    weight: Index
+    marks: list[Integers]
+    classes: Integers
+    weight: Integers
     # The state before the latest class, and what that class took: 0, or 1 + a place in its tables.
-    parent: Index
-    option: Index
+    parent: Integers
+    option: Integers
 
 
-def _merged(parts: Sequence[_States]) -> _States:
+def _merged(parts: Sequence[_PartialSplits]) -> _PartialSplits:
     """Equal states as one, which keeps the fewest classes."""
     marks = [np.concatenate(column) for column in zip(*(part.marks for part in parts), strict=True)]
     classes, weight, parent, option = (
         np.concatenate(column) for column in list(zip(*parts, strict=True))[1:]
     )
     if not len(classes):
-        return _States(marks, classes, weight, parent, option)
+        return _PartialSplits(marks, classes, weight, parent, option)
     key, width, room = np.zeros(len(classes), dtype=np.int64), 1, 2**62 // (int(classes.max()) + 1)
     for mark in marks:
         mark = mark - mark.min()
@@ -86,7 +86,7 @@ def _merged(parts: Sequence[_States]) -> _States:
     if len(starts) > MAX_STATES:
         raise TooManyStates
     kept = order[starts]
-    return _States(
+    return _PartialSplits(
         [mark[kept] for mark in marks],
         classes[kept],
         np.add.reduceat(weight[order], starts),
@@ -95,7 +95,9 @@ def _merged(parts: Sequence[_States]) -> _States:
     )
 
 
-def _grown(space: Space, states: _States, tallies: Sequence[Tally], number: int) -> Iterator[_States]:
+def _grown(
+    space: Space, states: _PartialSplits, tallies: Sequence[Tally], number: int
+) -> Iterator[_PartialSplits]:
     """Each way for one more class to take part, or none. The states are sorted by the levels used."""
     name, cap, later = space.classes[number], space.beside[number], sum(space.beside[number + 1 :])
     used, has_first, *marks = states.marks
@@ -122,12 +124,12 @@ def _grown(space: Space, states: _States, tallies: Sequence[Tally], number: int)
                 grown.append(
                     before if not part else before + part if tally.how == "sum" else np.maximum(before, part)
                 )
-        yield _States(
+        yield _PartialSplits(
             grown, states.classes[rows] + bool(option), states.weight[rows], rows, np.full(len(rows), option)
         )
 
 
-def merged_batches(space: Space, tallies: Sequence[Tally]) -> list[Batch]:
+def merged_batches(space: Space, tallies: Sequence[Tally]) -> list[SplitBatch]:
     """One split into several classes for each distinct set of tallies, weighted by how many it stands for."""
     caps = {name: cap for name, cap in zip(space.classes, space.beside, strict=True) if cap}
     if space.most < len(caps) or space.fewest > 2:
@@ -136,10 +138,10 @@ def merged_batches(space: Space, tallies: Sequence[Tally]) -> list[Batch]:
             Tally("sum", {name: np.ones(2 * cap, dtype=np.int64) for name, cap in caps.items()}),
         ]
     tallies, nothing = _packed(tallies), np.zeros(1, dtype=np.int64)
-    states = _States([nothing] * (2 + len(tallies)), nothing, np.ones(1), nothing, nothing)
+    states = _PartialSplits([nothing] * (2 + len(tallies)), nothing, np.ones(1), nothing, nothing)
     trail = []
     for number in np.flatnonzero(space.beside).tolist():
-        pending: list[_States] = []
+        pending: list[_PartialSplits] = []
         for part in _grown(space, states, tallies, number):
             pending.append(part)
             if sum(len(part.classes) for part in pending) > _PENDING:
@@ -160,5 +162,5 @@ def merged_batches(space: Space, tallies: Sequence[Tally]) -> list[Batch]:
     for size in np.unique(sizes := states.classes[final]):
         for rows in np.array_split(chosen := np.flatnonzero(sizes == size), len(chosen) // BATCH + 1):
             classes = order[rows, :size]
-            batches.append(Batch(classes, levels[rows[:, None], classes], states.weight[final[rows]]))
+            batches.append(SplitBatch(classes, levels[rows[:, None], classes], states.weight[final[rows]]))
     return batches

@@ -15,14 +15,14 @@ import numpy as np
 
 from rpglab.analysis.search.dependence import Dependence
 from rpglab.analysis.search.gates import Gate, class_gates, kinds_of
-from rpglab.analysis.search.space import BATCH, Batch, Space, distinct_rows
+from rpglab.analysis.search.space import BATCH, Space, SplitBatch, distinct_rows
 from rpglab.engine.character.gates import passes
-from rpglab.engine.character.resolving import frame_at
-from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.character.resolving import evaluator_at
+from rpglab.engine.evaluation.evaluator import Evaluator
 from rpglab.engine.evaluation.results import numbers
 from rpglab.engine.model.records import Key
 from rpglab.errors import LimitError
-from rpglab.formula.values import Index, Mask
+from rpglab.formula.values import Integers, Mask
 
 MAX_ORDERS = 1_000_000
 
@@ -41,7 +41,7 @@ def _narrowed(space: Space, gate: Gate) -> Space:
 class Orders:
     def __init__(self, whole: Space) -> None:
         self.total = sum(whole.counts())
-        self.space, self.book = whole, whole.book
+        self.space, self.compiled = whole, whole.compiled
         # How many splits each gate or limit shuts out. One split may fail several.
         self.shut_out: Counter[str] = Counter()
         # The gates that some splits may pass and others fail, with all that they read.
@@ -51,7 +51,7 @@ class Orders:
         dependence = Dependence(
             replace(whole, beside=tuple(min(cap, max(whole.level - 1, 1)) for cap in whole.alone))
         )
-        blank = frame_at(self.book, whole.plan_starting_in((0,)))
+        blank = evaluator_at(self.compiled, whole.plan_starting_in((0,)))
         for gate in class_gates(whole):
             reads = dependence.reach(dependence.of_site(gate.site))
             self.all_reads |= reads
@@ -62,35 +62,37 @@ class Orders:
                 self.shut_out[gate.text] = self.total - sum(_narrowed(whole, gate).counts())
                 self.space = _narrowed(self.space, gate)
         self._gates_mind_order = dependence.depends_on_order(self.reads)
-        self.kinds: Index = kinds_of(dependence, self.gates) if self.can_fail else None
-        self._caps = np.array([self.book.cap(name) or whole.level + 1 for name in whole.classes])
+        self.kinds: Integers = kinds_of(dependence, self.gates) if self.can_fail else None
+        self._caps = np.array([self.compiled.cap(name) or whole.level + 1 for name in whole.classes])
 
     @property
     def can_fail(self) -> bool:
         """Whether any split that is left in `space` may still be illegal."""
-        start = self.book.rules.class_rules.start
-        return bool(self.gates or self.book.multi.max_open or (start.max_classes and start.level > 1))
+        start = self.compiled.rules.class_rules.start
+        return bool(self.gates or self.compiled.multi.max_open or (start.max_classes and start.level > 1))
 
-    def _before(self, levels: Index, place: int, class_level: int) -> Index:
+    def _before(self, levels: Integers, place: int, class_level: int) -> Integers:
         """The levels in each class, just before the one at `place` reaches a class level."""
-        places, front = np.arange(levels.shape[1]), self.book.rules.class_rules.start.min_classes
+        places, front = np.arange(levels.shape[1]), self.compiled.rules.class_rules.start.min_classes
         state = np.where(places < place, levels, (places == place) * (class_level - 1))
         if place < front:
             single = places < place if class_level == 1 else (place < places) & (places < front)
             state = np.where(self.space.reordered(levels)[:, None] & single, 1, state)
         return state
 
-    def _fails(self, batch: Batch, state: Index, gate: Gate, asked: Mask) -> Mask:
+    def _fails(self, batch: SplitBatch, state: Integers, gate: Gate, asked: Mask) -> Mask:
         assert gate.site
         failing = np.zeros(len(asked), dtype=bool)
         if asked.any():
-            frame = Frame(self.book, self.space.rows(batch.only(asked), state[asked]))
-            failing[asked] = numbers(frame, partial(Frame.test, site=gate.site), gate.site.formula.text) == 0
+            evaluator = Evaluator(self.compiled, self.space.rows(batch.only(asked), state[asked]))
+            failing[asked] = (
+                numbers(evaluator, partial(Evaluator.test, site=gate.site), gate.site.formula.text) == 0
+            )
         return failing
 
-    def _failures(self, batch: Batch, places: range, rule: str | None = None) -> dict[str, Mask]:
+    def _failures(self, batch: SplitBatch, places: range, rule: str | None = None) -> dict[str, Mask]:
         """For each gate and limit, or just one, the splits that fail it in taking the classes at these places."""
-        multi, start = self.book.multi, self.book.rules.class_rules.start
+        multi, start = self.compiled.multi, self.compiled.rules.class_rules.start
         found: list[tuple[str, Mask]] = []
         for place in places:
             taken, state = batch.classes[:, place], self._before(batch.levels, place, 1)
@@ -121,8 +123,8 @@ class Orders:
         return failures
 
     def _passing(
-        self, batch: Batch, row: Index, order: Index, places: range, rule: str | None
-    ) -> tuple[Index, Index]:
+        self, batch: SplitBatch, row: Integers, order: Integers, places: range, rule: str | None
+    ) -> tuple[Integers, Integers]:
         failed = np.zeros(len(row), dtype=bool)
         for failing in (
             self._failures(_in_order(batch, row, order), places, rule).values() if len(row) else ()
@@ -130,10 +132,10 @@ class Orders:
             failed |= failing
         return row[~failed], order[~failed]
 
-    def _other_orders(self, batch: Batch, rule: str | None) -> tuple[Index, Index]:
+    def _other_orders(self, batch: SplitBatch, rule: str | None) -> tuple[Integers, Integers]:
         """The splits that pass in some order, each with the first such order. Orders grow a class at a time."""
         count, size = batch.classes.shape
-        front = self.book.rules.class_rules.start.min_classes
+        front = self.compiled.rules.class_rules.start.min_classes
         heads = [
             (0, *head, *(p for p in range(1, size) if p not in head))
             for head in permutations(range(1, size), front - 1)
@@ -159,7 +161,9 @@ class Orders:
         first = np.unique(row, return_index=True)[1]
         return row[first], order[first]
 
-    def _mended(self, batch: Batch, doubtful: Mask, rule: str | None = None) -> tuple[Index, Index]:
+    def _mended(
+        self, batch: SplitBatch, doubtful: Mask, rule: str | None = None
+    ) -> tuple[Integers, Integers]:
         """The doubtful splits that pass in another order, with that order."""
         size, rows = batch.classes.shape[1], np.flatnonzero(doubtful)
         found, orders = np.zeros(len(rows), dtype=bool), np.zeros((len(rows), size), dtype=np.intp)
@@ -174,7 +178,7 @@ class Orders:
             found[start + mended], orders[start + mended] = True, order
         return rows[found[kind]], orders[kind[found[kind]]]
 
-    def legal(self, batch: Batch) -> Batch:
+    def legal(self, batch: SplitBatch) -> SplitBatch:
         """The legal splits, each in an order that passes. The others are counted in `shut_out`."""
         size = batch.classes.shape[1]
         failures = self._failures(batch, range(size)) if self.can_fail else {}
@@ -195,5 +199,7 @@ class Orders:
         return _in_order(batch, np.flatnonzero(~failed), order[~failed])
 
 
-def _in_order(batch: Batch, row: Index, order: Index) -> Batch:
-    return Batch(batch.classes[row[:, None], order], batch.levels[row[:, None], order], batch.weight[row])
+def _in_order(batch: SplitBatch, row: Integers, order: Integers) -> SplitBatch:
+    return SplitBatch(
+        batch.classes[row[:, None], order], batch.levels[row[:, None], order], batch.weight[row]
+    )

@@ -18,11 +18,11 @@ from rpglab.engine.character.resolving import default_subclasses, planned, with_
 from rpglab.engine.evaluation.improvements import depends_on_history
 from rpglab.engine.evaluation.rows import Rows
 from rpglab.engine.model.class_paths import path_text
-from rpglab.engine.model.compiled_rules import Book
-from rpglab.engine.model.resolved_build import Plan
+from rpglab.engine.model.compiled_rules import CompiledRules
+from rpglab.engine.model.resolved_build import ResolvedBuild
 from rpglab.engine.ruleset import Ruleset
 from rpglab.errors import BuildError, listed
-from rpglab.formula.values import Index, Mask
+from rpglab.formula.values import Integers, Mask
 from rpglab.schema.character_files import character_from
 from rpglab.schema.models.entities import Character
 
@@ -30,35 +30,35 @@ BATCH = 40_000
 _PER_PATH = {"path", "picks", "skills", "sample", "experience", "spent", "name"}
 
 
-class Batch(NamedTuple):
+class SplitBatch(NamedTuple):
     """Splits into equally many classes. A row has their numbers in the order taken, and the levels of each."""
 
-    classes: Index
-    levels: Index
+    classes: Integers
+    levels: Integers
     # How many splits each row stands for.
     weight: Any
 
-    def only(self, rows: Index | Mask) -> Batch:
-        return Batch(self.classes[rows], self.levels[rows], self.weight[rows])
+    def only(self, rows: Integers | Mask) -> SplitBatch:
+        return SplitBatch(self.classes[rows], self.levels[rows], self.weight[rows])
 
 
 @dataclass(frozen=True)
 class Space:
-    book: Book
+    compiled: CompiledRules
     character: Character
     # What all splits share. It has no classes, and so no starting gear.
-    plan: Plan
+    resolved: ResolvedBuild
     classes: tuple[str, ...]
     # For each class, the most levels that it can have: alone, and beside others.
     alone: tuple[int, ...]
     beside: tuple[int, ...]
     fewest: int
     most: int
-    _plans: dict[tuple[int, ...], Plan] = field(default_factory=dict, compare=False)
+    _plans: dict[tuple[int, ...], ResolvedBuild] = field(default_factory=dict, compare=False)
 
     @property
     def level(self) -> int:
-        return self.plan.level
+        return self.resolved.level
 
     def counts(self) -> list[int]:
         """How many splits there are into 0, 1, 2 ... classes."""
@@ -73,7 +73,7 @@ class Space:
         counts[1] = sum(cap >= level for cap in self.alone)
         return [count * (size >= self.fewest) for size, count in enumerate(counts)]
 
-    def batches(self, size: int) -> Iterator[Batch]:
+    def batches(self, size: int) -> Iterator[SplitBatch]:
         """All splits into so many classes, with those after the first in the ruleset's order."""
         caps = np.array(self.alone if size == 1 else self.beside)
         usable = np.flatnonzero(caps).tolist()
@@ -85,26 +85,26 @@ class Space:
             )
             while chosen := list(islice(orders, max(BATCH // len(parts), 1))):
                 classes, levels = np.repeat(chosen, len(parts), axis=0), np.tile(parts, (len(chosen), 1))
-                batch = Batch(classes, levels, np.ones(len(classes)))
+                batch = SplitBatch(classes, levels, np.ones(len(classes)))
                 if caps[usable].min() < caps.max():
                     batch = batch.only((levels <= caps[classes]).all(axis=1))
                 if len(batch.classes):
                     yield batch
 
-    def reordered(self, levels: Index) -> Mask:
+    def reordered(self, levels: Integers) -> Mask:
         """The splits whose start takes one level of each of their first classes, to have enough of them."""
-        start = self.book.rules.class_rules.start
+        start = self.compiled.rules.class_rules.start
         return levels[:, : start.min_classes - 1].sum(axis=1) >= start.level
 
-    def plan_starting_in(self, classes: tuple[int, ...]) -> Plan:
+    def plan_starting_in(self, classes: tuple[int, ...]) -> ResolvedBuild:
         if classes not in self._plans:
             path = tuple(self.classes[number] for number in classes if number >= 0)
-            equipped = with_holdings(self.book, replace(self.plan, path=path), self.character)
+            equipped = with_holdings(self.compiled, replace(self.resolved, path=path), self.character)
             self._plans[classes] = replace(equipped, path=())
         return self._plans[classes]
 
-    def _starters(self, batch: Batch) -> tuple[list[tuple[int, ...]], Index]:
-        start = self.book.rules.class_rules.start
+    def _starters(self, batch: SplitBatch) -> tuple[list[tuple[int, ...]], Integers]:
+        start = self.compiled.rules.class_rules.start
         if start.level == 1:
             return [(number,) for number in range(len(self.classes))], batch.classes[:, 0]
         before, place = batch.levels.cumsum(axis=1) - batch.levels, np.arange(batch.levels.shape[1])
@@ -114,7 +114,7 @@ class Space:
         kinds, index = distinct_rows(np.where(starts, batch.classes, -1))
         return list(map(tuple, kinds.tolist())), index
 
-    def rows(self, batch: Batch, levels: Index | None = None) -> Rows:
+    def rows(self, batch: SplitBatch, levels: Integers | None = None) -> Rows:
         """The splits as characters; or, with other `levels`, as they were on the way."""
         size, starters = len(batch.classes), self._starters(batch)
         held = batch.levels if levels is None else levels
@@ -136,11 +136,11 @@ class Space:
         """A split as `Ruleset.build` reads it."""
         held = Counter({self.classes[k]: count for k, count in zip(classes, levels, strict=True)})
         return path_text(
-            self.book, list(held.elements()), self.book.reached(self.plan.named_subclasses, held)
+            self.compiled, list(held.elements()), self.compiled.reached(self.resolved.named_subclasses, held)
         )
 
 
-def distinct_rows(table: Index) -> tuple[Index, Index]:
+def distinct_rows(table: Integers) -> tuple[Integers, Integers]:
     """The distinct rows of a table of small whole numbers, and which of them each row is."""
     codes = np.zeros(len(table), dtype=np.int64)
     for column in table.T:
@@ -152,7 +152,7 @@ def distinct_rows(table: Index) -> tuple[Index, Index]:
 
 
 @lru_cache(maxsize=256)
-def _table(total: int, parts: int, cap: int) -> Index:
+def _table(total: int, parts: int, cap: int) -> Integers:
     if parts == 1:
         return np.array([[total]], dtype=np.int32)[: 1 <= total <= cap]
     tails = [(first, _table(total - first, parts - 1, cap)) for first in _firsts(total, parts, cap)]
@@ -165,7 +165,7 @@ def _firsts(total: int, parts: int, cap: int) -> range:
     return range(min(cap, total - parts + 1), max(total - cap * (parts - 1), 1) - 1, -1)
 
 
-def _compositions(total: int, parts: int, cap: int) -> Iterator[Index]:
+def _compositions(total: int, parts: int, cap: int) -> Iterator[Integers]:
     """Every way to write the total as so many parts from 1 to the cap, a bounded number at a time."""
     if min(comb(total - 1, parts - 1), cap ** (parts - 1)) <= BATCH:
         if len(table := _table(total, parts, cap)):
@@ -177,15 +177,17 @@ def _compositions(total: int, parts: int, cap: int) -> Iterator[Index]:
         )
 
 
-def _chosen_classes(book: Book, typed: str | Iterable[str] | None) -> tuple[list[str], dict[str, str]]:
-    names = [book.index["classes"].find(name) for name in as_list(() if typed is None else typed)]
+def _chosen_classes(
+    compiled: CompiledRules, typed: str | Iterable[str] | None
+) -> tuple[list[str], dict[str, str]]:
+    names = [compiled.index["classes"].find(name) for name in as_list(() if typed is None else typed)]
     subclasses: dict[str, str] = {}
     for name in names:
-        if name in book.parents and subclasses.setdefault(book.root(name), name) != name:
+        if name in compiled.parents and subclasses.setdefault(compiled.root(name), name) != name:
             raise BuildError(
-                f"A search takes one subclass of `{book.root(name)}` at a time. Run it once for each."
+                f"A search takes one subclass of `{compiled.root(name)}` at a time. Run it once for each."
             )
-    return [name for name in book.classes if name in map(book.root, names)], subclasses
+    return [name for name in compiled.classes if name in map(compiled.root, names)], subclasses
 
 
 def shared_character(choices: Mapping[str, Any], level: int | None, max_classes: int | None) -> Character:
@@ -200,8 +202,8 @@ def shared_character(choices: Mapping[str, Any], level: int | None, max_classes:
     return character
 
 
-def require_level(book: Book, level: int, classes: Iterable[str]) -> None:
-    start, top = book.rules.class_rules.start.level, max(map(book.top_level, [None, *classes]))
+def require_level(compiled: CompiledRules, level: int, classes: Iterable[str]) -> None:
+    start, top = compiled.rules.class_rules.start.level, max(map(compiled.top_level, [None, *classes]))
     if not start <= level <= top:
         raise BuildError(f"This game has the levels {start} to {top}, and no level {level}.")
 
@@ -214,27 +216,35 @@ def space_of(
     subclasses: Iterable[str] | None,
     choices: Mapping[str, Any],
 ) -> Space:
-    if not isinstance(rules, Ruleset) or not (book := rules._book).classes:
+    if not isinstance(rules, Ruleset) or not (compiled := rules._compiled).classes:
         raise BuildError("A search needs a ruleset with classes. For a deck of cards, use `best_hands`.")
-    character = shared_character(choices, book.settings.max_level if level is None else level, max_classes)
-    names, named = _chosen_classes(book, classes)
-    names, named = names or book.classes, named | _chosen_classes(book, subclasses)[1]
-    plan = planned(book, character)
-    if depends_on_history(book, plan):
+    character = shared_character(
+        choices, compiled.settings.max_level if level is None else level, max_classes
+    )
+    names, named = _chosen_classes(compiled, classes)
+    names, named = names or compiled.classes, named | _chosen_classes(compiled, subclasses)[1]
+    resolved = planned(compiled, character)
+    if depends_on_history(compiled, resolved):
         raise BuildError(
             "A search cannot `improve` a score that also grows in other ways. Fix it with `stats=`."
         )
-    if problems := holding_problems(book, plan):
+    if problems := holding_problems(compiled, resolved):
         raise BuildError(listed(problem.text for problem in problems))
-    plan = replace(plan, name="", subclasses=default_subclasses(book, names) | named, named_subclasses=named)
-    require_level(book, plan.level, names)
-    start = book.rules.class_rules.start
-    caps = [min(book.top_level(name), plan.level) for name in names]
-    most = min(max_classes or len(names), book.multi.max_classes or len(names), len(names), plan.level)
-    beside = tuple(min(cap, plan.level - 1) for cap in caps)
-    space = Space(book, character, plan, tuple(names), tuple(caps), beside, start.min_classes, int(most))
+    resolved = replace(
+        resolved, name="", subclasses=default_subclasses(compiled, names) | named, named_subclasses=named
+    )
+    require_level(compiled, resolved.level, names)
+    start = compiled.rules.class_rules.start
+    caps = [min(compiled.top_level(name), resolved.level) for name in names]
+    most = min(
+        max_classes or len(names), compiled.multi.max_classes or len(names), len(names), resolved.level
+    )
+    beside = tuple(min(cap, resolved.level - 1) for cap in caps)
+    space = Space(
+        compiled, character, resolved, tuple(names), tuple(caps), beside, start.min_classes, int(most)
+    )
     if not any(space.counts()):
         raise BuildError(
-            f"No split reaches level {plan.level} within the caps and limits. Lower `level`, or allow more classes."
+            f"No split reaches level {resolved.level} within the caps and limits. Lower `level`, or allow more classes."
         )
     return space

@@ -13,8 +13,8 @@ from tqdm import tqdm
 from rpglab.analysis.noted_frame import noted
 from rpglab.analysis.search.dependence import Dependence
 from rpglab.analysis.search.orders import Orders
-from rpglab.analysis.search.space import Batch, Space, distinct_rows, space_of
-from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.analysis.search.space import Space, SplitBatch, distinct_rows, space_of
+from rpglab.engine.evaluation.evaluator import Evaluator
 from rpglab.engine.evaluation.results import Query, queries, reported
 from rpglab.engine.ruleset import Ruleset
 from rpglab.errors import LimitError, RulesetWarning
@@ -22,7 +22,7 @@ from rpglab.errors import LimitError, RulesetWarning
 MAX_CELLS = 80_000_000
 
 
-def with_progress(space: Space, batches: Sequence[Batch] | None = None) -> Iterator[Batch]:
+def with_progress(space: Space, batches: Sequence[SplitBatch] | None = None) -> Iterator[SplitBatch]:
     """The batches, by default all of the space's, with a progress bar if they take long."""
     every = (batch for size in range(1, space.most + 1) for batch in space.batches(size))
     total = sum(space.counts()) if batches is None else sum(len(batch.classes) for batch in batches)
@@ -40,17 +40,17 @@ def caveats(space: Space, wanted: Sequence[Query]) -> Iterator[str]:
         if space.most > 2 and dependence.depends_on_order(reads):
             yield f"`{query.name}` depends on the order of the later classes, and each split was tried in one order."
         if any(
-            key[0] == "stat" and key[1] in space.book.stats and space.book.stats[key[1]].rolled
+            key[0] == "stat" and key[1] in space.compiled.stats and space.compiled.stats[key[1]].rolled
             for key in reads
         ):
-            yield f"`{query.name}` is drawn from seed {space.plan.seed}. Another `seed` gives other numbers."
+            yield f"`{query.name}` is drawn from seed {space.resolved.seed}. Another `seed` gives other numbers."
 
 
 def with_gate_note(frame: pd.DataFrame, orders: Orders, legal: int, extra: Iterable[str]) -> pd.DataFrame:
     shut_out = {gate: count for gate, count in orders.shut_out.most_common() if count}
     lines = [f"{legal:,} of {orders.total:,} splits of level {orders.space.level} are legal.", *extra]
     lines += [f"{gate}: shuts out {count:,}." for gate, count in shut_out.items()]
-    if shut_out and not orders.space.plan.stats and any(key[0] == "stat" for key in orders.all_reads):
+    if shut_out and not orders.space.resolved.stats and any(key[0] == "stat" for key in orders.all_reads):
         message = (
             f"With the default scores, gates shut out {orders.total - legal:,} of {orders.total:,} splits."
         )
@@ -83,9 +83,9 @@ def splits(
     other classes matters. `attrs["shut_out"]` says how many splits each gate shut out.
     """
     orders = Orders(space_of(rules, level, max_classes, classes, subclasses, choices))
-    space, book = orders.space, orders.book
+    space, compiled = orders.space, orders.compiled
     names = [f"classlevel.{name}" for name in space.classes]
-    wanted = [query for query in queries(book, columns) if query.name not in names]
+    wanted = [query for query in queries(compiled, columns) if query.name not in names]
     width, count = 1 + len(names) + len(wanted), sum(space.counts())
     if count * width > MAX_CELLS:
         raise LimitError(
@@ -114,9 +114,9 @@ def splits(
             order[rows] = np.array(
                 [known_orders.setdefault(tuple(k), len(known_orders)) for k in kinds.tolist()]
             )[index]
-        frame = Frame(book, space.rows(batch))
+        evaluator = Evaluator(compiled, space.rows(batch))
         for query in wanted:
-            values[query.name].append(reported(frame, query))
+            values[query.name].append(reported(evaluator, query))
     data: dict[str, Any] = {"first": pd.Categorical.from_codes(first[:end], pd.Index(space.classes))}
     data |= dict(zip(names, levels[:, :end], strict=True))
     if with_order:

@@ -18,33 +18,33 @@ from rpglab.analysis.search.dependence import Dependence
 from rpglab.analysis.search.merging import Tally, merged_batches
 from rpglab.engine.evaluation import stats
 from rpglab.engine.evaluation.class_values import value_counts
-from rpglab.engine.evaluation.evaluator import Frame, Work
+from rpglab.engine.evaluation.evaluator import Evaluator, Work
 from rpglab.engine.evaluation.quantities import QUANTITIES, granted, trains
-from rpglab.engine.model.records import ALL_ACTIONS, Key, Rule, Source
+from rpglab.engine.model.records import ALL_ACTIONS, CompiledModifier, EntityId, Key
 from rpglab.engine.model.references import reference
 from rpglab.formula.functions import LARGEST_EXACT, exact
 from rpglab.formula.tree import SUM, Name, Node, Op
-from rpglab.formula.values import Coded, Column, Index, coded, item
+from rpglab.formula.values import Coded, Column, Integers, coded, item
 
 _MOST_CONDITIONS = 40
 How: TypeAlias = Literal["sum", "max", "first"]
 
 
-class Term(NamedTuple):
+class ClassTerm(NamedTuple):
     """One class's part in a quantity."""
 
     owner: str
     reads: Sequence[Key]
     value: Work
     # Where the part counts at all, for "max" and "first".
-    counts: Work = lambda frame: np.True_
+    counts: Work = lambda evaluator: np.True_
 
 
 class Tallying:
     def __init__(
         self, dependence: Dependence, keys: Iterable[Key], asking: frozenset[Key] = frozenset()
     ) -> None:
-        self.dependence, self.book, self.caps = dependence, dependence.book, dependence.caps
+        self.dependence, self.compiled, self.caps = dependence, dependence.compiled, dependence.caps
         self.tallies: list[Tally] = []
         self._asking, self._waiting, done = asking, list(keys), set()
         # These can have another value inside `using`, or for a class's own abilities.
@@ -52,7 +52,7 @@ class Tallying:
         self._volatile = {
             key
             for key in reached
-            if key[1] in self.book.replacements or any(r.is_effect for r in dependence.rules(key[1]))
+            if key[1] in self.compiled.replacements or any(r.is_effect for r in dependence.rules(key[1]))
         }
         while self._waiting:
             if (key := self._waiting.pop()) not in done and dependence.support(key):
@@ -68,7 +68,7 @@ class Tallying:
         if len(support) == 1 < len(self.caps) and _is_quantity(key) and self._is_steady([key]):
             self._one_class(key, *support)
         elif kind in ("classes", "mastered"):
-            self._fold("sum", [Term(name, (), partial(Frame.get, key=key)) for name in self.caps])
+            self._fold("sum", [ClassTerm(name, (), partial(Evaluator.get, key=key)) for name in self.caps])
         elif kind == "class":
             self._class_value(key)
         elif kind == "stat":
@@ -81,35 +81,40 @@ class Tallying:
                     Tally("sum", {k: np.repeat([n, 0], cap) for n, (k, cap) in enumerate(self.caps.items())})
                 )
             if kind in ("uses", "ability"):
-                self._owners(Source("abilities", key[1]), dependence.reads(key))
+                self._owners(EntityId("abilities", key[1]), dependence.reads(key))
             self._waiting += dependence.reads(key)
 
     def _one_class(self, key: Key, owner: str) -> None:
         def nodes(name: str) -> list[str]:
-            column = self.dependence.frame_of(name).unchecked(partial(Frame.get, key=key))
+            column = self.dependence.evaluator_of(name).unchecked(partial(Evaluator.get, key=key))
             return [repr(item(column, row)) for row in range(2 * self.caps[name])]
 
         absent, values = nodes(next(name for name in self.caps if name != owner))[0], nodes(owner)
         codes = {value: code for code, value in enumerate(dict.fromkeys([absent, *values]))}
         self.tallies.append(Tally("sum", {owner: np.array([codes[value] for value in values])}))
 
-    def _owners(self, source: Source, reads: Iterable[Key]) -> None:
+    def _owners(self, source: EntityId, reads: Iterable[Key]) -> None:
         """An ability reads the replacement formulas of the class that it belongs to, so that must be known."""
         if source.section == "abilities" and any(
-            k[0] == "stat" and k[1] in self.book.replacements for k in self.dependence.reach(reads)
+            k[0] == "stat" and k[1] in self.compiled.replacements for k in self.dependence.reach(reads)
         ):
-            owners = [self.book.class_of(giver) for giver, _ in self.dependence.grants(source.id)]
-            for name in filter(None, [*owners, self.book.scales_with.get(source.id)]):
+            owners = [self.compiled.class_of(giver) for giver, _ in self.dependence.grants(source.id)]
+            for name in filter(None, [*owners, self.compiled.scales_with.get(source.id)]):
                 self._waiting += [("classlevel", name), ("classfirst", name)]
 
-    def _class_terms(self, key: Key) -> list[Term]:
+    def _class_terms(self, key: Key) -> list[ClassTerm]:
         return [
-            Term(own[1], [own], partial(Frame.get, key=own), partial(value_counts, owner=own[1], name=key[1]))
+            ClassTerm(
+                own[1],
+                [own],
+                partial(Evaluator.get, key=own),
+                partial(value_counts, owner=own[1], name=key[1]),
+            )
             for own in self.dependence.reads(key)
         ]
 
     def _class_value(self, key: Key) -> None:
-        how, parts = self.book.combine.get(key[1]), self.dependence.reads(key)
+        how, parts = self.compiled.combine.get(key[1]), self.dependence.reads(key)
         if not self._fold(
             "max" if how == "max" else "first" if how == "first" else "sum", self._class_terms(key)
         ):
@@ -121,35 +126,41 @@ class Tallying:
 
     def _summands(self, stat: str) -> list[Key]:
         """The summed class values that a stat's one base simply adds up. They can share a tally with its adds."""
-        book, plan = self.book, self.dependence.plan
-        has_other_bases = book.bases.get(stat) or any(
+        compiled, resolved = self.compiled, self.dependence.resolved
+        has_other_bases = compiled.bases.get(stat) or any(
             rule.kind == "set" for rule in self.dependence.rules(stat)
         )
-        if has_other_bases or stat in plan.stats or stat in plan.improve:
+        if has_other_bases or stat in resolved.stats or stat in resolved.improve:
             return []
-        root = book.stat_rules[stat].base.formula.tree
+        root = compiled.stat_rules[stat].base.formula.tree
         is_sum = isinstance(root, Op) and root.name == SUM
         parts = (
             zip(("+", *root.words), root.args, strict=True)
             if isinstance(root, Op) and is_sum
             else [("+", root)]
         )
-        keys = (reference(book, node.id) for sign, node in parts if sign == "+" and isinstance(node, Name))
-        return [key for key in keys if key and key[0] == "class" and book.combine.get(key[1], "sum") == "sum"]
+        keys = (
+            reference(compiled, node.id) for sign, node in parts if sign == "+" and isinstance(node, Name)
+        )
+        return [
+            key for key in keys if key and key[0] == "class" and compiled.combine.get(key[1], "sum") == "sum"
+        ]
 
     def _stat(self, stat: str) -> None:
         dependence = self.dependence
         shared, rules = list(dependence.shared_by_stat(stat)), dependence.rules(stat)
 
-        def amount(rule: Rule) -> Work:
-            return lambda frame: stats.applied(frame, rule, stats.times_held(frame, rule), stat)[1]
+        def amount(rule: CompiledModifier) -> Work:
+            return lambda evaluator: stats.applied(evaluator, rule, stats.times_held(evaluator, rule), stat)[
+                1
+            ]
 
-        for kind in ("add", "percent") if stat in self.book.stats else ():
+        for kind in ("add", "percent") if stat in self.compiled.stats else ():
             owned = [
                 (r, dependence.support(r.source.held)) for r in rules if r.kind == kind and not r.is_effect
             ]
             terms = {
-                r: Term(min(owner), dependence.of_rule(r, stat), amount(r))
+                r: ClassTerm(min(owner), dependence.of_rule(r, stat), amount(r))
                 for r, owner in owned
                 if len(owner) == 1
             }
@@ -167,47 +178,53 @@ class Tallying:
             self._owners(rule.source, reads)
         # A subclass comes before its class, and the first term of a class that counts is the one taken.
         entries = sorted(
-            dependence.class_bases(stat).items(), key=lambda entry: entry[0].id not in self.book.parents
+            dependence.class_bases(stat).items(), key=lambda entry: entry[0].id not in self.compiled.parents
         )
         bases = [
-            Term(
-                self.book.root(s.id),
+            ClassTerm(
+                self.compiled.root(s.id),
                 dependence.of_site(site, stat),
-                partial(Frame.evaluate, site=site, stat=stat),
-                partial(Frame.holds, source=s),
+                partial(Evaluator.evaluate, site=site, stat=stat),
+                partial(Evaluator.holds, source=s),
             )
             for s, site in entries
         ]
-        if stat in self.book.replacements or not self._fold("first", bases):
+        if stat in self.compiled.replacements or not self._fold("first", bases):
             self._waiting += dependence.of_class_bases(stat)
 
     def _any_class_gives(self, key: Key) -> None:
-        dependence, book = self.dependence, self.book
-        givers: list[tuple[Source, Work]] = []
+        dependence, compiled = self.dependence, self.compiled
+        givers: list[tuple[EntityId, Work]] = []
         if key[0] == "learned":
             givers = [
                 (source, partial(granted, source=source, level=level))
                 for source, level in dependence.grants(key[1])
             ]
-            self._waiting += [source.held for source in book.forbidders.get(key[1], ())]
+            self._waiting += [source.held for source in compiled.forbidders.get(key[1], ())]
             self._waiting += (
-                reads := dependence.of_site(book.formulas[Source("abilities", key[1])].get(("requires",)))
+                reads := dependence.of_site(
+                    compiled.formulas[EntityId("abilities", key[1])].get(("requires",))
+                )
             )
-            self._owners(Source("abilities", key[1]), reads)
-        for source, mode in book.trainers.get(key[1], ()) if key[0] == "trained" else ():
+            self._owners(EntityId("abilities", key[1]), reads)
+        for source, mode in compiled.trainers.get(key[1], ()) if key[0] == "trained" else ():
             givers += [(source, partial(trains, source=source, mode=mode))] * (source in dependence.possible)
         self._waiting += [source.held for source, _ in givers if source.section != "classes"]
         has_ranks = (
             key[0] == "learned"
-            and key[1] in book.rules.abilities
-            and book.rules.abilities[key[1]].max_ranks > 1
+            and key[1] in compiled.rules.abilities
+            and compiled.rules.abilities[key[1]].max_ranks > 1
         )
         self._fold(
             "sum" if has_ranks else "max",
-            [Term(book.root(s.id), (), gives, gives) for s, gives in givers if s.section == "classes"],
+            [
+                ClassTerm(compiled.root(s.id), (), gives, gives)
+                for s, gives in givers
+                if s.section == "classes"
+            ],
         )
 
-    def _conditions(self, terms: Sequence[Term]) -> set[Key]:
+    def _conditions(self, terms: Sequence[ClassTerm]) -> set[Key]:
         """What the terms read that other classes can change, such as a score that one class raises."""
         found = set()
         for term in terms:
@@ -230,22 +247,24 @@ class Tallying:
             return None
         space, found = self.dependence.space, set()
         for batch in merged_batches(space, Tallying(self.dependence, keys, self._asking.union(keys)).tallies):
-            frame = Frame(self.book, space.rows(batch))
-            columns = [coded(frame.unchecked(partial(Frame.get, key=key))) for key in keys]
-            for codes in np.unique([np.full(frame.rows.size, column.codes) for column in columns], axis=1).T:
+            evaluator = Evaluator(self.compiled, space.rows(batch))
+            columns = [coded(evaluator.unchecked(partial(Evaluator.get, key=key))) for key in keys]
+            for codes in np.unique(
+                [np.full(evaluator.rows.size, column.codes) for column in columns], axis=1
+            ).T:
                 found.add(tuple(column.items[code] for column, code in zip(columns, codes, strict=True)))
             if len(found) > _MOST_CONDITIONS:
                 return None
         return [dict(zip(keys, values, strict=True)) for values in found]
 
-    def _fold(self, how: How, terms: Sequence[Term]) -> bool:
+    def _fold(self, how: How, terms: Sequence[ClassTerm]) -> bool:
         """Tallies the terms, once for each case of their conditions. False if that cannot be done exactly."""
         if not self._is_steady(read for term in terms for read in term.reads):
             return False
         conditions = sorted(self._conditions(terms))
         if (cases := self._cases(conditions)) is None:
             return False
-        tallies = [_tally(how, terms, partial(self.dependence.frame_of, known=case)) for case in cases]
+        tallies = [_tally(how, terms, partial(self.dependence.evaluator_of, known=case)) for case in cases]
         if None in tallies:
             return False
         self.tallies += filter(None, tallies)
@@ -258,15 +277,15 @@ def _is_quantity(key: Key) -> bool:
     return key[0] in QUANTITIES and (key[0], len(key)) != ("suffix", 2) and key != ("stat", ALL_ACTIONS)
 
 
-def _tally(how: How, terms: Sequence[Term], frame_of: Callable[[str], Frame]) -> Tally | None:
+def _tally(how: How, terms: Sequence[ClassTerm], evaluator_of: Callable[[str], Evaluator]) -> Tally | None:
     parts: list[tuple[str, list[int | Fraction | None]]] = []
     for term in terms:
-        frame = frame_of(term.owner)
-        column: Column = frame.unchecked(term.value)
+        evaluator = evaluator_of(term.owner)
+        column: Column = evaluator.unchecked(term.value)
         if isinstance(column, Coded) or not (np.abs(column) < LARGEST_EXACT).all():
             return None
         values, counts = (
-            np.full(frame.rows.size, c).tolist() for c in (column, frame.unchecked(term.counts))
+            np.full(evaluator.rows.size, c).tolist() for c in (column, evaluator.unchecked(term.counts))
         )
         parts.append(
             (
@@ -280,7 +299,7 @@ def _tally(how: How, terms: Sequence[Term], frame_of: Callable[[str], Frame]) ->
         if any(not -(2**40) < number * unit < 2**40 for number in numbers):
             return None
     codes = {n: int(n * unit) if how == "sum" else code for code, n in enumerate(numbers, 1)}
-    tables: dict[str, Index] = {}
+    tables: dict[str, Integers] = {}
     for owner, values in parts:
         table, before = (
             np.array([0 if v is None else codes[v] for v in values], dtype=np.int64),

@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from rpglab.analysis.changes.rule_changes import inherited
-from rpglab.engine.model.name_index import Index
+from rpglab.engine.model.name_index import NameIndex
 from rpglab.engine.ruleset import Ruleset
 from rpglab.errors import LimitError, RulesetError, suggest
 from rpglab.formula.functions import plain
@@ -27,8 +27,8 @@ from rpglab.text import fold
 MAX_CANDIDATES = 10_000
 _STEPS = 10
 
-Value: TypeAlias = bool | int | float | str
-Candidates: TypeAlias = Mapping[Any, Iterable[Any] | Value | None] | str | Iterable[str]
+DialValue: TypeAlias = bool | int | float | str
+Candidates: TypeAlias = Mapping[Any, Iterable[Any] | DialValue | None] | str | Iterable[str]
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,13 @@ class Dial:
     column: str
     path: EditPath
     current: Any
-    values: list[Value]
+    values: list[DialValue]
 
     @cached_property
     def _scale(self) -> float:
         return abs(_number(self.current) or 0) or max(abs(_number(v) or 0) for v in self.values) or 1
 
-    def change(self, value: Value) -> float:
+    def change(self, value: DialValue) -> float:
         """As a share of the present value or, if that is 0, of the largest candidate. Another text counts 1."""
         was, now = _number(self.current), _number(value)
         if was is None or now is None:
@@ -65,28 +65,28 @@ def _too_many(count: str, how: str = "") -> LimitError:
 
 
 def _path(rules: Ruleset, typed: Any) -> KeyPath:
-    book = rules._book
-    knobs = Index("knob", book.rules.knobs, lambda name: book.name("knobs", name))
+    compiled = rules._compiled
+    knobs = NameIndex("knob", compiled.rules.knobs, lambda name: compiled.name("knobs", name))
     if isinstance(typed, str) and (knobs.get(typed) or "." not in typed):
         if knob := knobs.get(typed):
             return "knobs", knob
         raise RulesetError(
             f'{knobs.complaint(typed)} Any other number needs its whole path, as in "stats.hp.default".'
         )
-    path = book.document.resolved(typed)
+    path = compiled.document.resolved(typed)
     return path[:2] if path[0] == "knobs" and path[2:] == ("value",) else path
 
 
 def _current(rules: Ruleset, path: KeyPath, settled: Any) -> Any:
     """A path to nothing is refused: `edit` would make a misspelt class or value, and no candidate would matter."""
-    if path[0] == "knobs" and path[2:] == () and path[1] in rules._book.rules.knobs:
-        return rules._book.rules.knobs[str(path[1])].value
+    if path[0] == "knobs" and path[2:] == () and path[1] in rules._compiled.rules.knobs:
+        return rules._compiled.rules.knobs[str(path[1])].value
     if (value := inherited(rules, path) if rules.get(path) is None else rules.get(path)) is None:
         value = settled
         for depth, key in enumerate(path):
             inside: Any = dict(enumerate(value)) if isinstance(value, list | tuple) else value or {}
             if (key := matching(inside, key) if isinstance(key, str) else key) not in inside:
-                known = [*inside, *(rules._book.class_values if path[:depth][2:] == ("values",) else ())]
+                known = [*inside, *(rules._compiled.class_values if path[:depth][2:] == ("values",) else ())]
                 raise RulesetError(
                     f"There is nothing at `{'.'.join(map(str, path[: depth + 1]))}` to tune."
                     f"{suggest(str(key), map(str, known))} To tune something new, first add it with `edit`."
@@ -98,7 +98,7 @@ def _current(rules: Ruleset, path: KeyPath, settled: Any) -> Any:
     return value
 
 
-def _own_range(name: str, knob: Knob | None) -> Sequence[Value]:
+def _own_range(name: str, knob: Knob | None) -> Sequence[DialValue]:
     if knob and (knob.choices or isinstance(knob.value, bool)):
         return knob.choices or (False, True)
     if not knob or knob.min is None or knob.max is None or isinstance(knob.value, str):
@@ -117,7 +117,7 @@ def _own_range(name: str, knob: Knob | None) -> Sequence[Value]:
     return [plain(float(number)) for number in sorted({value, *(low + step * i for i in range(count))})]
 
 
-def _value(name: str, given: Any) -> Value:
+def _value(name: str, given: Any) -> DialValue:
     if isinstance(given, bool | np.bool_):
         return bool(given)
     if isinstance(given, Real | Decimal):
@@ -127,7 +127,7 @@ def _value(name: str, given: Any) -> Value:
     return given
 
 
-def _values(name: str, given: Any) -> list[Value]:
+def _values(name: str, given: Any) -> list[DialValue]:
     if isinstance(given, str) or not isinstance(given, Iterable):
         given = [given]
     if len(listed := list(islice(given, MAX_CANDIDATES + 1))) > MAX_CANDIDATES:
@@ -146,16 +146,18 @@ def dials_of(rules: Ruleset, candidates: Candidates, *, taken: Collection[str]) 
         raise RulesetError(
             'Say what to tune, as in `tune(rules, {"classes.wizard.values.hit_die": [6, 8]})`.'
         )
-    settled, dials = rules._book.rules.model_dump(by_alias=True), dict[KeyPath, Dial]()
+    settled, dials = rules._compiled.rules.model_dump(by_alias=True), dict[KeyPath, Dial]()
     for typed in keys:
         path = _path(rules, typed)
-        dotted = ".".join(map(str, named := by_name(rules._book.document.data, path)))
+        dotted = ".".join(map(str, named := by_name(rules._compiled.document.data, path)))
         if path in dials:
             raise RulesetError(f"`{dotted}` is named twice. Give all its candidates in one list.")
         name = typed if isinstance(typed, str) and typed not in taken else dotted
         current = _current(rules, path, settled)
         given = candidates[typed] if isinstance(candidates, Mapping) else None
-        knob = rules._book.rules.knobs.get(str(path[1])) if path[0] == "knobs" and len(path) == 2 else None
+        knob = (
+            rules._compiled.rules.knobs.get(str(path[1])) if path[0] == "knobs" and len(path) == 2 else None
+        )
         values = _values(name, _own_range(name, knob) if given is None else given)
         dials[path] = Dial(name, path if any("." in str(key) for key in named) else dotted, current, values)
     sizes = [len(dial.values) for dial in dials.values()]

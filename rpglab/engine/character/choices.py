@@ -10,7 +10,7 @@ from rpglab.engine.character import experience as progress
 from rpglab.engine.character.levelling import path_at
 from rpglab.engine.character.resolving import planned
 from rpglab.engine.model.class_paths import read_path
-from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.errors import BuildError
 from rpglab.schema.character_files import character_from
 from rpglab.schema.models.entities import Character
@@ -24,11 +24,11 @@ _GUESSES = {
 }
 
 
-def chosen(book: Book, choices: Mapping[str, Any], over: Character | None = None) -> Character:
+def chosen(compiled: CompiledRules, choices: Mapping[str, Any], over: Character | None = None) -> Character:
     """A character from choices, laid over another's. Scores and conditions merge, and None takes a choice back."""
     given = {}
     for typed, value in choices.items():
-        if (key := shape_of(Character).key(typed)) is None and book.index["stats"].get(typed):
+        if (key := shape_of(Character).key(typed)) is None and compiled.index["stats"].get(typed):
             raise BuildError(f'`{typed}` is a stat. Write `stats={{"{typed}": {value!r}}}`.')
         if key is None and loose(typed) in _GUESSES:
             raise BuildError(f"A build has no `{typed}`. {_GUESSES[loose(typed)]}")
@@ -45,23 +45,25 @@ def chosen(book: Book, choices: Mapping[str, Any], over: Character | None = None
     if over is None:
         return new
     for key in fields.keys() & set(_MERGING):
-        replaced = {book.index[key].find(name) for name in (*fields[key], *dropped.get(key, ()))}
+        replaced = {compiled.index[key].find(name) for name in (*fields[key], *dropped.get(key, ()))}
         fields[key] = {
-            n: v for n, v in getattr(over, key).items() if book.index[key].find(n) not in replaced
+            n: v for n, v in getattr(over, key).items() if compiled.index[key].find(n) not in replaced
         } | fields[key]
     kept = {key: getattr(over, key) for key in over.model_fields_set if given.get(key, True) is not None}
     return Character.model_construct(**kept | fields)
 
 
-def states_its_level(book: Book, character: Character) -> bool:
-    typed = read_path(book, character.path)
+def states_its_level(compiled: CompiledRules, character: Character) -> bool:
+    typed = read_path(compiled, character.path)
     return bool(character.level or typed.waiting or any(levels for _, levels in typed.steps))
 
 
-def at_earned_level(book: Book, character: Character) -> Character:
+def at_earned_level(compiled: CompiledRules, character: Character) -> Character:
     """A character that states no level, at the one that its experience brings; with none, at the start."""
-    plan = planned(book, character.model_copy(update={"level": book.rules.class_rules.start.level}))
-    level = progress.level_for(book, replace(plan, experience=None), character.experience or 0)
-    if plan.path:
-        plan = replace(plan, path=plan.path[:1] * level, level=level)
-    return character.model_copy(update={"path": path_at(book, plan, level), "level": level})
+    resolved = planned(
+        compiled, character.model_copy(update={"level": compiled.rules.class_rules.start.level})
+    )
+    level = progress.level_for(compiled, replace(resolved, experience=None), character.experience or 0)
+    if resolved.path:
+        resolved = replace(resolved, path=resolved.path[:1] * level, level=level)
+    return character.model_copy(update={"path": path_at(compiled, resolved, level), "level": level})

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.evaluation.evaluator import Evaluator
 from rpglab.engine.evaluation.results import number, numbers, stat_query
-from rpglab.engine.model.compiled_rules import Book
-from rpglab.engine.model.records import Site
+from rpglab.engine.model.compiled_rules import CompiledRules
+from rpglab.engine.model.records import BoundFormula
 from rpglab.engine.model.references import holders, reference
 from rpglab.formula import tree
 from rpglab.formula.show import shown
@@ -15,12 +15,12 @@ from rpglab.text import joined, number_text
 _WITHOUT = "a character without "
 
 
-def passes(frame: Frame, gate: Site) -> bool:
+def passes(evaluator: Evaluator, gate: BoundFormula) -> bool:
     """Whether the frame's one row passes."""
-    return bool(numbers(frame, lambda at: at.test(gate), gate.formula.text))
+    return bool(numbers(evaluator, lambda at: at.test(gate), gate.formula.text))
 
 
-def _threshold(book: Book, node: Node) -> tuple[tuple[str, ...], float] | None:
+def _threshold(compiled: CompiledRules, node: Node) -> tuple[tuple[str, ...], float] | None:
     """The quantity and the number in `str >= 13` or `str > 12`. The number may be a knob."""
     if not (isinstance(node, Op) and node.name in (">=", ">") and isinstance(node.args[0], Name)):
         return None
@@ -28,87 +28,93 @@ def _threshold(book: Book, node: Node) -> tuple[tuple[str, ...], float] | None:
     least = (
         limit.value
         if isinstance(limit, Number)
-        else book.knobs.get(limit.id)
+        else compiled.knobs.get(limit.id)
         if isinstance(limit, Name)
         else None
     )
-    if (key := reference(book, node.args[0].id)) is None or not isinstance(least, int | float):
+    if (key := reference(compiled, node.args[0].id)) is None or not isinstance(least, int | float):
         return None
     return (key, least) if node.name == ">=" else (key, least + 1) if least == int(least) else None
 
 
-def _subject(book: Book, key: tuple[str, ...]) -> str | None:
+def _subject(compiled: CompiledRules, key: tuple[str, ...]) -> str | None:
     if key[0] == "stat":
-        return book.name("stats", key[1])
+        return compiled.name("stats", key[1])
     if key[0] == "classlevel" and len(key) == 2:
-        return f"{book.name('classes', key[1])} level"
+        return f"{compiled.name('classes', key[1])} level"
     return "level" if key == ("level",) else None
 
 
-def in_words(book: Book, node: Node, *, nested: bool = False) -> str:
+def in_words(compiled: CompiledRules, node: Node, *, nested: bool = False) -> str:
     """`Strength or Dexterity 13`. What has no plain wording is shown as its formula."""
     if isinstance(node, Op) and node.name in (tree.AND, tree.OR):
         word = "and" if node.name == tree.AND else "or"
-        limits = [found for arg in node.args if (found := _threshold(book, arg)) and found[0][0] == "stat"]
+        limits = [
+            found for arg in node.args if (found := _threshold(compiled, arg)) and found[0][0] == "stat"
+        ]
         if len(limits) == len(node.args) and len({least for _, least in limits}) == 1:
-            text = f"{joined((book.name('stats', key[1]) for key, _ in limits), word)} {number_text(limits[0][1])}"
+            text = f"{joined((compiled.name('stats', key[1]) for key, _ in limits), word)} {number_text(limits[0][1])}"
         else:
-            text = joined((in_words(book, arg, nested=True) for arg in node.args), word)
+            text = joined((in_words(compiled, arg, nested=True) for arg in node.args), word)
         return f"({text})" if nested else text
-    if (limit := _threshold(book, node)) and (subject := _subject(book, limit[0])):
+    if (limit := _threshold(compiled, node)) and (subject := _subject(compiled, limit[0])):
         return f"{subject} {number_text(limit[1])}"
     if limit and limit[0] == ("mastered",):
-        word = book.rules.class_rules.word
+        word = compiled.rules.class_rules.word
         return f"a mastered {word}" if limit[1] == 1 else f"mastery of {number_text(limit[1])}"
     negated = isinstance(node, Op) and node.name == tree.NOT
     name = node.args[0] if isinstance(node, Op) and negated else node
-    if isinstance(name, Name) and (key := reference(book, name.id)) and key[0] == "has":
-        return _WITHOUT * negated + book.name(*holders(book, key[1])[0])
+    if isinstance(name, Name) and (key := reference(compiled, name.id)) and key[0] == "has":
+        return _WITHOUT * negated + compiled.name(*holders(compiled, key[1])[0])
     return f"`{shown(node)}`"
 
 
-def demand(book: Book, gate: Site) -> str:
+def demand(compiled: CompiledRules, gate: BoundFormula) -> str:
     """`needs Intelligence 13`, or `is ruled out by Sprite`."""
-    words, node = in_words(book, gate.formula.tree), gate.formula.tree
+    words, node = in_words(compiled, gate.formula.tree), gate.formula.tree
     if isinstance(node, Op) and node.name == tree.NOT and words.startswith(_WITHOUT):
         return f"is ruled out by {words.removeprefix(_WITHOUT)}"
     return f"needs {words}"
 
 
-def _stats_read(book: Book, gate: Site) -> list[str]:
-    keys = (reference(book, name.id) for name in gate.formula.names)
+def _stats_read(compiled: CompiledRules, gate: BoundFormula) -> list[str]:
+    keys = (reference(compiled, name.id) for name in gate.formula.names)
     return list(dict.fromkeys(key[1] for key in keys if key and key[0] in ("stat", "suffix")))
 
 
-def need(frame: Frame, gate: Site, when: str = "") -> str:
+def need(evaluator: Evaluator, gate: BoundFormula, when: str = "") -> str:
     """`needs Intelligence 13, and it has Intelligence 10`."""
-    book = frame.book
+    compiled = evaluator.compiled
     has = [
-        f"{book.name('stats', s)} {number_text(number(frame, stat_query(book, s)))}"
-        for s in _stats_read(book, gate)
+        f"{compiled.name('stats', s)} {number_text(number(evaluator, stat_query(compiled, s)))}"
+        for s in _stats_read(compiled, gate)
     ]
-    has += [f"level {frame.rows.level:.0f}"] * any(name.id == "level" for name in gate.formula.names)
-    return demand(book, gate) + (f", and {when}it has {joined(has)}" if has else "")
+    has += [f"level {evaluator.rows.level:.0f}"] * any(name.id == "level" for name in gate.formula.names)
+    return demand(compiled, gate) + (f", and {when}it has {joined(has)}" if has else "")
 
 
-def scores_to_pass(frame: Frame, node: Node) -> dict[str, float]:
+def scores_to_pass(evaluator: Evaluator, node: Node) -> dict[str, float]:
     """A guess at own scores that would pass, from the gate's `stat >= number` parts. The caller must try it."""
-    book = frame.book
+    compiled = evaluator.compiled
 
     def final(stat: str, kind: str = "stat") -> float:
-        return number(frame, stat_query(book, stat, kind))
+        return number(evaluator, stat_query(compiled, stat, kind))
 
     if isinstance(node, Op) and node.name in (tree.AND, tree.OR):
-        options = [scores_to_pass(frame, arg) for arg in node.args]
+        options = [scores_to_pass(evaluator, arg) for arg in node.args]
         if node.name == tree.AND:
             return {stat: score for option in options for stat, score in option.items()}
         if any(
-            (limit := _threshold(book, arg)) and limit[0][0] == "stat" and not o
+            (limit := _threshold(compiled, arg)) and limit[0][0] == "stat" and not o
             for arg, o in zip(node.args, options, strict=True)
         ):
             return {}
         costs = [(sum(score - final(s, "base") for s, score in o.items()), o) for o in options if o]
         return min(costs, key=lambda cost: cost[0])[1] if costs else {}
-    if (limit := _threshold(book, node)) and limit[0][0] == "stat" and final(stat := limit[0][1]) < limit[1]:
+    if (
+        (limit := _threshold(compiled, node))
+        and limit[0][0] == "stat"
+        and final(stat := limit[0][1]) < limit[1]
+    ):
         return {stat: final(stat, "base") + limit[1] - final(stat)}
     return {}

@@ -12,13 +12,13 @@ import numpy as np
 
 from rpglab.engine.character.gates import need
 from rpglab.engine.character.matching import Matching
-from rpglab.engine.character.resolving import frame_at
-from rpglab.engine.evaluation.evaluator import Frame
+from rpglab.engine.character.resolving import evaluator_at
+from rpglab.engine.evaluation.evaluator import Evaluator
 from rpglab.engine.evaluation.results import numbers
-from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.model.dependencies import reached_by
-from rpglab.engine.model.records import NO_CLASS, Site, Source
-from rpglab.engine.model.resolved_build import Holding, Plan
+from rpglab.engine.model.records import NO_CLASS, BoundFormula, EntityId
+from rpglab.engine.model.resolved_build import Holding, ResolvedBuild
 from rpglab.errors import BuildError, LimitError
 from rpglab.formula.functions import Numbers, floor, order
 from rpglab.schema.models.entities import Pick, Picks
@@ -35,50 +35,56 @@ class Slot(NamedTuple):
     lists: tuple[str, ...]
 
 
-def _setters(book: Book, plan: Plan, owner: str) -> list[tuple[Source | None, int]]:
+def _setters(
+    compiled: CompiledRules, resolved: ResolvedBuild, owner: str
+) -> list[tuple[EntityId | None, int]]:
     """Who may say how a class learns, each from a class level on: its subclass, itself, the ruleset."""
-    names = [name for name in (plan.subclasses.get(owner), owner) if name]
-    return [*((Source("classes", name), book.class_entry(name).at_level) for name in names), (None, 1)]
+    names = [name for name in (resolved.subclasses.get(owner), owner) if name]
+    return [*((EntityId("classes", name), compiled.class_entry(name).at_level) for name in names), (None, 1)]
 
 
-def _offers(book: Book, plan: Plan, owner: str) -> Iterator[tuple[Picks, Site, int]]:
+def _offers(
+    compiled: CompiledRules, resolved: ResolvedBuild, owner: str
+) -> Iterator[tuple[Picks, BoundFormula, int]]:
     """Each rule that gives a class picks, with its count and the class level from which it holds."""
-    own = book.class_entry(owner).learning.picks if owner else None
-    if owner and book.multi.picks and own != ():
-        yield book.multi.picks, book.formulas[None]["picks",], 1
-    for source, first in reversed(_setters(book, plan, owner)):
-        learning = book.class_entry(source.id).learning if source else book.rules.learning
+    own = compiled.class_entry(owner).learning.picks if owner else None
+    if owner and compiled.multi.picks and own != ():
+        yield compiled.multi.picks, compiled.formulas[None]["picks",], 1
+    for source, first in reversed(_setters(compiled, resolved, owner)):
+        learning = compiled.class_entry(source.id).learning if source else compiled.rules.learning
         for place, picks in enumerate(learning.picks or () if source or own is None else ()):
-            yield picks, book.formulas[source]["learning", "picks", place, "count"], first
+            yield picks, compiled.formulas[source]["learning", "picks", place, "count"], first
 
 
-def _by_level(frame: Frame, site: Site, owner: str, wanted: Numbers) -> Numbers:
+def _by_level(evaluator: Evaluator, site: BoundFormula, owner: str, wanted: Numbers) -> Numbers:
     """A class's formula in the frame's rows at the wanted levels."""
 
-    def work(at: Frame) -> Numbers:
+    def work(at: Evaluator) -> Numbers:
         return at.evaluate(site, np.isin(at.rows.level, wanted)[()], owner=owner, by_class_level=True)
 
-    return np.full(frame.rows.size, numbers(frame, work, site.formula.text))
+    return np.full(evaluator.rows.size, numbers(evaluator, work, site.formula.text))
 
 
-def slots_of(book: Book, plan: Plan) -> list[Slot]:
+def slots_of(compiled: CompiledRules, resolved: ResolvedBuild) -> list[Slot]:
     """Class by class in the order taken, then level by level."""
-    frame, slots = frame_at(book, plan, range(1, plan.level + 1)), list[Slot]()
-    for owner in plan.classes() or [NO_CLASS]:
-        levels = [at for at, name in enumerate(plan.path, 1) if name == owner] or list(
-            range(1, plan.level + 1)
+    evaluator, slots = evaluator_at(compiled, resolved, range(1, resolved.level + 1)), list[Slot]()
+    for owner in resolved.classes() or [NO_CLASS]:
+        levels = [at for at, name in enumerate(resolved.path, 1) if name == owner] or list(
+            range(1, resolved.level + 1)
         )
-        setters = [(book.class_entry(s.id).lists, first) for s, first in _setters(book, plan, owner) if s]
+        setters = [
+            (compiled.class_entry(s.id).lists, first) for s, first in _setters(compiled, resolved, owner) if s
+        ]
         found: list[Slot] = []
-        for picks, site, first in _offers(book, plan, owner):
-            at_levels = range(plan.level + 1) if picks.at_levels is None else picks.at_levels
+        for picks, site, first in _offers(compiled, resolved, owner):
+            at_levels = range(resolved.level + 1) if picks.at_levels is None else picks.at_levels
             due = [(own, at) for own, at in enumerate(levels, 1) if own >= first and own in at_levels]
-            counts = _by_level(frame, site, owner, [at for _, at in due])
-            label = f"{book.name('classes', owner)}: " * bool(owner) + book.translated(picks.label)
+            counts = _by_level(evaluator, site, owner, [at for _, at in due])
+            label = f"{compiled.name('classes', owner)}: " * bool(owner) + compiled.translated(picks.label)
             for own, level in due:
                 if order(count := counts[level - 1], floor(count)) or count < 0:
                     message = f"At level {own} this gives {number_text(count)} picks. Make it whole, and at least 0."
-                    raise BuildError(book.document.located(site.path, message))
+                    raise BuildError(compiled.document.located(site.path, message))
                 if len(slots) + len(found) + count > MAX_PICKS:
                     raise LimitError(f"This build has more picks than the limit of {MAX_PICKS:,}.")
                 lists = picks.lists or tuple(
@@ -93,60 +99,62 @@ def slots_of(book: Book, plan: Plan) -> list[Slot]:
 class _Placing:
     """What stands between one ability and each slot, given the plan's other picks."""
 
-    book: Book
-    plan: Plan
+    compiled: CompiledRules
+    resolved: ResolvedBuild
     ability: str
     ceilings: dict[str, Numbers]
 
     @cached_property
-    def frame(self) -> Frame:
-        return frame_at(self.book, self.plan, range(1, self.plan.level + 1))
+    def evaluator(self) -> Evaluator:
+        return evaluator_at(self.compiled, self.resolved, range(1, self.resolved.level + 1))
 
     def column(self, work: partial[Numbers]) -> Numbers:
-        return np.full(self.plan.level, numbers(self.frame, work, self.ability))
+        return np.full(self.resolved.level, numbers(self.evaluator, work, self.ability))
 
     def ceiling(self, owner: str) -> Numbers:
         """The highest ability level that a class may pick, by character level."""
         if owner not in self.ceilings:
-            book, plan = self.book, self.plan
-            highest = self.ceilings[owner] = np.full(plan.level, np.inf)
-            for source, first in reversed(_setters(book, plan, owner)):
-                site = book.formulas[source].get(("learning", "max_level"))
-                if site and (since := plan.level_of(owner, first) if owner else 1):
-                    highest[since - 1 :] = _by_level(self.frame, site, owner, range(since, plan.level + 1))[
-                        since - 1 :
-                    ]
+            compiled, resolved = self.compiled, self.resolved
+            highest = self.ceilings[owner] = np.full(resolved.level, np.inf)
+            for source, first in reversed(_setters(compiled, resolved, owner)):
+                site = compiled.formulas[source].get(("learning", "max_level"))
+                if site and (since := resolved.level_of(owner, first) if owner else 1):
+                    highest[since - 1 :] = _by_level(
+                        self.evaluator, site, owner, range(since, resolved.level + 1)
+                    )[since - 1 :]
         return self.ceilings[owner]
 
     @cached_property
     def obstacles(self) -> list[tuple[Numbers, str]]:
         """For each rule that does not depend on the slot's class: the levels at which it is broken, and how."""
-        book, source, shown = (
-            self.book,
-            Source("abilities", self.ability),
-            self.book.name("abilities", self.ability),
+        compiled, source, shown = (
+            self.compiled,
+            EntityId("abilities", self.ability),
+            self.compiled.name("abilities", self.ability),
         )
         found = [
             (
-                self.column(partial(Frame.holds, source=other)) > 0,
-                f"{book.name(*other)} can never have {shown}.",
+                self.column(partial(Evaluator.holds, source=other)) > 0,
+                f"{compiled.name(*other)} can never have {shown}.",
             )
-            for other in book.forbidders.get(self.ability, ())
+            for other in compiled.forbidders.get(self.ability, ())
         ]
-        for other in book.needs[self.ability]:
-            lacking = self.column(partial(Frame.get, key=("learned", other))) == 0
-            found.append((lacking, f"{shown} needs {book.name('abilities', other)} first."))
-        if book.grants.get(self.ability):
-            ranks = self.column(partial(Frame.get, key=("learned", self.ability)))
-            found.append((ranks >= book.rules.abilities[self.ability].max_ranks, f"{shown} is held already."))
-        if gate := book.formulas[source].get(("requires",)):
-            found.append((self.column(partial(Frame.test, site=gate)) == 0, ""))
+        for other in compiled.needs[self.ability]:
+            lacking = self.column(partial(Evaluator.get, key=("learned", other))) == 0
+            found.append((lacking, f"{shown} needs {compiled.name('abilities', other)} first."))
+        if compiled.grants.get(self.ability):
+            ranks = self.column(partial(Evaluator.get, key=("learned", self.ability)))
+            found.append(
+                (ranks >= compiled.rules.abilities[self.ability].max_ranks, f"{shown} is held already.")
+            )
+        if gate := compiled.formulas[source].get(("requires",)):
+            found.append((self.column(partial(Evaluator.test, site=gate)) == 0, ""))
         return found
 
     def obstacle(self, slot: Slot, level: int) -> tuple[int, str] | None:
         """The first rule that a slot breaks, with how far the slot got. An empty text stands for the gate."""
-        book, entry = self.book, self.book.rules.abilities[self.ability]
-        shown = book.name("abilities", self.ability)
+        compiled, entry = self.compiled, self.compiled.rules.abilities[self.ability]
+        shown = compiled.name("abilities", self.ability)
         if (slot.lists or slot.owner) and not {*map(fold, entry.lists)} & {*map(fold, slot.lists)}:
             lists = (
                 f"the list {joined((f'`{name}`' for name in slot.lists), 'or')}" if slot.lists else "no list"
@@ -161,29 +169,29 @@ class _Placing:
 
     def refusal(self, slots: Sequence[Slot], level: int | None) -> str:
         """Why no slot fits, from the slot that came closest."""
-        shown = self.book.name("abilities", self.ability)
+        shown = self.compiled.name("abilities", self.ability)
         tried = [(self.obstacle(slot, level or slot.level), level or slot.level, slot) for slot in slots]
         if not tried:
-            return f"Level {level or self.plan.level}: There is no pick to take {shown} with."
+            return f"Level {level or self.resolved.level}: There is no pick to take {shown} with."
         if fitting := [(at, slot.label) for obstacle, at, slot in tried if obstacle is None]:
             labels = joined(dict.fromkeys(f'"{label}"' for _, label in fitting))
             return f"Level {fitting[-1][0]}: {shown} is one pick too many. All of {labels} that it fits are spent."
         _, at, text = max((obstacle[0], at, obstacle[1]) for obstacle, at, _ in tried if obstacle)
         if not text:
-            gate = self.book.formulas[Source("abilities", self.ability)]["requires",]
-            text = f"{shown} {need(frame_at(self.book, self.plan, [at]), gate)}."
+            gate = self.compiled.formulas[EntityId("abilities", self.ability)]["requires",]
+            text = f"{shown} {need(evaluator_at(self.compiled, self.resolved, [at]), gate)}."
         return f"Level {at}: {text}"
 
 
 class Picking:
     """A plan's slots, with its picks placed in them. Picks go into the earliest slots that they fit."""
 
-    def __init__(self, book: Book, plan: Plan, picks: Sequence[Pick]) -> None:
-        self.book, self._bare, self.slots = book, plan, slots_of(book, plan)
+    def __init__(self, compiled: CompiledRules, resolved: ResolvedBuild, picks: Sequence[Pick]) -> None:
+        self.compiled, self._bare, self.slots = compiled, resolved, slots_of(compiled, resolved)
         self.picks = [self._resolved(pick) for pick in picks]
         self._ceilings: dict[str, Numbers] = {}
         left = self._place_all(range(len(self.picks)))
-        needed = {name for pick in self.picks for name in book.needs[pick.ability]}
+        needed = {name for pick in self.picks for name in compiled.needs[pick.ability]}
         if left and needed:
             left = self._place_all(
                 sorted(range(len(self.picks)), key=lambda i: self.picks[i].ability not in needed)
@@ -198,14 +206,14 @@ class Picking:
         return left
 
     def _resolved(self, pick: Pick) -> Pick:
-        book, index = self.book, self.book.index["abilities"]
+        compiled, index = self.compiled, self.compiled.index["abilities"]
         if len(namesakes := index.matches(pick.ability)) > 1:
             lists = {fold(name) for slot in self.slots for name in slot.lists}
             namesakes = [
-                n for n in namesakes if not lists.isdisjoint(map(fold, book.rules.abilities[n].lists))
+                n for n in namesakes if not lists.isdisjoint(map(fold, compiled.rules.abilities[n].lists))
             ]
         ability = namesakes[0] if len(namesakes) == 1 else index.find(pick.ability)
-        through = pick.through and book.root(book.index["classes"].find(pick.through))
+        through = pick.through and compiled.root(compiled.index["classes"].find(pick.through))
         return pick.model_copy(update={"ability": ability, "through": through})
 
     def until(self, level: int) -> list[Pick]:
@@ -216,11 +224,13 @@ class Picking:
         ]
 
     @property
-    def plan(self) -> Plan:
+    def resolved(self) -> ResolvedBuild:
         taken = (
             (self.picks[choice], self.slots[slot]) for choice, slot in sorted(self._matching.slot_of.items())
         )
-        holdings = (Holding(Source("abilities", p.ability), 1, p.level or s.level, s.owner) for p, s in taken)
+        holdings = (
+            Holding(EntityId("abilities", p.ability), 1, p.level or s.level, s.owner) for p, s in taken
+        )
         return replace(self._bare, holdings=(*self._bare.holdings, *holdings))
 
     def taken_with(self, slot: int) -> Pick | None:
@@ -237,9 +247,9 @@ class Picking:
         return sorted(slots, key=lambda i: self.slots[i].level * (-1 if pick.level else 1))
 
     def _repeated(self, pick: Pick) -> str | None:
-        book, plan, name = self.book, self._bare, pick.ability
-        shown, ranks = book.name("abilities", name), book.rules.abilities[name].max_ranks
-        if name in plan.held("abilities"):
+        compiled, resolved, name = self.compiled, self._bare, pick.ability
+        shown, ranks = compiled.name("abilities", name), compiled.rules.abilities[name].max_ranks
+        if name in resolved.held("abilities"):
             return f"{shown} is one of the character's own abilities, so no pick can buy it."
         held = Counter(self.picks[choice].ability for choice in self._matching.slot_of)[name]
         if held >= ranks:
@@ -247,14 +257,14 @@ class Picking:
         return None
 
     def _placing(self, pick: Pick) -> _Placing:
-        book, name = self.book, pick.ability
+        compiled, name = self.compiled, pick.ability
         depends = (
-            book.needs[name]
-            or book.grants.get(name)
-            or name in book.forbidders
-            or ("requires",) in book.formulas[Source("abilities", name)]
+            compiled.needs[name]
+            or compiled.grants.get(name)
+            or name in compiled.forbidders
+            or ("requires",) in compiled.formulas[EntityId("abilities", name)]
         )
-        return _Placing(book, self.plan if depends else self._bare, name, self._ceilings)
+        return _Placing(compiled, self.resolved if depends else self._bare, name, self._ceilings)
 
     def fitting(self, pick: Pick) -> list[int]:
         """The slots, spent or not, with which one more pick could be taken."""
@@ -273,13 +283,13 @@ class Picking:
         return self._placing(pick).refusal([self.slots[i] for i in self._open_to(pick)], pick.level)
 
     def _place(self, choice: int) -> bool:
-        book, pick, matching = self.book, self.picks[choice], self._matching
-        gate = book.formulas[Source("abilities", pick.ability)].get(("requires",))
-        read = reached_by(book, gate) if gate else frozenset()
+        compiled, pick, matching = self.compiled, self.picks[choice], self._matching
+        gate = compiled.formulas[EntityId("abilities", pick.ability)].get(("requires",))
+        read = reached_by(compiled, gate) if gate else frozenset()
         # What this pick leans on may not move to a later level from now on.
         for other, slot in list(matching.slot_of.items()):
             name = self.picks[other].ability
-            if name in book.needs[pick.ability] or ("learned", name) in read:
+            if name in compiled.needs[pick.ability] or ("learned", name) in read:
                 matching.narrow(
                     other, [i for i, s in enumerate(self.slots) if s.level <= self.slots[slot].level]
                 )

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rpglab.engine.character.matching import Matching
-from rpglab.engine.model.compiled_rules import Book
-from rpglab.engine.model.name_index import Index
-from rpglab.engine.model.resolved_build import Plan
+from rpglab.engine.model.compiled_rules import CompiledRules
+from rpglab.engine.model.name_index import NameIndex
+from rpglab.engine.model.resolved_build import ResolvedBuild
 from rpglab.text import counted, fold, joined
 
 
@@ -20,47 +20,51 @@ class Offer(NamedTuple):
     options: list[str]
 
 
-def skill_index(book: Book) -> Index:
-    if "skills" not in book.caches:
-        options = (skill for offered in book.skill_options.values() for skill in offered)
-        book.caches["skills"] = Index("skill to choose", options, lambda skill: book.name("stats", skill))
-    found: Index = book.caches["skills"]
+def skill_index(compiled: CompiledRules) -> NameIndex:
+    if "skills" not in compiled.caches:
+        options = (skill for offered in compiled.skill_options.values() for skill in offered)
+        compiled.caches["skills"] = NameIndex(
+            "skill to choose", options, lambda skill: compiled.name("stats", skill)
+        )
+    found: NameIndex = compiled.caches["skills"]
     return found
 
 
-def skill_named(book: Book, typed: str) -> str:
-    index = skill_index(book)
+def skill_named(compiled: CompiledRules, typed: str) -> str:
+    index = skill_index(compiled)
     return index.get(f"skill_{typed}") or index.find(typed)
 
 
-def skill_offers(book: Book, plan: Plan) -> list[Offer]:
+def skill_offers(compiled: CompiledRules, resolved: ResolvedBuild) -> list[Offer]:
     """What each class lets the build choose, and from which level."""
     offers = []
-    for rank, name in enumerate(plan.classes()):
-        level, skills = plan.level_of(name) or 1, book.class_entry(name).skills
-        at_creation = level <= book.rules.class_rules.start.level and not (
-            rank and "skills" in book.multi.first_only
+    for rank, name in enumerate(resolved.classes()):
+        level, skills = resolved.level_of(name) or 1, compiled.class_entry(name).skills
+        at_creation = level <= compiled.rules.class_rules.start.level and not (
+            rank and "skills" in compiled.multi.first_only
         )
         if amount := skills.count if at_creation else skills.later_count:
-            offers.append(Offer(name, level, amount, book.skill_options[name]))
+            offers.append(Offer(name, level, amount, compiled.skill_options[name]))
     return offers
 
 
-def with_skills(book: Book, plan: Plan, typed: Sequence[str]) -> tuple[Plan, list[str]]:
+def with_skills(
+    compiled: CompiledRules, resolved: ResolvedBuild, typed: Sequence[str]
+) -> tuple[ResolvedBuild, list[str]]:
     """The plan with the skills that fit, and why the others do not. With no class, any skill fits."""
     if not typed:
-        return plan, []
-    index, offers = skill_index(book), skill_offers(book, plan)
-    skills = [skill_named(book, name) for name in typed]
+        return resolved, []
+    index, offers = skill_index(compiled), skill_offers(compiled, resolved)
+    skills = [skill_named(compiled, name) for name in typed]
     slots = [offer for offer in offers for _ in range(min(offer.amount, len(skills)))]
     matching, problems = Matching(), []
     for choice, skill in enumerate(skills):
         fitting = [slot for slot, offer in enumerate(slots) if skill in offer.options]
         if skill in skills[:choice]:
             problems.append(f"The skill {index.display(skill)} is chosen twice. Choose another.")
-        elif plan.path and not matching.place(choice, fitting):
+        elif resolved.path and not matching.place(choice, fitting):
             offered = "; ".join(
-                f"{book.name('classes', o.owner)} gives {counted(o.amount, 'skill')} at level {o.level}, "
+                f"{compiled.name('classes', o.owner)} gives {counted(o.amount, 'skill')} at level {o.level}, "
                 f"from {joined(map(index.display, o.options), 'or')}"
                 for o in offers
             )
@@ -70,6 +74,6 @@ def with_skills(book: Book, plan: Plan, typed: Sequence[str]) -> tuple[Plan, lis
             )
     levels = {choice: slots[slot].level for choice, slot in matching.slot_of.items()}
     placed = [
-        (fold(skill), levels.get(i, 1)) for i, skill in enumerate(skills) if i in levels or not plan.path
+        (fold(skill), levels.get(i, 1)) for i, skill in enumerate(skills) if i in levels or not resolved.path
     ]
-    return replace(plan, skills=tuple(placed)), problems
+    return replace(resolved, skills=tuple(placed)), problems

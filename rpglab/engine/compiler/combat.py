@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rpglab.engine.compiler.context import Compiler
-from rpglab.engine.model.records import Site
+from rpglab.engine.model.records import BoundFormula
 from rpglab.engine.model.references import faults
 from rpglab.errors import Error
 from rpglab.formula.parse import parse
@@ -28,20 +28,20 @@ def _check(compiler: Compiler, text: str, path: KeyPath) -> None:
     formula = compiler.site(text, path, names=asked).formula
     for name in formula.names:
         if name.id in asked:
-            for _, _, fault in faults(compiler.book, Site(parse(asked[name.id]), path)):
+            for _, _, fault in faults(compiler.compiled, BoundFormula(parse(asked[name.id]), path)):
                 compiler.refuse(path, formula.pointed(name.span, fault))
 
 
 def compile_combat(compiler: Compiler) -> None:
-    book = compiler.book
-    if (combat := book.rules.combat) is None:
+    compiled = compiler.compiled
+    if (combat := compiled.rules.combat) is None:
         return
     for key in ("health", "damage", "contest"):
         if (text := getattr(combat, key)) is not None:
             _check(compiler, text, ("combat", key))
     for stat, text in combat.stats.items():
         _check(compiler, text, path := ("combat", "stats", stat))
-        if book.index["stats"].get(stat) is None:
-            compiler.refuse(path, book.index["stats"].complaint(stat))
-    if combat.condition is not None and book.index["conditions"].get(combat.condition) is None:
-        compiler.refuse(("combat", "condition"), book.index["conditions"].complaint(combat.condition))
+        if compiled.index["stats"].get(stat) is None:
+            compiler.refuse(path, compiled.index["stats"].complaint(stat))
+    if combat.condition is not None and compiled.index["conditions"].get(combat.condition) is None:
+        compiler.refuse(("combat", "condition"), compiled.index["conditions"].complaint(combat.condition))

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from rpglab.engine.compiler.context import Compiler
-from rpglab.engine.model.compiled_rules import Book
-from rpglab.engine.model.records import Site, Source
+from rpglab.engine.model.compiled_rules import CompiledRules
+from rpglab.engine.model.records import BoundFormula, EntityId
 from rpglab.engine.model.references import reference
 from rpglab.errors import suggest
 from rpglab.formula.tree import CHOOSE, LET, Name, Node, Op, Text, is_condition
@@ -16,9 +16,9 @@ GOAL_CALLS = (*AGGREGATES, "of")
 HAND_NAMES = ("rating", "reserve", "points", "budget", "action")
 
 
-def row_names(book: Book, table: str) -> dict[str, str]:
+def row_names(compiled: CompiledRules, table: str) -> dict[str, str]:
     """Each name by which a goal can read a column of its table, with that column."""
-    columns = book.tables[fold(table)].names
+    columns = compiled.tables[fold(table)].names
     spellings = (
         (spelling, key)
         for key, name in columns.items()
@@ -27,7 +27,7 @@ def row_names(book: Book, table: str) -> dict[str, str]:
     return {f"{prefix}.{spelling}": key for spelling, key in spellings for prefix in ("row", fold(table))}
 
 
-def _check_calls(compiler: Compiler, site: Site) -> None:
+def _check_calls(compiler: Compiler, site: BoundFormula) -> None:
     for call in site.formula.calls:
         if call.name in AGGREGATES and (len(call.args) != 1 or any(call.words)):
             usage = f"Write it as `{call.name}(hp)`: one formula, taken over all the builds."
@@ -52,29 +52,29 @@ def _is_arithmetic(node: Node) -> bool:
 
 
 def _compile_goal(compiler: Compiler, name: str, goal: Goal) -> None:
-    book, path, names = compiler.book, ("goals", name), list[str]()
-    if goal.table and fold(goal.table) not in book.tables:
-        if fold(goal.table) not in map(fold, book.rules.tables):
+    compiled, path, names = compiler.compiled, ("goals", name), list[str]()
+    if goal.table and fold(goal.table) not in compiled.tables:
+        if fold(goal.table) not in map(fold, compiled.rules.tables):
             compiler.refuse(
-                (*path, "table"), f"There is no table `{goal.table}`.{suggest(goal.table, book.tables)}"
+                (*path, "table"), f"There is no table `{goal.table}`.{suggest(goal.table, compiled.tables)}"
             )
         return
     if goal.table:
-        names += row_names(book, goal.table)
+        names += row_names(compiled, goal.table)
     if goal.hands is not None:
         names += HAND_NAMES
         compiler.find_all("actions", goal.hands.actions, (*path, "hands", "actions"))
         for budget in goal.hands.budgets:
-            if loose(budget) not in map(loose, book.rules.budgets):
-                message = f"There is no budget `{budget}`.{suggest(budget, book.rules.budgets)}"
+            if loose(budget) not in map(loose, compiled.rules.budgets):
+                message = f"There is no budget `{budget}`.{suggest(budget, compiled.rules.budgets)}"
                 compiler.refuse((*path, "hands", "budgets"), message)
     for key, text in (("require", goal.require), ("where", goal.where)):
         # A broken goal never falls back to a number: it would pass or fail for no reason.
         if site := compiler.optional(text, (*path, key), names=names, calls=GOAL_CALLS, fallback=None):
-            book.formulas[Source("goals", name)][key,] = site
+            compiled.formulas[EntityId("goals", name)][key,] = site
             _check_calls(compiler, site)
             root = site.formula.tree
-            key_read = reference(book, root.id) if isinstance(root, Name) else None
+            key_read = reference(compiled, root.id) if isinstance(root, Name) else None
             if key == "require" and (_is_arithmetic(root) or (key_read and key_read[0] == "stat")):
                 compiler.refuse(
                     site.path,
@@ -86,5 +86,5 @@ def _compile_goal(compiler: Compiler, name: str, goal: Goal) -> None:
 
 
 def compile_goals(compiler: Compiler) -> None:
-    for name, goal in compiler.book.rules.goals.items():
+    for name, goal in compiler.compiled.rules.goals.items():
         _compile_goal(compiler, name, goal)

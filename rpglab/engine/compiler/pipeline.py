@@ -10,9 +10,9 @@ from rpglab.engine.compiler.context import Compiler
 from rpglab.engine.compiler.entities import compile_entities, compile_families, compile_learning
 from rpglab.engine.compiler.goals import GOAL_CALLS, compile_goals
 from rpglab.engine.compiler.slips import warn_of_slips
-from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.model.dependencies import cycle_problems
-from rpglab.engine.model.records import NO_CLASS, CheckRules, Site, StatRules
+from rpglab.engine.model.records import NO_CLASS, BoundFormula, CompiledCheck, CompiledStat
 from rpglab.engine.model.references import RESERVED, checked
 from rpglab.engine.model.tables import compile_tables
 from rpglab.errors import RulesetError, listed, suggest
@@ -25,7 +25,7 @@ from rpglab.text import fold
 
 
 def _check_ids(compiler: Compiler) -> None:
-    rules = compiler.book.rules
+    rules = compiler.compiled.rules
     taken: dict[str, str] = {}
     for section in ("knobs", "stats", "actions", "tables"):
         for name in getattr(rules, section):
@@ -43,22 +43,24 @@ def _check_ids(compiler: Compiler) -> None:
                 compiler.refuse(path, f"`{name}` is a reserved name. Rename it, to `my_{name}` for example.")
             elif taken.setdefault(key, section) != section:
                 compiler.refuse(path, f"`{name}` is also in `{taken[key]}`. Rename one of the two.")
-    half_step = compiler.book.knobs.get("half_step", "extra_die")
+    half_step = compiler.compiled.knobs.get("half_step", "extra_die")
     if isinstance(half_step, str) and fold(half_step) not in HALF_STEP_RULES:
         message = f"`{half_step}` is not a half-step rule.{suggest(half_step, HALF_STEP_RULES)}"
         compiler.refuse(("knobs", "half_step"), message)
 
 
-def _compile_tables(compiler: Compiler, earlier: Book | None) -> None:
-    book = compiler.book
-    if earlier and all(earlier.rules.tables.get(name) is table for name, table in book.rules.tables.items()):
-        book.tables = {name: earlier.tables[name] for name in map(fold, book.rules.tables)}
+def _compile_tables(compiler: Compiler, earlier: CompiledRules | None) -> None:
+    compiled = compiler.compiled
+    if earlier and all(
+        earlier.rules.tables.get(name) is table for name, table in compiled.rules.tables.items()
+    ):
+        compiled.tables = {name: earlier.tables[name] for name in map(fold, compiled.rules.tables)}
     else:
-        book.tables = compile_tables(book.document, compiler.problems)
+        compiled.tables = compile_tables(compiled.document, compiler.problems)
 
 
 def _in_groups(compiler: Compiler, groups: Sequence[str], path: KeyPath) -> list[str]:
-    stats = compiler.book.stats
+    stats = compiler.compiled.stats
     known = {fold(stat.group): stat.group for stat in stats.values() if stat.group}
     for group in groups:
         if fold(group) not in known:
@@ -67,11 +69,11 @@ def _in_groups(compiler: Compiler, groups: Sequence[str], path: KeyPath) -> list
 
 
 def _compile_stats(compiler: Compiler) -> None:
-    book = compiler.book
+    compiled = compiler.compiled
     bound: dict[str, str] = {}
-    for name, stat in book.rules.stats.items():
+    for name, stat in compiled.rules.stats.items():
         feeds, field = ("stat", name), "default" if stat.formula is None else "formula"
-        book.stat_rules[name] = StatRules(
+        compiled.stat_rules[name] = CompiledStat(
             compiler.site(getattr(stat, field), ("stats", name, field), None, feeds, fallback=stat.default),
             compiler.optional(stat.min, ("stats", name, "min"), None, feeds),
             compiler.optional(stat.max, ("stats", name, "max"), None, feeds, fallback="1e300"),
@@ -80,19 +82,19 @@ def _compile_stats(compiler: Compiler) -> None:
             compiler.refuse(
                 ("stats", name, "binds"), f"`{bound[stat.binds]}` binds {stat.binds} already. Keep one."
             )
-    for name, suffix in book.rules.suffixes.items():
+    for name, suffix in compiled.rules.suffixes.items():
         _in_groups(compiler, suffix.group, ("suffixes", name, "group"))
         path = ("suffixes", name, "formula")
-        book.suffixes[fold(name)] = compiler.site(
+        compiled.suffixes[fold(name)] = compiler.site(
             suffix.formula, path, None, ("suffix", fold(name)), names=["value"]
         )
 
 
 def _compile_check(compiler: Compiler, name: str, check: Check) -> None:
-    book, path = compiler.book, ("checks", name)
+    compiled, path = compiler.compiled, ("checks", name)
     names = ["rating"]
 
-    def sites(key: str, texts: dict[str, str], *, binds: bool = True) -> dict[str, Site]:
+    def sites(key: str, texts: dict[str, str], *, binds: bool = True) -> dict[str, BoundFormula]:
         found = {}
         for part, text in texts.items():
             at = (*path, key, part) if key != part else (*path, key)
@@ -100,7 +102,7 @@ def _compile_check(compiler: Compiler, name: str, check: Check) -> None:
             names.extend([part] * binds)
         return found
 
-    book.checks[name] = CheckRules(
+    compiled.checks[name] = CompiledCheck(
         compiler.site(check.rating, (*path, "rating"), None, ("check", name), names=["value"]),
         compiler.optional(check.ceiling, (*path, "ceiling"), None, ("check", name)),
         sites("inputs", check.inputs),
@@ -108,7 +110,7 @@ def _compile_check(compiler: Compiler, name: str, check: Check) -> None:
         sites("outcomes", check.outcomes, binds=False),
     )
     for stat in _in_groups(compiler, check.groups, (*path, "groups")):
-        book.check_of.setdefault(stat, name)
+        compiled.check_of.setdefault(stat, name)
     for outcome in check.successes:
         if outcome not in (outcomes := [*check.outcomes, check.otherwise]):
             compiler.refuse(
@@ -117,69 +119,72 @@ def _compile_check(compiler: Compiler, name: str, check: Check) -> None:
 
 
 def _compile_action(compiler: Compiler, name: str, action: Action) -> None:
-    book, path, feeds = compiler.book, ("actions", name), ("stat", name)
+    compiled, path, feeds = compiler.compiled, ("actions", name), ("stat", name)
     check = (
         compiler.find("checks", action.check, (*path, "check"))
         if action.check
-        else next(iter(book.checks), None)
+        else next(iter(compiled.checks), None)
     )
     ceiling, inputs = None, {}
     if check:
-        book.check_of[name] = check
-        if book.checks[check].ceiling:
+        compiled.check_of[name] = check
+        if compiled.checks[check].ceiling:
             ceiling = compiler.optional(
-                book.rules.checks[check].ceiling, ("checks", check, "ceiling"), None, feeds
+                compiled.rules.checks[check].ceiling, ("checks", check, "ceiling"), None, feeds
             )
-        inputs = {fold(key): key for key in book.checks[check].inputs}
-    book.stat_rules[name] = StatRules(
+        inputs = {fold(key): key for key in compiled.checks[check].inputs}
+    compiled.stat_rules[name] = CompiledStat(
         compiler.site(action.base, (*path, "base"), None, feeds),
         compiler.optional(action.min, (*path, "min"), None, feeds),
         compiler.optional(action.max, (*path, "max"), None, feeds) or ceiling,
         is_action=True,
     )
-    book.action_inputs[name] = {}
+    compiled.action_inputs[name] = {}
     for key, text in action.inputs.items():
         at = (*path, "inputs", key)
-        book.action_inputs[name][fold(key)] = compiler.site(text, at, None, ("check", name), names=["rating"])
+        compiled.action_inputs[name][fold(key)] = compiler.site(
+            text, at, None, ("check", name), names=["rating"]
+        )
         if fold(key) not in inputs:
             compiler.refuse(at, f"The action's check has no input `{key}`.{suggest(key, inputs.values())}")
 
 
 def _compile_class_rules(compiler: Compiler) -> None:
-    book, rules = compiler.book, compiler.book.rules.class_rules
+    compiled, rules = compiler.compiled, compiler.compiled.rules.class_rules
     for name, text in rules.values.items():
         path, feeds = ("class_rules", "values", name), ("own", NO_CLASS, fold(name))
-        book.class_values[fold(name)][NO_CLASS] = compiler.site(text, path, None, feeds, in_class=True)
-    for name, how in book.multi.combine.items():
-        book.combine[fold(name)] = how
-        if fold(name) not in book.class_values:
-            message = f"No class has a value `{name}`.{suggest(name, book.class_values)}"
-            book.warn_once(
-                ("combine", name), book.document.located(("class_rules", "multi", "combine", name), message)
+        compiled.class_values[fold(name)][NO_CLASS] = compiler.site(text, path, None, feeds, in_class=True)
+    for name, how in compiled.multi.combine.items():
+        compiled.combine[fold(name)] = how
+        if fold(name) not in compiled.class_values:
+            message = f"No class has a value `{name}`.{suggest(name, compiled.class_values)}"
+            compiled.warn_once(
+                ("combine", name),
+                compiled.document.located(("class_rules", "multi", "combine", name), message),
             )
-    own = book.formulas[None]
-    own["exp_curve",] = compiler.site(book.settings.exp_curve, ("settings", "exp_curve"))
-    if book.multi.picks:
+    own = compiled.formulas[None]
+    own["exp_curve",] = compiler.site(compiled.settings.exp_curve, ("settings", "exp_curve"))
+    if compiled.multi.picks:
         own["picks",] = compiler.site(
-            book.multi.picks.count, ("class_rules", "multi", "picks", "count"), in_class=True
+            compiled.multi.picks.count, ("class_rules", "multi", "picks", "count"), in_class=True
         )
     if rules.improvements:
         in_groups = _in_groups(compiler, rules.improvements.group, ("class_rules", "improvements", "group"))
-        book.improvable = in_groups or list(book.stats)
+        compiled.improvable = in_groups or list(compiled.stats)
         for key, formula in (("points", rules.improvements.points), ("cap", rules.improvements.cap)):
             if site := compiler.optional(
                 formula, ("class_rules", "improvements", key), None, ("improvements",)
             ):
                 own["improvements", key] = site
-    compile_learning(compiler, book.rules.learning, None)
+    compile_learning(compiler, compiled.rules.learning, None)
     start = rules.start
     if start.min_classes > min(
-        start.level, start.max_classes or start.level, book.multi.max_classes or start.level
+        start.level, start.max_classes or start.level, compiled.multi.max_classes or start.level
     ):
         compiler.refuse(
             ("class_rules", "start"), "`min_classes` is more than the start's level or limits allow."
         )
-    if start.level > book.settings.max_level:
+    if start.level > compiled.settings.max_level:
         compiler.refuse(
             ("class_rules", "start", "level"), "The start is above `settings.max_level`. Lower it."
         )
@@ -193,32 +198,37 @@ def _differ_only_in_numbers(old: object, new: object) -> bool:
     return old == new
 
 
-def compiled(document: Document, reported: Iterable[object] = (), earlier: Book | None = None) -> Book:
+def compile_document(
+    document: Document, reported: Iterable[object] = (), earlier: CompiledRules | None = None
+) -> CompiledRules:
     """`earlier` is the book that the document is an edit of."""
-    book = Book(document, reported)
-    compiler = Compiler(book)
+    compiled = CompiledRules(document, reported)
+    compiler = Compiler(compiled)
     for warning in document.warnings:
-        book.warn_once(warning, warning)
+        compiled.warn_once(warning, warning)
     _check_ids(compiler)
     _compile_tables(compiler, earlier)
     _compile_stats(compiler)
-    for name, check in book.rules.checks.items():
+    for name, check in compiled.rules.checks.items():
         _compile_check(compiler, name, check)
-    for name, action in book.rules.actions.items():
+    for name, action in compiled.rules.actions.items():
         _compile_action(compiler, name, action)
     compile_families(compiler)
     compile_entities(compiler)
     _compile_class_rules(compiler)
     compile_combat(compiler)
     compile_goals(compiler)
-    book.sites = [site for site in compiler.sites if site.formula.names or site.formula.calls]
+    compiled.sites = [site for site in compiler.sites if site.formula.names or site.formula.calls]
     problems = [*document.problems, *compiler.problems]
     if earlier and _differ_only_in_numbers(earlier.document.data, document.data):
         # A slider's edit cannot change what reads what.
-        book.references, book.wiring = earlier.references, earlier.wiring
+        compiled.references, compiled.wiring = earlier.references, earlier.wiring
     else:
-        problems += [*(p for site in book.sites for p in checked(book, site)), *cycle_problems(book)]
+        problems += [
+            *(p for site in compiled.sites for p in checked(compiled, site)),
+            *cycle_problems(compiled),
+        ]
     if problems:
         raise RulesetError(listed(problems))
     warn_of_slips(compiler)
-    return book
+    return compiled

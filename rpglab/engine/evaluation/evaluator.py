@@ -14,19 +14,19 @@ import numpy as np
 
 from rpglab.engine.evaluation.quantities import QUANTITIES, possible_sources
 from rpglab.engine.evaluation.rows import NOTHING, Rows
-from rpglab.engine.evaluation.scope import SiteScope
+from rpglab.engine.evaluation.scope import FormulaScope
 from rpglab.engine.evaluation.trace import Part
 from rpglab.engine.model.class_paths import classes_text
-from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.model.dependencies import circle_message, unaffected_by
-from rpglab.engine.model.records import NO_CLASS, Key, Site, Source
+from rpglab.engine.model.records import NO_CLASS, BoundFormula, EntityId, Key
 from rpglab.errors import Error, FormulaError, RulesetError
 from rpglab.formula.evaluate import each_item, evaluate, operate
 from rpglab.formula.functions import Numbers, every, some, truth
 from rpglab.formula.tree import Node, Number
 from rpglab.formula.values import Coded, Column, Mask, first_failure, put, take, where
 
-Work: TypeAlias = Callable[["Frame"], Column]
+Work: TypeAlias = Callable[["Evaluator"], Column]
 # Past about this many Python frames, what is still to be read is worked out first, from a fresh stack.
 _STACK_BUDGET = 250
 
@@ -58,8 +58,8 @@ class _Circle(Exception):
 
 
 class _TooDeep(Exception):
-    def __init__(self, frame: Frame, key: Key, chain: dict[tuple[View, Key], None]) -> None:
-        self.job, self.chain = partial(frame.get, key), chain
+    def __init__(self, evaluator: Evaluator, key: Key, chain: dict[tuple[View, Key], None]) -> None:
+        self.job, self.chain = partial(evaluator.get, key), chain
 
 
 @dataclass
@@ -74,63 +74,68 @@ class _Shared:
     parts: list[Part] = field(default_factory=list)
 
 
-class Frame:
-    def __init__(self, book: Book, rows: Rows, *, strict: bool = False, tracing: bool = False) -> None:
-        self.book, self.rows, self.strict, self.tracing = book, rows, strict, tracing
+class Evaluator:
+    def __init__(
+        self, compiled: CompiledRules, rows: Rows, *, strict: bool = False, tracing: bool = False
+    ) -> None:
+        self.compiled, self.rows, self.strict, self.tracing = compiled, rows, strict, tracing
         self.view = View()
-        self._root: Frame | None = None
+        self._root: Evaluator | None = None
         self.known: dict[Key, Column] = {}
         self.parts: dict[Key, list[Part]] = {}
         self._shared = _Shared()
         self._unaffected: frozenset[Key] = frozenset()
 
     @property
-    def root(self) -> Frame:
+    def root(self) -> Evaluator:
         # Storing itself would keep a frame's columns alive until the garbage collector came round.
         return self._root or self
 
     @cached_property
-    def possible(self) -> set[Source]:
+    def possible(self) -> set[EntityId]:
         """All that some row may hold. Everything else is skipped unread."""
-        return possible_sources(self.book, self.rows) if self.root is self else self.root.possible
+        return possible_sources(self.compiled, self.rows) if self.root is self else self.root.possible
 
-    def seen_as(self, view: View) -> Frame:
+    def seen_as(self, view: View) -> Evaluator:
         if view == View():
             return self.root
-        frame = Frame(self.book, self.rows, strict=self.strict, tracing=self.tracing)
-        frame.view, frame._root, frame._shared = view, self.root, self._shared
-        frame.known, frame.parts = self._shared.views.setdefault(view, ({}, {}))
-        frame._unaffected = self.unaffected_by(view)
-        return frame
+        evaluator = Evaluator(self.compiled, self.rows, strict=self.strict, tracing=self.tracing)
+        evaluator.view, evaluator._root, evaluator._shared = view, self.root, self._shared
+        evaluator.known, evaluator.parts = self._shared.views.setdefault(view, ({}, {}))
+        evaluator._unaffected = self.unaffected_by(view)
+        return evaluator
 
     def unaffected_by(self, view: View) -> frozenset[Key]:
         """The quantities that are certainly the same in a view as without it."""
-        book = self.book
+        compiled = self.compiled
         if self.root._has_own_formulas:
             return frozenset()
-        if view not in book.wiring:
-            changed = [name for name, stat in book.stats.items() if stat.rolled and not view.drawn]
-            changed += list(book.replacements) if view.preferred else []
-            for name, rules in book.modifiers.items() if view.active else ():
+        if view not in compiled.wiring:
+            changed = [name for name, stat in compiled.stats.items() if stat.rolled and not view.drawn]
+            changed += list(compiled.replacements) if view.preferred else []
+            for name, rules in compiled.modifiers.items() if view.active else ():
                 changed += [name for rule in rules if rule.is_effect and rule.source.id in view.active]
-            book.wiring[view] = unaffected_by(book, frozenset(("stat", name) for name in changed))
-        return book.wiring[view]
+            compiled.wiring[view] = unaffected_by(compiled, frozenset(("stat", name) for name in changed))
+        return compiled.wiring[view]
 
     @cached_property
     def _has_own_formulas(self) -> bool:
         """The book's graph does not know what a character's own formulas read."""
         plans = self.rows.plans
         return any(
-            plan.modifiers or any(site.formula.names for site in plan.stats.values()) for plan in plans
+            resolved.modifiers or any(site.formula.names for site in resolved.stats.values())
+            for resolved in plans
         )
 
     def is_replaceable(self, key: Key) -> bool:
         """Whether a class's replacement formulas may reach a quantity."""
         return (
-            bool(self.book.replacements) and key[0] != "scaled" and key not in self.unaffected_by(_PREFERRING)
+            bool(self.compiled.replacements)
+            and key[0] != "scaled"
+            and key not in self.unaffected_by(_PREFERRING)
         )
 
-    def home_of(self, key: Key) -> Frame:
+    def home_of(self, key: Key) -> Evaluator:
         return self.root if key in self._unaffected else self
 
     def get(self, key: Key) -> Column:
@@ -156,12 +161,12 @@ class Frame:
         del shared.chain[link]
         return column
 
-    def holds(self, source: Source) -> Numbers:
+    def holds(self, source: EntityId) -> Numbers:
         return self.get(source.held) if source in self.possible else NOTHING
 
     def evaluate(
         self,
-        site: Site,
+        site: BoundFormula,
         mask: Mask = np.True_,
         *,
         role: str = "",
@@ -178,19 +183,24 @@ class Frame:
         rows = None if mask is np.True_ or every(mask) else np.flatnonzero(mask)
         if rows is not None and not len(rows):
             return NOTHING
-        scope = SiteScope(self, site, rows, owner, stat, values or {}, by_class_level, rounded)
+        scope = FormulaScope(self, site, rows, owner, stat, values or {}, by_class_level, rounded)
         shared.depth += 4 * formula.depth + 4
         try:
             column = evaluate(formula, scope)
         except Error as problem:
-            raise _Failure(type(problem), self.book.document.located(site.path, str(problem))) from None
+            raise _Failure(type(problem), self.compiled.document.located(site.path, str(problem))) from None
         shared.depth -= 4 * formula.depth + 4
         if self.tracing:
             self.note(Part(role, column, site, tuple(scope.reads)))
         return put(NOTHING, rows, column, self.rows.size)
 
     def test(
-        self, site: Site, mask: Mask = np.True_, *, stat: str = "", values: Mapping[str, Column] | None = None
+        self,
+        site: BoundFormula,
+        mask: Mask = np.True_,
+        *,
+        stat: str = "",
+        values: Mapping[str, Column] | None = None,
     ) -> Numbers:
         """1 in the masked rows where a condition holds, else 0."""
         column = self.evaluate(site, mask, role="when", stat=stat, values=values, rounded=True)
@@ -207,7 +217,7 @@ class Frame:
                 each_item(plain, [column], strict=self.strict) if isinstance(column, Coded) else column
             )
         except Error as problem:
-            raise _Failure(type(problem), self.book.document.located(site.path, str(problem))) from None
+            raise _Failure(type(problem), self.compiled.document.located(site.path, str(problem))) from None
 
     def operate(self, name: str, *args: Column, extra: object = None) -> Column:
         return operate(name, args, strict=self.strict, extra=extra)
@@ -241,7 +251,7 @@ class Frame:
         if (row := first_failure(column)) is None:
             return column
         if not self.strict:
-            Frame(self.book, self.rows.only(np.array([row])), strict=True).result(work, subject)
+            Evaluator(self.compiled, self.rows.only(np.array([row])), strict=True).result(work, subject)
         raise FormulaError(
             self._about(subject, "The result is not a finite number. Check its formulas.", row)
         )
@@ -273,7 +283,7 @@ class Frame:
     def _apart(self, work: Work, subject: str) -> Column:
         """Rows may each be free of a circle that they close together, so unlike rows are taken apart."""
         rows = self.rows
-        traits = [rows.plan, *(levels > 0 for levels in rows.class_levels.values())]
+        traits = [rows.resolved, *(levels > 0 for levels in rows.class_levels.values())]
         kinds = np.unique(
             [np.broadcast_to(trait, rows.size) for trait in traits], axis=1, return_inverse=True
         )[1]
@@ -281,10 +291,16 @@ class Frame:
         column = NOTHING
         for kind in np.unique(kinds):
             part = np.flatnonzero(kinds == kind)
-            column = put(column, part, Frame(self.book, rows.only(part)).result(work, subject), rows.size)
+            column = put(
+                column, part, Evaluator(self.compiled, rows.only(part)).result(work, subject), rows.size
+            )
         return column
 
     def _about(self, subject: str, message: str, row: int = 0) -> str:
-        plan = self.rows.plans[int(take(self.rows.plan, row))]
-        who = plan.name or classes_text(self.book, self.rows.classes_in(row)) or "a character with no class"
+        resolved = self.rows.plans[int(take(self.rows.resolved, row))]
+        who = (
+            resolved.name
+            or classes_text(self.compiled, self.rows.classes_in(row))
+            or "a character with no class"
+        )
         return f"`{subject[:80]}` cannot be worked out for {who} at level {take(self.rows.level, row):.0f}. {message}"

@@ -10,10 +10,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from rpglab.engine.model.records import Rule, Source
-from rpglab.engine.model.resolved_build import Holding, Plan
+from rpglab.engine.model.records import CompiledModifier, EntityId
+from rpglab.engine.model.resolved_build import Holding, ResolvedBuild
 from rpglab.formula.functions import Numbers
-from rpglab.formula.values import Column, Index, Mask, take
+from rpglab.formula.values import Column, Integers, Mask, take
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
@@ -25,9 +25,9 @@ class Rows:
     """Each column is an array, or one numpy value that holds for all rows."""
 
     size: int
-    plans: tuple[Plan, ...]
+    plans: tuple[ResolvedBuild, ...]
     # Which of the plans each row follows. Its classes come from the columns below, not from the plan's path.
-    plan: Index
+    resolved: Integers
     level: Numbers
     class_levels: Mapping[str, Numbers]
     # For each class held, its place in the order taken, from 0.
@@ -36,35 +36,37 @@ class Rows:
     values: dict[str, Column] = field(default_factory=dict)
 
     @classmethod
-    def along(cls, paths: Sequence[tuple[Plan, Sequence[int]]]) -> Rows:
+    def along(cls, paths: Sequence[tuple[ResolvedBuild, Sequence[int]]]) -> Rows:
         """Plans at the given levels. Level 0 is the character before it takes its first class."""
         levels = np.array([level for _, wanted in paths for level in wanted], dtype=np.intp)
         size, start = len(levels), 0
         class_levels: dict[str, Numbers] = defaultdict(lambda: np.zeros(size))
         ranks: dict[str, Numbers] = defaultdict(lambda: np.zeros(size))
-        for plan, wanted in paths:
+        for resolved, wanted in paths:
             part = slice(start, start := start + len(wanted))
-            placed = np.minimum(levels[part], len(plan.path))
-            for rank, name in enumerate(dict.fromkeys(plan.path)):
-                class_levels[name][part] = np.cumsum([False, *(taken == name for taken in plan.path)])[placed]
+            placed = np.minimum(levels[part], len(resolved.path))
+            for rank, name in enumerate(dict.fromkeys(resolved.path)):
+                class_levels[name][part] = np.cumsum([False, *(taken == name for taken in resolved.path)])[
+                    placed
+                ]
                 ranks[name][part] = rank
         index = np.repeat(np.arange(len(paths)), [len(wanted) for _, wanted in paths])
         return cls(
             size,
-            tuple(plan for plan, _ in paths),
+            tuple(resolved for resolved, _ in paths),
             _folded(index),
             _folded(np.maximum(levels, 1).astype(float)),
             {name: _folded(column) for name, column in class_levels.items() if column.any()},
             {name: _folded(column) for name, column in ranks.items()},
         )
 
-    def only(self, rows: Index) -> Rows:
-        used, plan = np.unique(take(self.plan, rows), return_inverse=True)
+    def only(self, rows: Integers) -> Rows:
+        used, resolved = np.unique(take(self.resolved, rows), return_inverse=True)
         levels = {name: _folded(take(column, rows)) for name, column in self.class_levels.items()}
         return Rows(
             len(rows),
             tuple(self.plans[index] for index in used),
-            _folded(plan),
+            _folded(resolved),
             _folded(take(self.level, rows)),
             {name: column for name, column in levels.items() if column.any()},
             {name: _folded(take(column, rows)) for name, column in self.ranks.items()},
@@ -82,56 +84,60 @@ class Rows:
             return np.True_
         chosen = np.zeros(len(self.plans), dtype=bool)
         chosen[list(plans)] = True
-        return np.True_ if chosen.all() else chosen[self.plan]
+        return np.True_ if chosen.all() else chosen[self.resolved]
 
-    def grouped(self, choice: Callable[[Plan], K | None]) -> Iterator[tuple[K, Mask]]:
+    def grouped(self, choice: Callable[[ResolvedBuild], K | None]) -> Iterator[tuple[K, Mask]]:
         """Each distinct choice that the plans make, with its rows."""
         groups: dict[K, list[int]] = defaultdict(list)
-        for index, plan in enumerate(self.plans):
-            if (chosen := choice(plan)) is not None:
+        for index, resolved in enumerate(self.plans):
+            if (chosen := choice(resolved)) is not None:
                 groups[chosen].append(index)
         return ((chosen, self.following(plans)) for chosen, plans in groups.items())
 
     def total(self, entries: Iterable[tuple[int, float, int]]) -> Numbers:
         """The sum of amounts, each given with its plan and the level from which it counts."""
         by_level: dict[int, Numbers] = defaultdict(lambda: np.zeros(len(self.plans)))
-        for plan, amount, level in entries:
-            by_level[level][plan] += amount
+        for resolved, amount, level in entries:
+            by_level[level][resolved] += amount
         result = NOTHING
         for level, amounts in by_level.items():
             column = _folded(amounts)
-            column = column[self.plan] if column.ndim else column
+            column = column[self.resolved] if column.ndim else column
             result = result + (column * (self.level >= level) if level > 1 else column)
         return result
 
     @cached_property
-    def holdings(self) -> dict[Source, list[tuple[int, Holding]]]:
-        return self._filed(lambda plan: ((holding.source, holding) for holding in plan.holdings))
+    def holdings(self) -> dict[EntityId, list[tuple[int, Holding]]]:
+        return self._filed(lambda resolved: ((holding.source, holding) for holding in resolved.holdings))
 
     @cached_property
-    def modifiers(self) -> dict[str, list[tuple[int, Rule]]]:
-        return self._filed(lambda plan: plan.modifiers)
+    def modifiers(self) -> dict[str, list[tuple[int, CompiledModifier]]]:
+        return self._filed(lambda resolved: resolved.modifiers)
 
     @cached_property
     def bonuses(self) -> dict[str, list[tuple[int, tuple[float, int]]]]:
-        return self._filed(lambda plan: ((bonus.stat, (bonus.add, bonus.level)) for bonus in plan.bonuses))
+        return self._filed(
+            lambda resolved: ((bonus.stat, (bonus.add, bonus.level)) for bonus in resolved.bonuses)
+        )
 
     @cached_property
     def skills(self) -> dict[str, list[tuple[int, int]]]:
-        return self._filed(lambda plan: plan.skills)
+        return self._filed(lambda resolved: resolved.skills)
 
     @cached_property
     def own_stats(self) -> set[str]:
-        return {name for plan in self.plans for name in plan.stats}
+        return {name for resolved in self.plans for name in resolved.stats}
 
     @cached_property
     def improved_stats(self) -> set[str]:
-        return {name for plan in self.plans for name in plan.improve}
+        return {name for resolved in self.plans for name in resolved.improve}
 
-    def _filed(self, entries: Callable[[Plan], Iterable[tuple[K, V]]]) -> dict[K, list[tuple[int, V]]]:
+    def _filed(
+        self, entries: Callable[[ResolvedBuild], Iterable[tuple[K, V]]]
+    ) -> dict[K, list[tuple[int, V]]]:
         filed: dict[K, list[tuple[int, V]]] = {}
-        for index, plan in enumerate(self.plans):
-            for key, value in entries(plan):
+        for index, resolved in enumerate(self.plans):
+            for key, value in entries(resolved):
                 filed.setdefault(key, []).append((index, value))
         return filed
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from rpglab.engine.model.records import Key, Site
+from rpglab.engine.model.records import BoundFormula, Key
 from rpglab.formula.values import Column
 
 if TYPE_CHECKING:
-    from rpglab.engine.evaluation.evaluator import Frame
+    from rpglab.engine.evaluation.evaluator import Evaluator
 
 
 class Read(NamedTuple):
     name: str
-    frame: Frame
+    evaluator: Evaluator
     key: Key
 
 
@@ -22,5 +22,5 @@ class Part(NamedTuple):
 
     role: str
     value: Column
-    site: Site | None = None
+    site: BoundFormula | None = None
     reads: tuple[Read, ...] = ()

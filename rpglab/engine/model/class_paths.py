@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.errors import BuildError, LimitError
 from rpglab.formula.syntax_advice import pointed
 from rpglab.schema.models.ruleset import MAX_LEVEL
@@ -33,19 +33,21 @@ def _spaced(text: str) -> str:
     return re.sub(r"[\s_\-]", " ", text).replace("’", "'")
 
 
-def _spellings(book: Book) -> list[tuple[str, str]]:
+def _spellings(compiled: CompiledRules) -> list[tuple[str, str]]:
     """Every full name of a class, longest first, since a name may hold digits, slashes or commas."""
-    if "class names" not in book.caches:
-        index = book.index["classes"]
-        names = {fold(n) for i in book.rules.classes for n in (i, i.rpartition("/")[2], index.display(i))}
-        book.caches["class names"] = sorted(((_spaced(n), n) for n in names if n), key=lambda n: -len(n[0]))
-    found: list[tuple[str, str]] = book.caches["class names"]
+    if "class names" not in compiled.caches:
+        index = compiled.index["classes"]
+        names = {fold(n) for i in compiled.rules.classes for n in (i, i.rpartition("/")[2], index.display(i))}
+        compiled.caches["class names"] = sorted(
+            ((_spaced(n), n) for n in names if n), key=lambda n: -len(n[0])
+        )
+    found: list[tuple[str, str]] = compiled.caches["class names"]
     return found
 
 
 class _Scanner:
-    def __init__(self, book: Book, typed: str) -> None:
-        self.book, self.text, self.at = book, re.sub(r"[^\S ]", " ", fold(typed)), 0
+    def __init__(self, compiled: CompiledRules, typed: str) -> None:
+        self.compiled, self.text, self.at = compiled, re.sub(r"[^\S ]", " ", fold(typed)), 0
         self.spaced = _spaced(self.text)
         self.path = TypedPath()
 
@@ -69,7 +71,7 @@ class _Scanner:
 
     def known_name(self) -> str | None:
         self.take(r"\s*")
-        for spaced, name in _spellings(self.book):
+        for spaced, name in _spellings(self.compiled):
             if self.spaced.startswith(spaced, self.at):
                 following = self.text[self.at + len(spaced) :][:1]
                 if not (following.isalpha() or (following.isdigit() and name[-1].isdigit())):
@@ -78,18 +80,18 @@ class _Scanner:
         return None
 
     def name(self) -> str:
-        index, start = self.book.index["classes"], self.at
+        index, start = self.compiled.index["classes"], self.at
         if (typed := self.known_name()) is None:
             start = self.at
             if not (found := self.take(r"[^\d()/,;+&>|:、،→]+")) or not found[0].strip():
-                first, *others = [*self.book.classes, "one", "other"]
+                first, *others = [*self.compiled.classes, "one", "other"]
                 raise self.refusal(f"A {index.noun} is missing here. {_EXAMPLE.format(first, others[0])}")
             typed = found[0].strip()
         if len(matches := index.matches(typed, prefix=True)) > 1:
             # `fi` means the fighter, even beside the warlock's Fiend.
-            matches = [name for name in matches if name in self.book.subclasses] or matches
+            matches = [name for name in matches if name in self.compiled.subclasses] or matches
         if len(matches) != 1:
-            card = self.book.index["traits"].get(typed)
+            card = self.compiled.index["traits"].get(typed)
             as_card = f'`{card}` is a card. Write `traits=["{card}", ...]`.'
             raise self.refusal(
                 as_card if card and not matches else index.complaint(typed, prefix=True), start
@@ -99,8 +101,8 @@ class _Scanner:
     def subclass(self, root: str, name: str, start: int) -> None:
         if name == root:
             return
-        if self.book.root(name) != root:
-            options = ", ".join(f"`{sub}`" for sub in self.book.subclasses[root]) or "none"
+        if self.compiled.root(name) != root:
+            options = ", ".join(f"`{sub}`" for sub in self.compiled.subclasses[root]) or "none"
             raise self.refusal(f"`{name}` is not a subclass of `{root}`, which has {options}.", start)
         if self.path.subclasses.setdefault(root, name) != name:
             raise self.refusal(
@@ -118,10 +120,10 @@ class _Scanner:
     def step(self) -> None:
         before = None if self._starts_with_name() else self.number(_COUNT + r"(?:\s*(?:of|in)\b)?")
         start, name = self.at, self.name()
-        root = self.book.root(name)
+        root = self.compiled.root(name)
         self.subclass(root, name, start)
         end = self.at
-        if name != root and self.book.index["classes"].get(self.known_name() or "") != root:
+        if name != root and self.compiled.index["classes"].get(self.known_name() or "") != root:
             self.at = end  # not `Champion Fighter`
         self.brackets(root)
         levels = before or self.number(_COUNT)
@@ -148,35 +150,35 @@ class _Scanner:
         return self.path
 
 
-def read_path(book: Book, text: str) -> TypedPath:
+def read_path(compiled: CompiledRules, text: str) -> TypedPath:
     if len(text) > MAX_PATH_LENGTH:
         raise LimitError(f"A build's text cannot be longer than {MAX_PATH_LENGTH:,} characters.")
-    return _Scanner(book, text).scan()
+    return _Scanner(compiled, text).scan()
 
 
-def written(book: Book, name: str, locale: str | None = None) -> str:
+def written(compiled: CompiledRules, name: str, locale: str | None = None) -> str:
     """A class's display name, or its id if that name could be read as another class."""
-    index = book.index["classes"]
+    index = compiled.index["classes"]
     if locale:
-        return book.name("classes", name, locale)
+        return compiled.name("classes", name, locale)
     return shown if index.get(shown := index.display(name)) == name else name
 
 
-def titled_class(book: Book, name: str, subclass: str | None, locale: str | None = None) -> str:
-    return written(book, name, locale) + (f" ({written(book, subclass, locale)})" if subclass else "")
+def titled_class(compiled: CompiledRules, name: str, subclass: str | None, locale: str | None = None) -> str:
+    return written(compiled, name, locale) + (f" ({written(compiled, subclass, locale)})" if subclass else "")
 
 
-def path_text(book: Book, path: Sequence[str], subclasses: Mapping[str, str]) -> str:
+def path_text(compiled: CompiledRules, path: Sequence[str], subclasses: Mapping[str, str]) -> str:
     """`Fighter 1 / Wizard 4 / Fighter 2`."""
     unnamed = dict(subclasses)
     runs = ((name, len(list(run))) for name, run in groupby(path))
     return " / ".join(
-        f"{titled_class(book, name, unnamed.pop(name, None))} {levels}" for name, levels in runs
+        f"{titled_class(compiled, name, unnamed.pop(name, None))} {levels}" for name, levels in runs
     )
 
 
 def classes_text(
-    book: Book,
+    compiled: CompiledRules,
     classes: Mapping[str, int],
     subclasses: Mapping[str, str] | None = None,
     waiting: int = 0,
@@ -184,8 +186,8 @@ def classes_text(
 ) -> str:
     """`Sentinel 10 (mastered), Spellweaver 3, 2 levels waiting`."""
     parts = [
-        f"{titled_class(book, name, (subclasses or {}).get(name), locale)} {levels}"
-        + " (mastered)" * book.is_mastered(name, levels)
+        f"{titled_class(compiled, name, (subclasses or {}).get(name), locale)} {levels}"
+        + " (mastered)" * compiled.is_mastered(name, levels)
         for name, levels in classes.items()
     ]
     return ", ".join(parts + [f"{counted(waiting, 'level')} waiting"] * (waiting > 0))

@@ -8,9 +8,17 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
-from rpglab.engine.model.name_index import Index
-from rpglab.engine.model.records import NO_CLASS, CheckRules, Key, Rule, Site, Source, StatRules
-from rpglab.engine.model.tables import TableRules
+from rpglab.engine.model.name_index import NameIndex
+from rpglab.engine.model.records import (
+    NO_CLASS,
+    BoundFormula,
+    CompiledCheck,
+    CompiledModifier,
+    CompiledStat,
+    EntityId,
+    Key,
+)
+from rpglab.engine.model.tables import CompiledTable
 from rpglab.errors import RulesetWarning
 from rpglab.schema.document import Document
 from rpglab.schema.models.entities import CharacterClass, Entity, Gear
@@ -33,7 +41,7 @@ NOUNS = {
 ENTITY_SECTIONS = ("classes", "abilities", "peoples", "estates", "items", "traits", "conditions")
 
 
-class Book:
+class CompiledRules:
     """compile.py fills it in. After that only its caches change."""
 
     def __init__(self, document: Document, reported: Iterable[object] = ()) -> None:
@@ -55,50 +63,50 @@ class Book:
         self.parents: dict[str, str] = {}
         self.subclasses: dict[str, list[str]] = {name: [] for name in self.classes}
 
-        self.sites: list[Site] = []
-        self.stat_rules: dict[str, StatRules] = {}
-        self.suffixes: dict[str, Site] = {}
-        self.tables: dict[str, TableRules] = {}
-        self.checks: dict[str, CheckRules] = {}
+        self.sites: list[BoundFormula] = []
+        self.stat_rules: dict[str, CompiledStat] = {}
+        self.suffixes: dict[str, BoundFormula] = {}
+        self.tables: dict[str, CompiledTable] = {}
+        self.checks: dict[str, CompiledCheck] = {}
         self.check_of: dict[str, str] = {}
-        self.action_inputs: dict[str, dict[str, Site]] = {}
+        self.action_inputs: dict[str, dict[str, BoundFormula]] = {}
         # By stat.
-        self.modifiers: dict[str, list[Rule]] = defaultdict(list)
-        self.bases: dict[str, dict[Source, Site]] = defaultdict(dict)
-        self.replacements: dict[str, dict[str, Site]] = defaultdict(dict)
+        self.modifiers: dict[str, list[CompiledModifier]] = defaultdict(list)
+        self.bases: dict[str, dict[EntityId, BoundFormula]] = defaultdict(dict)
+        self.replacements: dict[str, dict[str, BoundFormula]] = defaultdict(dict)
         # By folded name, then by class. The defaults are under NO_CLASS.
-        self.class_values: dict[str, dict[str, Site]] = defaultdict(dict)
+        self.class_values: dict[str, dict[str, BoundFormula]] = defaultdict(dict)
         self.combine: dict[str, str] = {}
         # By ability: who grants it and from which class level, who forbids it, and what replaces it.
-        self.grants: dict[str, list[tuple[Source, int]]] = defaultdict(list)
-        self.granted_by: dict[Source, list[tuple[str, int]]] = defaultdict(list)
-        self.forbidders: dict[str, list[Source]] = defaultdict(list)
+        self.grants: dict[str, list[tuple[EntityId, int]]] = defaultdict(list)
+        self.granted_by: dict[EntityId, list[tuple[str, int]]] = defaultdict(list)
+        self.forbidders: dict[str, list[EntityId]] = defaultdict(list)
         self.replacers: dict[str, list[str]] = defaultdict(list)
         self.needs: dict[str, list[str]] = {}
         self.scales_with: dict[str, str] = {}
         # By training tag: who gives it, and whether "always", as the "first" class or as a "later" one.
-        self.trainers: dict[str, list[tuple[Source, str]]] = defaultdict(list)
+        self.trainers: dict[str, list[tuple[EntityId, str]]] = defaultdict(list)
         self.skill_options: dict[str, list[str]] = {}
-        self.enablers: dict[str, list[Source]] = defaultdict(list)
-        self.gear: dict[Source, list[tuple[Gear, Site | None]]] = {}
+        self.enablers: dict[str, list[EntityId]] = defaultdict(list)
+        self.gear: dict[EntityId, list[tuple[Gear, BoundFormula | None]]] = {}
         self.exclusions: dict[str, set[str]] = defaultdict(set)
         self.improvable: list[str] = []
         self.cards_with_choice: set[str] = set()
         # The other formulas of each entity and of the ruleset (None), by their path inside it.
-        self.formulas: dict[Source | None, dict[tuple[str | int, ...], Site]] = defaultdict(dict)
+        self.formulas: dict[EntityId | None, dict[tuple[str | int, ...], BoundFormula]] = defaultdict(dict)
 
         self.references: dict[str, Key | None] = {}
         # Answers read off the graph, which an edit of numbers alone leaves true.
         self.wiring: dict[object, frozenset[Key]] = {}
         self.caches: dict[object, Any] = {}
 
-    def _index(self, section: str) -> Index:
+    def _index(self, section: str) -> NameIndex:
         noun = self.rules.class_rules.word if section == "classes" else NOUNS[section]
         entries = self.stats if section == "stats" else getattr(self.rules, section)
-        return Index(noun, entries, lambda identifier: self.name(section, identifier))
+        return NameIndex(noun, entries, lambda identifier: self.name(section, identifier))
 
     def locale(self, typed: str | None) -> str | None:
-        return typed and Index("locale", self.rules.locales, str).find(typed)
+        return typed and NameIndex("locale", self.rules.locales, str).find(typed)
 
     def translated(self, text: str, locale: str | None = None) -> str:
         """Text, or what the locale tables have under it: in the wanted locale, else the first that has it."""
@@ -118,7 +126,7 @@ class Book:
         name = self.translated(key := f"stats/group/{group}", locale)
         return titled(group) if name == key else name
 
-    def entity(self, source: Source) -> Entity:
+    def entity(self, source: EntityId) -> Entity:
         entity: Entity = getattr(self.rules, source.section)[source.id]
         return entity
 
@@ -129,7 +137,7 @@ class Book:
         """The class whose levels a class or subclass counts."""
         return self.parents.get(name, name)
 
-    def class_of(self, source: Source | None) -> str:
+    def class_of(self, source: EntityId | None) -> str:
         return self.root(source.id) if source and source.section == "classes" else NO_CLASS
 
     def cap(self, name: str) -> int | None:

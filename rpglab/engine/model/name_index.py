@@ -9,7 +9,7 @@ from rpglab.errors import BuildError, suggest
 from rpglab.text import fold, joined, loose
 
 
-class Index:
+class NameIndex:
     def __init__(self, noun: str, ids: Iterable[str], display: Callable[[str], str]) -> None:
         self.noun, self.display = noun, display
         self.by_fold = {fold(identifier): identifier for identifier in ids}

@@ -16,7 +16,7 @@ ALL_ACTIONS, CHOSEN = "all_actions", "chosen"
 NO_CLASS = ""
 
 
-class Source(NamedTuple):
+class EntityId(NamedTuple):
     """Something that a character can hold: a section of the ruleset, and an id in it."""
 
     section: str
@@ -27,16 +27,16 @@ class Source(NamedTuple):
         return ("held", self.section, self.id)
 
 
-CHARACTER = Source("character", "")
+CHARACTER = EntityId("character", "")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Site:
+class BoundFormula:
     """A formula in its place."""
 
     formula: Formula
     path: KeyPath
-    source: Source | None = None
+    source: EntityId | None = None
     # The quantity that it is a part of.
     feeds: Key | None = None
     # Names that mean something only here, such as `value` in a suffix.
@@ -48,29 +48,29 @@ class Site:
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class CompiledModifier:
     """One modifier of one stat."""
 
-    source: Source
+    source: EntityId
     kind: str
-    amount: Site
-    when: Site | None
+    amount: BoundFormula
+    when: BoundFormula | None
     # An effect holds only while its ability is in use.
     is_effect: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class StatRules:
-    base: Site
-    lowest: Site | None
-    highest: Site | None
+class CompiledStat:
+    base: BoundFormula
+    lowest: BoundFormula | None
+    highest: BoundFormula | None
     is_action: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class CheckRules:
-    rating: Site
-    ceiling: Site | None
-    inputs: dict[str, Site]
-    rolls: dict[str, Site]
-    outcomes: dict[str, Site]
+class CompiledCheck:
+    rating: BoundFormula
+    ceiling: BoundFormula | None
+    inputs: dict[str, BoundFormula]
+    rolls: dict[str, BoundFormula]
+    outcomes: dict[str, BoundFormula]

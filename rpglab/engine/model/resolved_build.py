@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rpglab.engine.model.records import NO_CLASS, Rule, Site, Source
+from rpglab.engine.model.records import NO_CLASS, BoundFormula, CompiledModifier, EntityId
 from rpglab.schema.models.entities import Bonus, Gear
 
 
 class Holding(NamedTuple):
-    source: Source
+    source: EntityId
     times: int = 1
     from_level: int = 0
     # The class through which an ability was picked.
@@ -20,7 +20,7 @@ class Holding(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class ResolvedBuild:
     name: str = ""
     is_named: bool = False
     level: int = 1
@@ -29,8 +29,8 @@ class Plan:
     # By class: the subclass that it has or will have, and the one that the build asked for.
     subclasses: Mapping[str, str] = field(default_factory=dict)
     named_subclasses: Mapping[str, str] = field(default_factory=dict)
-    stats: Mapping[str, Site] = field(default_factory=dict)
-    modifiers: tuple[tuple[str, Rule], ...] = ()
+    stats: Mapping[str, BoundFormula] = field(default_factory=dict)
+    modifiers: tuple[tuple[str, CompiledModifier], ...] = ()
     bonuses: tuple[Bonus, ...] = ()
     improve: tuple[str, ...] = ()
     # People, estate, cards, conditions, equipped items and the abilities that nothing else grants.

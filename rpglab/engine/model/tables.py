@@ -21,7 +21,7 @@ from rpglab.text import fold, loose, number_text
 
 
 @dataclass(frozen=True)
-class TableRules:
+class CompiledTable:
     """Each dict is by column, in the form of `text.loose`."""
 
     key: str
@@ -84,7 +84,7 @@ def _in_order(row: Any, columns: list[str]) -> list[Any]:
     return list(row)
 
 
-def compile_tables(document: Document, problems: list[str]) -> dict[str, TableRules]:
+def compile_tables(document: Document, problems: list[str]) -> dict[str, CompiledTable]:
     """The tables that can be read, by folded id. The faults of all go into `problems`."""
     tables = {}
     for name, table in document.rules().tables.items():
@@ -95,7 +95,7 @@ def compile_tables(document: Document, problems: list[str]) -> dict[str, TableRu
     return tables
 
 
-def _compiled(document: Document, name: str, table: Table, problems: list[str]) -> TableRules:
+def _compiled(document: Document, name: str, table: Table, problems: list[str]) -> CompiledTable:
     def refusal(message: str) -> RulesetError:
         return RulesetError(document.located(("tables", name), message))
 
@@ -142,7 +142,7 @@ def _compiled(document: Document, name: str, table: Table, problems: list[str]) 
         for column in names
         if column != key
     }
-    return TableRules(
+    return CompiledTable(
         key, names, {column: tuple(row[column] for row in rows.values()) for column in names}, lookups
     )
 

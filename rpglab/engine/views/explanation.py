@@ -8,13 +8,13 @@ from functools import partial
 
 import pandas as pd
 
-from rpglab.engine.evaluation.evaluator import Frame, View
+from rpglab.engine.evaluation.evaluator import Evaluator, View
 from rpglab.engine.evaluation.results import Query, Reported, one
 from rpglab.engine.evaluation.rows import Rows
 from rpglab.engine.evaluation.trace import Part, Read
-from rpglab.engine.model.compiled_rules import Book
-from rpglab.engine.model.records import CHARACTER, NO_CLASS, Key, Site
-from rpglab.engine.model.resolved_build import Plan
+from rpglab.engine.model.compiled_rules import CompiledRules
+from rpglab.engine.model.records import CHARACTER, NO_CLASS, BoundFormula, Key
+from rpglab.engine.model.resolved_build import ResolvedBuild
 from rpglab.errors import Error
 from rpglab.formula.rolls import mean_of
 from rpglab.formula.show import shown
@@ -38,16 +38,16 @@ _ROLES = {
 
 
 @dataclass(frozen=True)
-class Step:
+class ExplanationStep:
     label: str
     value: str
     formula: str = ""
     # Whose rule it is, and where that is written.
     source: str = ""
     place: str = ""
-    steps: tuple[Step, ...] = ()
+    steps: tuple[ExplanationStep, ...] = ()
 
-    def walk(self, depth: int = 0) -> Iterator[tuple[int, Step]]:
+    def walk(self, depth: int = 0) -> Iterator[tuple[int, ExplanationStep]]:
         yield depth, self
         for step in self.steps:
             yield from step.walk(depth + 1)
@@ -56,7 +56,7 @@ class Step:
 class Explanation:
     """Where a number comes from. It shows as a tree, in a notebook and in a terminal."""
 
-    def __init__(self, value: Reported, title: str, root: Step) -> None:
+    def __init__(self, value: Reported, title: str, root: ExplanationStep) -> None:
         self.value, self._title, self._root = value, title, root
 
     def to_frame(self) -> pd.DataFrame:
@@ -90,71 +90,79 @@ def value_text(column: Column) -> str:
 
 
 class _Telling:
-    def __init__(self, book: Book) -> None:
-        self.book = book
+    def __init__(self, compiled: CompiledRules) -> None:
+        self.compiled = compiled
         self.told: set[tuple[View, Key]] = set()
 
-    def origin(self, site: Site) -> tuple[str, str]:
+    def origin(self, site: BoundFormula) -> tuple[str, str]:
         source, path = site.source, site.path
         if source == CHARACTER or path[:1] == ("build",):
             return "the build's own", ""
-        place = self.book.document.located(path, "").removesuffix(": ")
+        place = self.compiled.document.located(path, "").removesuffix(": ")
         if source:
-            return self.book.name(source.section, source.id.partition(":")[0]), place
+            return self.compiled.name(source.section, source.id.partition(":")[0]), place
         return "default" if path[-1:] == ("default",) or path[:2] == ("class_rules", "values") else "", place
 
-    def reads(self, reads: Sequence[Read], depth: int) -> tuple[Step, ...]:
-        once = {(read.frame.view, read.key): read for read in reads if read.key[0] not in ("true", "false")}
+    def reads(self, reads: Sequence[Read], depth: int) -> tuple[ExplanationStep, ...]:
+        once = {
+            (read.evaluator.view, read.key): read for read in reads if read.key[0] not in ("true", "false")
+        }
         return tuple(self.quantity(read, depth) for read in once.values())
 
-    def part(self, part: Part, depth: int, label: str = "") -> Step:
+    def part(self, part: Part, depth: int, label: str = "") -> ExplanationStep:
         label, value = label or _ROLES.get(part.role, part.role) or "value", value_text(part.value)
         if part.site is None:
-            return self.quantity(part.reads[0], depth) if part.reads else Step(label, value)
+            return self.quantity(part.reads[0], depth) if part.reads else ExplanationStep(label, value)
         formula = part.site.formula
         if part.role == "when":
             value = "no" if item(part.value) == Number(0.0) else "yes"
         text = "" if isinstance(formula.tree, Number) else " ".join(formula.text.split())
         source, place = self.origin(part.site)
         source = "" if label.startswith(f"{source}:") else source
-        return Step(label, value, text, source, place, self.reads(part.reads, depth + 1))
+        return ExplanationStep(label, value, text, source, place, self.reads(part.reads, depth + 1))
 
-    def quantity(self, read: Read, depth: int) -> Step:
-        frame, key = read.frame, read.key
-        label, value = read.name, value_text(frame.known[key])
+    def quantity(self, read: Read, depth: int) -> ExplanationStep:
+        evaluator, key = read.evaluator, read.key
+        label, value = read.name, value_text(evaluator.known[key])
         if key[0] == "own" and depth and key[1] != NO_CLASS:
-            label = f"{self.book.name('classes', key[1])}: {key[2]}"
-        if not (parts := frame.parts[key]):
-            return Step(label, value, source="knob" if key[0] == "knob" else "")
-        if (frame.view, key) in self.told or depth > _DEEPEST:
-            return Step(label, value, source="as above" if depth <= _DEEPEST else "explain this on its own")
-        self.told.add((frame.view, key))
+            label = f"{self.compiled.name('classes', key[1])}: {key[2]}"
+        if not (parts := evaluator.parts[key]):
+            return ExplanationStep(label, value, source="knob" if key[0] == "knob" else "")
+        if (evaluator.view, key) in self.told or depth > _DEEPEST:
+            return ExplanationStep(
+                label, value, source="as above" if depth <= _DEEPEST else "explain this on its own"
+            )
+        self.told.add((evaluator.view, key))
         if len(parts) == 1 and parts[0].site and parts[0].role in ("", "base"):
             return self.part(parts[0], depth, label)
         if key[0] == "suffix":
             return self.part(parts[1]._replace(reads=parts[0].reads + parts[1].reads), depth, label)
         how = {"max": "the highest class's", "first": "the earliest class's", "sum": "the sum over classes"}
         formula = how[parts[0].role] if key[0] == "class" else ""
-        return Step(label, value, formula, steps=tuple(self.part(part, depth + 1) for part in parts))
+        return ExplanationStep(
+            label, value, formula, steps=tuple(self.part(part, depth + 1) for part in parts)
+        )
 
 
-def explained(book: Book, plan: Plan, level: int, wanted: Query) -> Explanation:
-    frame = Frame(book, Rows.along([(plan, [level])]), tracing=True)
-    value, telling = one(frame, wanted), _Telling(book)
-    parts = frame.traced(wanted.work, wanted.name)[1]
+def explained(compiled: CompiledRules, resolved: ResolvedBuild, level: int, wanted: Query) -> Explanation:
+    evaluator = Evaluator(compiled, Rows.along([(resolved, [level])]), tracing=True)
+    value, telling = one(evaluator, wanted), _Telling(compiled)
+    parts = evaluator.traced(wanted.work, wanted.name)[1]
     if not parts:
-        frame.result(partial(Frame.get, key=("stat", wanted.name)), wanted.name)
-        root = telling.quantity(Read(wanted.name, frame, ("stat", wanted.name)), 0)
+        evaluator.result(partial(Evaluator.get, key=("stat", wanted.name)), wanted.name)
+        root = telling.quantity(Read(wanted.name, evaluator, ("stat", wanted.name)), 0)
     elif parts[0].site and isinstance(parts[0].site.formula.tree, Name) and parts[0].reads:
         root = telling.quantity(parts[0].reads[0], 0)
     else:
-        root = Step(wanted.name, value_text(parts[0].value), steps=telling.reads(parts[0].reads, 1))
+        root = ExplanationStep(
+            wanted.name, value_text(parts[0].value), steps=telling.reads(parts[0].reads, 1)
+        )
     if (
-        book.settings.round
+        compiled.settings.round
         and not isinstance(value, str)
         and "mean" not in root.value
         and number_text(value) != root.value
     ):
-        root = Step(root.label, number_text(value), "rounded", steps=(root,))
-    at_level = f", at level {level}" if book.settings.max_level > 1 else ""
-    return Explanation(value, f"{wanted.label} of {plan.name}{at_level}", root)
+        root = ExplanationStep(root.label, number_text(value), "rounded", steps=(root,))
+    at_level = f", at level {level}" if compiled.settings.max_level > 1 else ""
+    return Explanation(value, f"{wanted.label} of {resolved.name}{at_level}", root)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from rpglab.exchange.spreadsheets.headings import as_formula_name, parts
-from rpglab.exchange.spreadsheets.imported_table import Column, Import, Source, Value
+from rpglab.exchange.spreadsheets.imported_table import CellValue, Import, ImportedColumn, ImportedTable
 from rpglab.formula.notation import plain_signs, spelt
 from rpglab.schema.models.ruleset import MAX_LEVEL
 from rpglab.schema.readers.cells import is_dash
@@ -18,7 +18,7 @@ _LEVELS = re.compile(rf"(?i)(?:(?:level|lvl|lv)\.? ?)?{_LEVEL}(?: ?(?:-|to) ?{_L
 _CLASS_KEYS = ("description", "parent", "at_level", "max_level", "multiclass", "exp_curve")
 
 
-def _levels(source: Source, heading: str) -> list[range]:
+def _levels(source: ImportedTable, heading: str) -> list[range]:
     found = []
     for row, cell in enumerate(source.cells(heading)):
         match = _LEVELS.fullmatch(plain_signs(cell or ""))
@@ -35,7 +35,7 @@ def _levels(source: Source, heading: str) -> list[range]:
     return found
 
 
-def _check_levels(source: Source, heading: str, rows: list[int], levels: list[range]) -> None:
+def _check_levels(source: ImportedTable, heading: str, rows: list[int], levels: list[range]) -> None:
     # A row that could not be read leaves a gap, which is no second fault.
     if levels[rows[0]][0] != 1 and all(levels) and not source.grid.problems:
         source.refuse(rows[0], heading, "This class starts above level 1. Add a row for level 1.")
@@ -51,7 +51,7 @@ def _check_levels(source: Source, heading: str, rows: list[int], levels: list[ra
             source.into.warnings.append(f"{source.places[row]}: {message}")
 
 
-def _filled(source: Source, column: Column, rows: list[int]) -> list[Value]:
+def _filled(source: ImportedTable, column: ImportedColumn, rows: list[int]) -> list[CellValue]:
     """Before a class gets something, an empty cell is none of it. Later it could as well mean "as above"."""
     values = [column.values[row] for row in rows]
     for row, (above, value) in zip(rows[1:], pairwise(values), strict=True):
@@ -63,21 +63,21 @@ def _filled(source: Source, column: Column, rows: list[int]) -> list[Value]:
 def _features(into: Import, name: str, granted: dict[int, list[str]]) -> list[dict[str, Any]]:
     """Those of the table, and any others that the class has already."""
     listed = {ability for abilities in granted.values() for ability in abilities}
-    earlier = into.book.rules.classes.get(name)
+    earlier = into.compiled.rules.classes.get(name)
     for feature in earlier.features if earlier else ():
         granted[feature.level] += [
-            a for a in feature.abilities if into.book.index["abilities"].get(a) not in listed
+            a for a in feature.abilities if into.compiled.index["abilities"].get(a) not in listed
         ]
     return [{"level": level, "abilities": granted[level]} for level in sorted(granted) if granted[level]]
 
 
-def _set_value(into: Import, name: str, column: Column, value: Value) -> None:
+def _set_value(into: Import, name: str, column: ImportedColumn, value: CellValue) -> None:
     into.changes["classes", name, "values", column.id] = value
     if not column.is_class_value:
         into.new_stat(column, f"class.{column.id}")
 
 
-def _read_from_table(into: Import, name: str, table: str, columns: list[Column]) -> None:
+def _read_from_table(into: Import, name: str, table: str, columns: list[ImportedColumn]) -> None:
     setters = []
     for column in columns:
         lookup = f"{table}.{spelt(column.id)}(classlevel)"
@@ -86,13 +86,13 @@ def _read_from_table(into: Import, name: str, table: str, columns: list[Column])
             setters.append({"stat": column.id, "set": lookup, "when": "classes == 1"})
         else:
             _set_value(into, name, column, lookup)
-    earlier = into.book.document.get(("classes", name, "modifiers")) or []
+    earlier = into.compiled.document.get(("classes", name, "modifiers")) or []
     kept = [modifier for modifier in earlier if not str(modifier.get("set")).startswith(f"{table}.")]
     if kept + setters != earlier:
         into.changes["classes", name, "modifiers"] = kept + setters
 
 
-def class_table(source: Source) -> None:
+def class_table(source: ImportedTable) -> None:
     into = source.into
     if heading := source.take("class"):
         names = source.ids("classes", heading, repeats=True)
@@ -134,7 +134,7 @@ def class_table(source: Source) -> None:
             into.changes["classes", name, "features"] = _features(into, name, granted)
 
 
-def class_list(source: Source) -> None:
+def class_list(source: ImportedTable) -> None:
     into = source.into
     names = source.ids("classes", source.take_key("id", "class", "name"))
     for key in ("name", *_CLASS_KEYS):

@@ -9,7 +9,7 @@ from typing import Any
 from rpglab.engine.model.records import ALL_ACTIONS, CHOSEN
 from rpglab.errors import RulesetError, suggest
 from rpglab.exchange.spreadsheets.headings import as_formula_name, as_id, parts
-from rpglab.exchange.spreadsheets.imported_table import Column, Source, Value
+from rpglab.exchange.spreadsheets.imported_table import CellValue, ImportedColumn, ImportedTable
 from rpglab.formula.notation import plain_signs
 from rpglab.schema.models.fields import read_number
 from rpglab.schema.readers.cells import is_dash
@@ -18,7 +18,7 @@ _AMOUNT = r"[+-] ?(?:\d+(?:[.,/]\d+)?[¼-¾]?|[¼-¾])"
 _EFFECT = re.compile(rf"(?P<first>{_AMOUNT}) (?:to )?(?P<after>.+)|(?P<before>.+?):? ?(?P<last>{_AMOUNT})")
 
 
-def _number(source: Source, row: int, heading: str, cell: str | None) -> int | float:
+def _number(source: ImportedTable, row: int, heading: str, cell: str | None) -> int | float:
     try:
         if (number := read_number(re.sub(r"(?<=[+\-−–]) ", "", cell or ""))) is not None:
             return number
@@ -31,26 +31,26 @@ def _number(source: Source, row: int, heading: str, cell: str | None) -> int | f
     return 0
 
 
-def _stat(source: Source, row: int, heading: str, typed: str) -> str:
-    index = source.into.book.index["stats"]
+def _stat(source: ImportedTable, row: int, heading: str, typed: str) -> str:
+    index = source.into.compiled.index["stats"]
     if as_id(typed) in (ALL_ACTIONS, CHOSEN):
         return as_id(typed)
     if source.into.is_new:
-        source.into.new_stat(Column(as_formula_name(typed), typed, []), None)
+        source.into.new_stat(ImportedColumn(as_formula_name(typed), typed, []), None)
     elif not index.get(typed):
         source.refuse(row, heading, index.complaint(typed))
     return index.get(typed) or as_formula_name(typed)
 
 
-def _card(source: Source, row: int, typed: str, new: list[str]) -> str:
-    known = source.into.book.index["traits"]
+def _card(source: ImportedTable, row: int, typed: str, new: list[str]) -> str:
+    known = source.into.compiled.index["traits"]
     if (name := known.get(typed) or as_id(typed)) not in new and not known.get(typed):
         fix = suggest(typed, filter(None, [*new, *known.by_fold.values()]))
         source.refuse(row, "excludes", f"There is no card `{typed}`.{fix}")
     return name
 
 
-def _effects(source: Source, row: int, cell: str) -> Iterator[tuple[str, Value]]:
+def _effects(source: ImportedTable, row: int, cell: str) -> Iterator[tuple[str, CellValue]]:
     for part in re.split(r"[;|\n、]|,(?!\d)", plain_signs(cell)):
         if found := _EFFECT.fullmatch(part.strip()[:200]):
             amount = _number(source, row, "effect", found["first"] or found["last"])
@@ -60,7 +60,7 @@ def _effects(source: Source, row: int, cell: str) -> Iterator[tuple[str, Value]]
             source.refuse(row, "effect", f"`{part.strip()[:60]}` is not an effect. {fix}")
 
 
-def _modifiers(source: Source) -> list[list[dict[str, Any]]]:
+def _modifiers(source: ImportedTable) -> list[list[dict[str, Any]]]:
     """For each row: from its `stat` and `add`, its `effect`, and the columns named after stats."""
     stats = source.texts("stat")
     amounts = source.texts("add") if any(stats) else stats
@@ -84,7 +84,7 @@ def _modifiers(source: Source) -> list[list[dict[str, Any]]]:
     return rows
 
 
-def deck(source: Source) -> None:
+def deck(source: ImportedTable) -> None:
     into = source.into
     if not (cost_heading := source.take("cost")):
         raise RulesetError(f"{source.grid.place}: A deck needs a column `cost`. Add one.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from rpglab.exchange.spreadsheets.headings import as_formula_name, as_id, meaning
-from rpglab.exchange.spreadsheets.imported_table import Column, Source
+from rpglab.exchange.spreadsheets.imported_table import ImportedColumn, ImportedTable
 from rpglab.formula.notation import spelt
 from rpglab.schema.models.fields import read_number
 from rpglab.schema.models.ruleset import MAX_LEVEL
@@ -16,12 +16,12 @@ def _level_or(name: str) -> str:
     return "level" if meaning(name) == "level" else name
 
 
-def _name(column: Column) -> str:
+def _name(column: ImportedColumn) -> str:
     """A column, unlike a stat, may have a reserved name such as `level`."""
     return _level_or(column.id.removeprefix("col_") or column.id)
 
 
-def _keys(source: Source, heading: str) -> list[Any]:
+def _keys(source: ImportedTable, heading: str) -> list[Any]:
     cells = source.cells(heading)
     numbers = [read_number(cell or "") for cell in cells]
     by_number = any(number is not None for number in numbers)
@@ -38,7 +38,9 @@ def _keys(source: Source, heading: str) -> list[Any]:
     return keys
 
 
-def _as_characters(source: Source, table: str, heading: str, keys: list[Any], columns: list[Column]) -> None:
+def _as_characters(
+    source: ImportedTable, table: str, heading: str, keys: list[Any], columns: list[ImportedColumn]
+) -> None:
     """With no game to go into, the enemies themselves are what there is to compare."""
     into = source.into
     whole = [column for column in columns if None not in column.values]
@@ -59,7 +61,7 @@ def _as_characters(source: Source, table: str, heading: str, keys: list[Any], co
         into.top_level = int(max(keys))
 
 
-def enemies(source: Source) -> None:
+def enemies(source: ImportedTable) -> None:
     into, table = source.into, as_formula_name(source.name)
     heading = source.take_key("enemy", "name", "id", "challenge", "level")
     keys = _keys(source, heading)

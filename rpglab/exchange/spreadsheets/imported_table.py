@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any, TypeAlias
 
-from rpglab.engine.model.compiled_rules import Book
+from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.model.references import RESERVED
 from rpglab.engine.model.tables import cell_node
 from rpglab.errors import Error, RulesetError
@@ -23,7 +23,7 @@ from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import fold, loose
 
 # A number, or the text of a roll or a formula.
-Value: TypeAlias = int | float | str
+CellValue: TypeAlias = int | float | str
 
 _TRUTHS = {"yes": 1, "true": 1, "no": 0, "false": 0, "none": 0}
 _WITH_UNIT = re.compile(r"([+-]?[\d.,]{1,30}) ?(%|[^\W\d_]{1,12}\.?)")
@@ -33,7 +33,7 @@ _WITH_UNIT = re.compile(r"([+-]?[\d.,]{1,30}) ?(%|[^\W\d_]{1,12}\.?)")
 class Import:
     """What all the imported tables add up to."""
 
-    book: Book
+    compiled: CompiledRules
     # Whether there is no ruleset to go into; and whether, besides, there is only one table.
     is_new: bool
     is_alone: bool = False
@@ -51,16 +51,16 @@ class Import:
 
     def entry(self, section: str, name: str, place: str) -> str:
         """The id of the entry that a cell names. It is made if the ruleset has none."""
-        if found := self.book.index[section].get(name):
+        if found := self.compiled.index[section].get(name):
             return found
         if not (identifier := as_id(name)):
             self.problems.append(f"{place}: `{name}` cannot be a name. Use a letter or a digit in it.")
         self.changes.setdefault((section, identifier), named(identifier, name))
         return identifier
 
-    def new_stat(self, column: Column, formula: str | None) -> None:
+    def new_stat(self, column: ImportedColumn, formula: str | None) -> None:
         definition = {"default": 0} if formula is None else {"formula": formula}
-        known = [*self.book.class_values, *self.book.stats]
+        known = [*self.compiled.class_values, *self.compiled.stats]
         near = get_close_matches(column.id, known, cutoff=0.75) or [
             n for n in known if column.id.startswith(f"{n}_")
         ]
@@ -72,18 +72,18 @@ class Import:
 
 
 @dataclass(frozen=True)
-class Column:
+class ImportedColumn:
     """A column of numbers. `values` has None for an empty cell."""
 
     id: str
     label: str
-    values: list[Value | None]
+    values: list[CellValue | None]
     # What the ruleset already has of this name.
     is_stat: bool = False
     is_class_value: bool = False
 
 
-class Source:
+class ImportedTable:
     def __init__(self, grid: Grid, name: str, into: Import) -> None:
         if len(grid.rows) > 1 and meaning(word := next(filter(None, grid.rows[-1][1]), "")) == "total":
             into.warnings.append(f"{grid.rows[-1][0]}: The row `{word}` is left out.")
@@ -134,15 +134,17 @@ class Source:
                 )
         return found
 
-    def rest(self, *, formulas: bool = False, as_typed: bool = False) -> tuple[list[Column], list[str]]:
+    def rest(
+        self, *, formulas: bool = False, as_typed: bool = False
+    ) -> tuple[list[ImportedColumn], list[str]]:
         """The columns not yet taken: those of numbers, and the headings of those of words.
 
         Unless it is wanted `as_typed`, a column with the name of a stat or a class value stands for that.
         """
-        book = self.into.book
-        known = {*map(as_formula_name, self._unused), *map(fold, book.stats), *book.knobs, *RESERVED}
+        compiled = self.into.compiled
+        known = {*map(as_formula_name, self._unused), *map(fold, compiled.stats), *compiled.knobs, *RESERVED}
         names = known if formulas else None
-        columns: dict[str, Column] = {}
+        columns: dict[str, ImportedColumn] = {}
         words = []
         for heading in self._unused:
             if (column := self._column(heading, names)) is None:
@@ -161,7 +163,7 @@ class Source:
             message = f"These columns hold words, and are left out: {shown}.{advice}"
             self.into.left_out.setdefault(message, []).append(self.grid.place)
 
-    def _column(self, heading: str, names: set[str] | None) -> Column | None:
+    def _column(self, heading: str, names: set[str] | None) -> ImportedColumn | None:
         unit = _unit(cells := self.cells(heading))
         values = [_value(cell, unit, names) if cell else None for cell in cells]
         faulty = [row for row, cell in enumerate(cells) if cell and values[row] is None]
@@ -181,20 +183,27 @@ class Source:
             unit == "%" and "%" in heading
         )
         label = f"{heading} ({unit})" if unit and not is_said else heading
-        return Column(as_formula_name(heading), label, values)
+        return ImportedColumn(as_formula_name(heading), label, values)
 
-    def _matched(self, column: Column, heading: str) -> Column:
-        book = self.into.book
-        name = column.id if column.id in book.class_values else book.index["stats"].get(heading) or column.id
-        name = f"col_{name}" if name in book.knobs else name
-        column = replace(
-            column, id=name, is_stat=name in book.stats, is_class_value=fold(name) in book.class_values
+    def _matched(self, column: ImportedColumn, heading: str) -> ImportedColumn:
+        compiled = self.into.compiled
+        name = (
+            column.id
+            if column.id in compiled.class_values
+            else compiled.index["stats"].get(heading) or column.id
         )
-        if (column.is_stat or column.is_class_value) and not any(map(is_random, _formulas(book, name))):
+        name = f"col_{name}" if name in compiled.knobs else name
+        column = replace(
+            column,
+            id=name,
+            is_stat=name in compiled.stats,
+            is_class_value=fold(name) in compiled.class_values,
+        )
+        if (column.is_stat or column.is_class_value) and not any(map(is_random, _formulas(compiled, name))):
             self._without_rolls(column, heading)
         return column
 
-    def _without_rolls(self, column: Column, heading: str) -> None:
+    def _without_rolls(self, column: ImportedColumn, heading: str) -> None:
         """Where the ruleset holds a number, a roll is a mistake, but for `d8` as the size of a die."""
         for row, value in enumerate(column.values):
             size = re.fullmatch(r"1?[dдкw](\d{1,9})", str(value).lower())
@@ -206,10 +215,10 @@ class Source:
                 break
 
 
-def _formulas(book: Book, name: str) -> Iterator[str | None]:
-    yield from (site.formula.text for site in book.class_values.get(fold(name), {}).values())
-    if name in book.stats:
-        yield from (book.stats[name].formula, book.stats[name].default)
+def _formulas(compiled: CompiledRules, name: str) -> Iterator[str | None]:
+    yield from (site.formula.text for site in compiled.class_values.get(fold(name), {}).values())
+    if name in compiled.stats:
+        yield from (compiled.stats[name].formula, compiled.stats[name].default)
 
 
 def _unit(cells: list[str | None]) -> str:
@@ -221,7 +230,7 @@ def _unit(cells: list[str | None]) -> str:
     return units.pop() if len(units) == 1 and not has_bare else ""
 
 
-def _value(cell: str, unit: str = "", names: set[str] | None = None) -> Value | None:
+def _value(cell: str, unit: str = "", names: set[str] | None = None) -> CellValue | None:
     """A cell as a number or a roll, or as a formula if `names` are given; None if it is words."""
     if is_dash(cell) or fold(cell) in _TRUTHS:
         return _TRUTHS.get(fold(cell), 0)

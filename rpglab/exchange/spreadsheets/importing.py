@@ -16,7 +16,7 @@ from rpglab.exchange.spreadsheets.classes import class_list, class_table
 from rpglab.exchange.spreadsheets.decks import deck
 from rpglab.exchange.spreadsheets.enemies import enemies
 from rpglab.exchange.spreadsheets.headings import as_formula_name, meaning
-from rpglab.exchange.spreadsheets.imported_table import Import, Source
+from rpglab.exchange.spreadsheets.imported_table import Import, ImportedTable
 from rpglab.exchange.starter import is_example, without_example
 from rpglab.schema.readers import layers
 from rpglab.schema.readers.files import file_path
@@ -25,7 +25,7 @@ from rpglab.schema.readers.shapes import KeyPath
 from rpglab.schema.readers.workbooks import read_workbook
 from rpglab.text import counted, joined, loose, titled
 
-KINDS: dict[str, Callable[[Source], None]] = {
+KINDS: dict[str, Callable[[ImportedTable], None]] = {
     "class_table": class_table,
     "class_list": class_list,
     "enemies": enemies,
@@ -100,7 +100,7 @@ def _kind(grid: Grid, title: str) -> str:
 def _name(kind: str, title: str, path: Path, into: Import, *, several: bool, several_files: bool) -> str:
     if kind == "enemies" and not several:
         # Imported again, alone or not, a file must replace its table and not leave a stale twin.
-        tables = into.book.rules.tables
+        tables = into.compiled.rules.tables
         is_own = as_formula_name(path.stem) in tables or (several_files and "enemies" not in tables)
         return path.stem if is_own else "enemies"
     is_named = title and loose(title).rstrip("0123456789") not in _UNNAMED_SHEETS
@@ -108,20 +108,20 @@ def _name(kind: str, title: str, path: Path, into: Import, *, several: bool, sev
 
 
 def _set_levels(into: Import) -> None:
-    book, cut = into.book, dict[tuple[int, str], list[str]]()
-    top = book.settings.max_level
-    is_unset = not book.classes and book.document.get("settings.max_level") is None
+    compiled, cut = into.compiled, dict[tuple[int, str], list[str]]()
+    top = compiled.settings.max_level
+    is_unset = not compiled.classes and compiled.document.get("settings.max_level") is None
     if (into.is_new and (into.top_level or not into.has_open_levels)) or (is_unset and into.last_levels):
         into.changes["settings", "max_level"] = top = into.top_level or 1
-    elif into.top_level > top and set(book.classes) <= set(into.last_levels):
+    elif into.top_level > top and set(compiled.classes) <= set(into.last_levels):
         # With other classes about, more levels would take them where their rules were never meant to go.
         into.warnings.append(
             f"`settings.max_level` is raised from {top} to {into.top_level}, to fit the tables."
         )
         into.changes["settings", "max_level"] = top = into.top_level
     for name, last in into.last_levels.items():
-        entry = into.book.rules.classes.get(name)
-        cap = book.top_level(name) if entry and (book.cap(name) or entry.max_level) else top
+        entry = into.compiled.rules.classes.get(name)
+        cap = compiled.top_level(name) if entry and (compiled.cap(name) or entry.max_level) else top
         if last < cap and not (entry and entry.parent):
             into.changes["classes", name, "max_level"] = last
             if entry:
@@ -153,7 +153,7 @@ def _nested(changes: dict[KeyPath, Any]) -> dict[str, Any]:
 def _read(
     files: dict[Path, dict[str, Grid]], base: Ruleset, kind: str | None, name: str | None, *, is_new: bool
 ) -> Import:
-    found = Import(base._book, is_new, is_alone=is_new and sum(map(len, files.values())) == 1)
+    found = Import(base._compiled, is_new, is_alone=is_new and sum(map(len, files.values())) == 1)
     for path, grids in files.items():
         for title, grid in grids.items():
             found.problems += grid.problems
@@ -165,7 +165,7 @@ def _read(
                     own_kind, title, path, found, several=len(grids) > 1, several_files=len(files) > 1
                 )
                 if grid.rows:
-                    KINDS[own_kind](Source(grid, own_name, found))
+                    KINDS[own_kind](ImportedTable(grid, own_name, found))
             except RulesetError as problem:
                 found.problems.append(str(problem))
     for message, (place, *others) in found.left_out.items():
@@ -177,7 +177,7 @@ def _read(
 def import_table(
     file: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
     *,
-    into: Ruleset | layers.Source | None = None,
+    into: Ruleset | layers.RulesetSource | None = None,
     kind: str | None = None,
     name: str | None = None,
     sheet: str | None = None,

@@ -8,12 +8,17 @@ from rpglab.errors import DiceError, suggest
 from rpglab.formula.dialects.anydice import AnyDice
 from rpglab.formula.dialects.avrae import Avrae
 from rpglab.formula.dialects.foundry import Foundry
-from rpglab.formula.dialects.reader import LABEL, Reader
+from rpglab.formula.dialects.reader import LABEL, DialectReader
 from rpglab.formula.dialects.roll20 import Roll20
 from rpglab.formula.parse import check_length
 from rpglab.text import loose
 
-READERS: dict[str, type[Reader]] = {"roll20": Roll20, "foundry": Foundry, "avrae": Avrae, "anydice": AnyDice}
+READERS: dict[str, type[DialectReader]] = {
+    "roll20": Roll20,
+    "foundry": Foundry,
+    "avrae": Avrae,
+    "anydice": AnyDice,
+}
 CHAT_TOOLS = ("roll20", "foundry", "avrae")
 
 _ANYDICE = re.compile(

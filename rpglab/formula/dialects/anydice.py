@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import ClassVar, NoReturn
 
-from rpglab.formula.dialects.reader import NUMBER, Reader
+from rpglab.formula.dialects.reader import NUMBER, DialectReader
 
 _COMMENT = r"\\[^\\]*\\"
 _MAX_FACES = 1000
@@ -17,7 +17,7 @@ _HINTS = {
 }
 
 
-class AnyDice(Reader):
+class AnyDice(DialectReader):
     tool = "AnyDice"
     filler = rf"(?:\s|{_COMMENT})*"
     opening = rf"{filler}output(?=[\s\d\[(d-])"

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import ClassVar
 
-from rpglab.formula.dialects.reader import NUMBER, Modifier, Reader
+from rpglab.formula.dialects.reader import NUMBER, DialectReader, TypedModifier
 
 _NAMES = {"e": "!", "mi": "min", "ma": "max", "ph": "dh", "pl": "dl"}
 
 
-class Avrae(Reader):
+class Avrae(DialectReader):
     tool = "Avrae"
     opening = r"!(?:r|roll)\s"
     closing = r"(?<=\s)(?!.*\b(?:adv|dis|ea)\b)[a-z]{3}[a-z\s.,:'!]*"
@@ -51,8 +51,8 @@ class Avrae(Reader):
             return self.exploding_once(count, sides, modifiers, once)
         return self.dice(count, sides, modifiers)
 
-    def translated(self, modifiers: list[Modifier], sides: str) -> list[Modifier]:
-        found: list[Modifier] = []
+    def translated(self, modifiers: list[TypedModifier], sides: str) -> list[TypedModifier]:
+        found: list[TypedModifier] = []
         for typed, earlier in zip(modifiers, [None, *modifiers], strict=False):
             own = typed._replace(name=_NAMES.get(typed.name, typed.name))
             if own.name not in ("kh", "kl", "dh", "dl", "ro", "rr", "!", "min", "max"):

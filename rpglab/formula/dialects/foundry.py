@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import ClassVar
 
-from rpglab.formula.dialects.reader import BROWSER_FUNCTIONS, NUMBER, Modifier, Reader
+from rpglab.formula.dialects.reader import BROWSER_FUNCTIONS, NUMBER, DialectReader, TypedModifier
 
 _NAMES = {"r": "ro", "x": "!", "k": "kh", "d": "dl", "df": "cf"}
 _COMMAND = r"/(?:r|roll|gmr|gmroll|br|broll|blindroll|sr|selfroll|pr|publicroll)\s"
@@ -13,7 +13,7 @@ _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _KEEPS = ("kh", "kl", "dh", "dl")
 
 
-class Foundry(Reader):
+class Foundry(DialectReader):
     tool = "Foundry"
     opening = _COMMAND
     closing = "#.*"
@@ -37,7 +37,7 @@ class Foundry(Reader):
         self.expect(r"(?:#[^\]]*)?\]\]")
         return f"({inner})"
 
-    def dice(self, count: str, sides: str, modifiers: list[Modifier]) -> str:
+    def dice(self, count: str, sides: str, modifiers: list[TypedModifier]) -> str:
         if once := next((each for each in modifiers if each.name == "xo"), None):
             return self.exploding_once(count, sides, modifiers, once)
         if modifiers and (last := modifiers[-1]).name == "ms" and last.value is not None:
@@ -47,8 +47,8 @@ class Foundry(Reader):
             return f"({last.value} - {total})" if "<" in last.compare else f"({total} - {last.value})"
         return super().dice(count, sides, modifiers)
 
-    def translated(self, modifiers: list[Modifier], sides: str) -> list[Modifier]:
-        found: list[Modifier] = []
+    def translated(self, modifiers: list[TypedModifier], sides: str) -> list[TypedModifier]:
+        found: list[TypedModifier] = []
         for typed in modifiers:
             own = typed._replace(name=_NAMES.get(typed.name, typed.name))
             before = {each.name: each for each in found}
@@ -67,7 +67,9 @@ class Foundry(Reader):
             found.append(self._deducted(own, before, sides) if typed.name == "df" else own)
         return [each.inclusive() for each in found]
 
-    def _deducted(self, failure: Modifier, before: Mapping[str, Modifier], sides: str) -> Modifier:
+    def _deducted(
+        self, failure: TypedModifier, before: Mapping[str, TypedModifier], sides: str
+    ) -> TypedModifier:
         if (success := before.get("cs")) and success.value is not None:
             if failure.value is None:
                 if success.compare in _OPPOSITE:
@@ -77,7 +79,7 @@ class Foundry(Reader):
         self.unreadable(failure, "is supported only after `cs`, on other faces, as in `6d10cs>=6df=1`.")
 
 
-def _is_range(before: Mapping[str, Modifier], clamp: Modifier) -> bool:
+def _is_range(before: Mapping[str, TypedModifier], clamp: TypedModifier) -> bool:
     """Whether this makes a `min` and a `max` that cannot act on the same die."""
     both = {**before, clamp.name: clamp}
     if clamp.name in before or clamp.name not in ("min", "max"):

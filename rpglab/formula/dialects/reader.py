@@ -20,7 +20,7 @@ MAX_SPELT_OUT = 200
 BROWSER_FUNCTIONS = {name: name + "({})" for name in ("floor", "ceil", "abs")} | {"round": "floor({} + 0.5)"}
 
 
-class Modifier(NamedTuple):
+class TypedModifier(NamedTuple):
     """A modifier as the tool spells it, or, once it has been translated, as we do."""
 
     name: str
@@ -31,7 +31,7 @@ class Modifier(NamedTuple):
     def __str__(self) -> str:
         return f"{self.name}{self.compare.removeprefix('=')}{'' if self.value is None else self.value}"
 
-    def inclusive(self) -> Modifier:
+    def inclusive(self) -> TypedModifier:
         """A strict `<3` as `<=2`, which no tool reads differently."""
         if self.compare not in ("<", ">") or self.value is None:
             return self
@@ -44,7 +44,7 @@ class Modifier(NamedTuple):
         return COMPARISONS[self.compare or "="](face, self.value)
 
 
-class Reader:
+class DialectReader:
     """Whatever a subclass does not name is refused, so that nothing is read with the wrong meaning."""
 
     tool: ClassVar[str]
@@ -141,34 +141,34 @@ class Reader:
         self.expect(closing)
         return found
 
-    def modifiers(self) -> list[Modifier]:
+    def modifiers(self) -> list[TypedModifier]:
         found = []
         while typed := self.take(self.modifier):
             name, compare, digits = typed.groups("")
-            found.append(Modifier(name.lower(), compare, int(digits) if digits else None, typed.span()))
+            found.append(TypedModifier(name.lower(), compare, int(digits) if digits else None, typed.span()))
         return found
 
-    def dice(self, count: str, sides: str, modifiers: list[Modifier]) -> str:
+    def dice(self, count: str, sides: str, modifiers: list[TypedModifier]) -> str:
         return f"{count}d{sides}{spelt(self.translated(modifiers, sides))}"
 
-    def group(self, members: list[str], modifiers: list[Modifier]) -> str:
+    def group(self, members: list[str], modifiers: list[TypedModifier]) -> str:
         return f"{{{', '.join(members)}}}{spelt(self.translated(modifiers, ''))}"
 
-    def translated(self, modifiers: list[Modifier], sides: str) -> list[Modifier]:
+    def translated(self, modifiers: list[TypedModifier], sides: str) -> list[TypedModifier]:
         return modifiers
 
-    def unreadable(self, modifier: Modifier, why: str) -> NoReturn:
+    def unreadable(self, modifier: TypedModifier, why: str) -> NoReturn:
         typed = self.typed[slice(*modifier.span)].strip()
         self.refuse(modifier.span, f"{self.tool}'s `{typed}` {why}")
 
-    def faces(self, sides: str, modifier: Modifier) -> range:
+    def faces(self, sides: str, modifier: TypedModifier) -> range:
         if not sides.isdigit() or int(sides) > 1000:
             self.unreadable(modifier, "can be worked out here only on a die with 1 to 1,000 numbered sides.")
         return range(1, int(sides) + 1)
 
-    def united(self, modifiers: list[Modifier], sides: str) -> list[Modifier]:
+    def united(self, modifiers: list[TypedModifier], sides: str) -> list[TypedModifier]:
         """`rr1rr2` as `rr<=2`, for tools in which a repeated modifier acts once, on all the faces named."""
-        result: list[Modifier] = []
+        result: list[TypedModifier] = []
         for later in modifiers:
             if result and result[-1].name == later.name and later.name in ("ro", "rr", "!"):
                 earlier, faces = result.pop(), self.faces(sides, later)
@@ -188,7 +188,9 @@ class Reader:
             result.append(later)
         return result
 
-    def exploding_once(self, count: str, sides: str, modifiers: list[Modifier], once: Modifier) -> str:
+    def exploding_once(
+        self, count: str, sides: str, modifiers: list[TypedModifier], once: TypedModifier
+    ) -> str:
         if len(modifiers) > 1 or not count.isdigit() or int(count) > MAX_SPELT_OUT:
             self.unreadable(once, f"is supported only as the one modifier of up to {MAX_SPELT_OUT} dice.")
         target = self.faces(sides, once).stop - 1 if once.value is None else once.value
@@ -197,5 +199,5 @@ class Reader:
         return f"({' + '.join([die] * int(count)) or 0})"
 
 
-def spelt(modifiers: list[Modifier]) -> str:
+def spelt(modifiers: list[TypedModifier]) -> str:
     return "".join(map(str, modifiers))

@@ -6,7 +6,14 @@ import re
 from collections.abc import Mapping
 from typing import ClassVar
 
-from rpglab.formula.dialects.reader import BROWSER_FUNCTIONS, MAX_SPELT_OUT, NUMBER, Modifier, Reader, spelt
+from rpglab.formula.dialects.reader import (
+    BROWSER_FUNCTIONS,
+    MAX_SPELT_OUT,
+    NUMBER,
+    DialectReader,
+    TypedModifier,
+    spelt,
+)
 
 _NAMES = {"": "cs", "f": "cf", "r": "rr", "k": "kh", "d": "dl"}
 # Sorting, and the colouring of criticals, leave the result as it is.
@@ -14,7 +21,7 @@ _LOOKS = ("s", "sa", "sd", "cs", "cf")
 _KEEPS = ("kh", "kl", "dh", "dl")
 
 
-class Roll20(Reader):
+class Roll20(DialectReader):
     tool = "Roll20"
     opening = r"/(?:r|roll|gr|gmroll)\s"
     closing = r"(?<=\s)[a-z]{3}[a-z\s.,:'!]*"
@@ -42,7 +49,7 @@ class Roll20(Reader):
         self.expect(r"\]\]")
         return f"({inner})"
 
-    def translated(self, modifiers: list[Modifier], sides: str) -> list[Modifier]:
+    def translated(self, modifiers: list[TypedModifier], sides: str) -> list[TypedModifier]:
         found = []
         for typed in modifiers:
             if typed.name in _LOOKS:
@@ -51,7 +58,7 @@ class Roll20(Reader):
             if name in ("ro", "rr") and value is None:
                 value = self.faces(sides, typed).start
             compare = {"<": "<=", ">": ">="}.get(typed.compare, typed.compare)
-            found.append(Modifier(name, compare, value, typed.span))
+            found.append(TypedModifier(name, compare, value, typed.span))
         found = self.united(found, sides)
         for stage in (_KEEPS, ("ro", "rr", "!", "!!", "!p")):
             if len(alike := [each for each in found if each.name in stage]) > 1:
@@ -65,7 +72,7 @@ class Roll20(Reader):
             self.unreadable(names["cf"], "takes failures from successes, so give both, as in `3d6>3f1`.")
         return found
 
-    def dice(self, count: str, sides: str, modifiers: list[Modifier]) -> str:
+    def dice(self, count: str, sides: str, modifiers: list[TypedModifier]) -> str:
         found = self.translated(modifiers, sides)
         if not (piercing := next((each for each in found if each.name == "!p"), None)):
             return f"{count}d{sides}{spelt(found)}"
@@ -76,7 +83,7 @@ class Roll20(Reader):
         value = None if piercing.value is None else piercing.value - 1
         return f"({count}d{{{faces}}}{piercing._replace(name='!', value=value)} + {count})"
 
-    def group(self, members: list[str], modifiers: list[Modifier]) -> str:
+    def group(self, members: list[str], modifiers: list[TypedModifier]) -> str:
         """The modifiers of a group with one member act on each of its dice, not on its total."""
         found = self.translated(modifiers, "")
         if len(members) > 1 or not found:

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from rpglab.schema.models.fields import Formula, Id, Model, Words
+from rpglab.schema.models.fields import FormulaText, Id, Model, Words
 
 
 class Combat(Model):
     """Each formula is read for one fighter, and reads the other as `foe.<name>`."""
 
     description: Words = ""
-    health: Formula | None = None
+    health: FormulaText | None = None
     """The damage that fells a fighter. By default the stat that binds health."""
-    damage: Formula | None = None
+    damage: FormulaText | None = None
     """What one turn deals. By default the bound attack less the foe's bound defence; after a `contest`, 1."""
-    stats: dict[str, Formula] = {}
+    stats: dict[str, FormulaText] = {}
     """Bases that a fighter has while it faces a foe, as in `target_ac: foe.ac`."""
-    contest: Formula | None = None
+    contest: FormulaText | None = None
     """An action or a roll. Both roll it each round, and only the higher total deals damage."""
     condition: Id | None = None
     """Each point of damage is one more of this condition, with all that it does to later rounds."""

@@ -12,12 +12,12 @@ from rpglab.schema.models.fields import (
     Amount,
     Condition,
     Count,
-    Formula,
+    FormulaText,
     Id,
     Level,
     Model,
+    NonNegative,
     PathText,
-    Quantity,
     Whole,
     Words,
 )
@@ -36,11 +36,11 @@ class Described(Model):
 class Modifier(Model):
     stat: Id
     """A stat or an action; `all_actions`; or `chosen`, the action named when a card is taken."""
-    add: Formula | None = None
-    formula: Formula | None = None
+    add: FormulaText | None = None
+    formula: FormulaText | None = None
     """Added, like `add`."""
-    percent: Formula | None = None
-    set: Formula | None = None
+    percent: FormulaText | None = None
+    set: FormulaText | None = None
     """Replaces the base, unless the character has its own entry. Of several, the highest counts."""
     when: Condition | None = None
 
@@ -85,20 +85,20 @@ class Bearer(Entity):
 class Origin(Bearer):
     """A people, an estate or a class."""
 
-    stats: dict[str, Formula] = {}
+    stats: dict[str, FormulaText] = {}
     """Bases that replace a stat's own formula or default."""
 
 
 class Ability(Entity):
     scales_with: Id | None = None
     """A class. While it is held, `level` in this ability is the level in that class."""
-    uses: Formula | None = None
+    uses: FormulaText | None = None
     recharge: Words = ""
-    cost: dict[str, Formula] = {}
+    cost: dict[str, FormulaText] = {}
     """What one use takes from each pool."""
     effects: tuple[Modifier, ...] = ()
     """Modifiers that hold only while the ability is in use."""
-    values: dict[str, Formula] = {}
+    values: dict[str, FormulaText] = {}
     """Read as `ability.<id>.<name>`."""
     lists: tuple[Id, ...] = ()
     level: Count = 0
@@ -112,7 +112,7 @@ class Ability(Entity):
 
 class Item(Bearer):
     slot: Id | None = None
-    values: dict[str, Formula] = {}
+    values: dict[str, FormulaText] = {}
     """Read as `gear.<slot>.<name>`, from the first item equipped in the slot."""
     classes: tuple[Id, ...] = ()
     """The classes that may equip it. By default anyone may."""
@@ -145,7 +145,7 @@ class Skills(Model):
 class Picks(Model):
     at_levels: tuple[Level, ...] | None = None
     """By default, every level."""
-    count: Formula = "1"
+    count: FormulaText = "1"
     label: Words = "A pick"
     lists: tuple[Id, ...] = ()
     """By default, the class's own."""
@@ -153,7 +153,7 @@ class Picks(Model):
 
 class Learning(Model):
     picks: tuple[Picks, ...] | None = None
-    max_level: Formula | None = None
+    max_level: FormulaText | None = None
     """The highest ability level that a pick may take. `level` in it is the level in the class."""
 
 
@@ -182,9 +182,9 @@ class SampleChoices(Model):
 
 
 class CharacterClass(Origin):
-    values: dict[str, Formula] = {}
+    values: dict[str, FormulaText] = {}
     """Read as `class.<name>`."""
-    formulas: dict[str, Formula] = {}
+    formulas: dict[str, FormulaText] = {}
     """Replacements for stats' formulas. The class's own abilities always use its own."""
     later_trained: dict[str, tuple[Id, ...]] = {}
     """What the class trains in place of `trained`, where only the first class gives that."""
@@ -199,12 +199,12 @@ class CharacterClass(Origin):
     multiclass: Condition | None = None
     """What it takes to hold this class beside another."""
     max_level: Level | None = None
-    exp_curve: Formula | None = None
+    exp_curve: FormulaText | None = None
     """The total experience at which `level` is reached."""
     parent: Id | None = None
     at_level: Level = 1
     default_subclass: Id | None = None
-    sample: dict[str, Formula] = {}
+    sample: dict[str, FormulaText] = {}
     """The scores of the class's default build."""
     sample_choices: SampleChoices = SampleChoices()
 
@@ -222,7 +222,7 @@ class Character(Described):
     synonyms: ClassVar[dict[str, str]] = {"classes": "path", "class": "path", "archetype": "path"}
     path: PathText = ""
     level: Level | None = None
-    stats: dict[str, Formula] = {}
+    stats: dict[str, FormulaText] = {}
     people: Id | None = None
     estate: Id | None = None
     gear: tuple[Gear, ...] | None = None
@@ -235,13 +235,13 @@ class Character(Described):
     later_traits: tuple[Id, ...] = ()
     conditions: dict[str, Count] = {}
     """How many of each. A list of names means one of each."""
-    budget: Formula | None = None
+    budget: FormulaText | None = None
     modifiers: tuple[Modifier, ...] = ()
     sample: bool = False
     """Fill in the classes' sample scores and choices."""
     seed: Whole = 0
-    experience: Quantity | None = None
-    spent: dict[str, Quantity] = {}
+    experience: NonNegative | None = None
+    spent: dict[str, NonNegative] = {}
     """How much of each pool, or of health, is gone."""
 
     @classmethod

@@ -111,7 +111,7 @@ def described(value: object) -> str:
     return "empty" if value is None else f"`{str(value)[:60].encode(errors='replace').decode()}`"
 
 
-Formula = Annotated[str, BeforeValidator(formula_text), WithJsonSchema({"type": ["string", "number"]})]
+FormulaText = Annotated[str, BeforeValidator(formula_text), WithJsonSchema({"type": ["string", "number"]})]
 Condition = Annotated[
     str, BeforeValidator(_condition), WithJsonSchema({"type": ["string", "number", "boolean"]})
 ]
@@ -119,7 +119,7 @@ Words = Annotated[str, BeforeValidator(_text), WithJsonSchema({"type": ["string"
 PathText = Annotated[str, BeforeValidator(_path), WithJsonSchema({"type": ["string", "object", "array"]})]
 Id = Annotated[str, BeforeValidator(lambda value: _text(value).strip())]
 Amount = Annotated[float, BeforeValidator(_number)]
-Quantity = Annotated[float, Field(ge=0), BeforeValidator(_number)]
+NonNegative = Annotated[float, Field(ge=0), BeforeValidator(_number)]
 Whole = Annotated[int, BeforeValidator(_whole)]
 Count = Annotated[int, Field(ge=0), BeforeValidator(_whole)]
 Level = Annotated[int, Field(ge=1), BeforeValidator(_whole)]

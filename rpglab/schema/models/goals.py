@@ -9,7 +9,7 @@ from pydantic import AfterValidator, model_validator
 
 from rpglab.formula.notation import plain_signs
 from rpglab.schema.models.entities import Described
-from rpglab.schema.models.fields import Condition, Formula, Id, Model, Words
+from rpglab.schema.models.fields import Condition, FormulaText, Id, Model, Words
 
 
 def level_range(text: str) -> range:
@@ -39,7 +39,7 @@ class Goal(Described):
     builds: tuple[Words, ...] = ()
     """Paths or named builds. By default, the default builds."""
     levels: tuple[Annotated[Words, AfterValidator(_checked)], ...] = ()
-    stats: dict[str, Formula] = {}
+    stats: dict[str, FormulaText] = {}
     """Given to every build."""
     table: Id | None = None
     """It must hold for each row of this table too, which it reads as `row.<column>`."""

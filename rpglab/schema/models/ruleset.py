@@ -23,7 +23,7 @@ from rpglab.schema.models.fields import (
     Amount,
     Condition,
     Count,
-    Formula,
+    FormulaText,
     Id,
     Keyword,
     Level,
@@ -46,8 +46,8 @@ class Settings(Model):
     """Count unknown names and divisions by zero as 0, with a warning."""
     leveling: Annotated[Literal["classes", "all"], Keyword] = "classes"
     """Who gains levels from experience."""
-    exp_curve: Formula = "10 * level * (level - 1)"
-    budget: Formula | None = None
+    exp_curve: FormulaText = "10 * level * (level - 1)"
+    budget: FormulaText | None = None
     """The budget of a build that names none. By default `standard`, if there is one."""
     max_flaws: Count | None = None
     """How many cards of negative cost may be taken at creation."""
@@ -79,10 +79,10 @@ class Stat(Described):
     short: Words = ""
     group: Id = ""
     order: Amount | None = None
-    default: Formula = "0"
-    formula: Formula | None = None
-    min: Formula | None = None
-    max: Formula | None = None
+    default: FormulaText = "0"
+    formula: FormulaText | None = None
+    min: FormulaText | None = None
+    max: FormulaText | None = None
     pool: bool = False
     binds: Annotated[Literal["health", "attack", "defence", "point"], Keyword] | None = None
     hidden: bool = False
@@ -100,7 +100,7 @@ class Stat(Described):
 
 class Suffix(Model):
     group: tuple[Id, ...]
-    formula: Formula
+    formula: FormulaText
     """`value` is the stat that the suffix is put on."""
 
 
@@ -113,23 +113,23 @@ class Table(Described):
     """Each a list in the order of `columns`, or a mapping by column."""
     file: Words | None = None
     """A CSV file, relative to the ruleset."""
-    below: Formula | None = None
-    above: Formula | None = None
-    otherwise: Formula | None = None
+    below: FormulaText | None = None
+    above: FormulaText | None = None
+    otherwise: FormulaText | None = None
 
 
 class Check(Described):
     groups: tuple[Id, ...] = ()
     """The groups of stats that can be rolled with this check."""
-    rating: Formula = "value"
+    rating: FormulaText = "value"
     """The rating of such a stat, whose own number is `value`."""
-    ceiling: Formula | None = None
+    ceiling: FormulaText | None = None
     """The highest rating, applied after all penalties."""
-    inputs: dict[str, Formula] = {}
+    inputs: dict[str, FormulaText] = {}
     """What `odds` may be told, such as `difficulty`, with the defaults."""
-    rolls: dict[str, Formula] = {}
+    rolls: dict[str, FormulaText] = {}
     """Parts rolled once, in order, that `roll` and the outcomes read by name."""
-    roll: Formula
+    roll: FormulaText
     outcomes: dict[str, Condition] = {}
     """The first that holds is the outcome. The total is `roll`."""
     otherwise: Id = "failure"
@@ -139,15 +139,15 @@ class Check(Described):
 
 class Action(Described):
     main_key = "base"
-    base: Formula = "0"
+    base: FormulaText = "0"
     """The rating before modifiers."""
     group: Id = "actions"
     check: Id | None = None
     """By default the ruleset's first check."""
-    inputs: dict[str, Formula] = {}
+    inputs: dict[str, FormulaText] = {}
     needs_item: bool = False
-    min: Formula | None = None
-    max: Formula | None = None
+    min: FormulaText | None = None
+    max: FormulaText | None = None
     """By default the check's ceiling."""
     weight: Amount = Field(default=1, ge=0)
     """How often it comes up in play, against the other actions."""
@@ -169,9 +169,9 @@ class Start(Model):
 
 
 class Improvements(Model):
-    points: Formula
+    points: FormulaText
     """How many points a build has had to spend so far."""
-    cap: Formula | None = None
+    cap: FormulaText | None = None
     """No point raises a score above this."""
     group: tuple[Id, ...] = ()
     """The groups of stats that points can be spent on."""
@@ -181,13 +181,13 @@ class ClassRules(Model):
     word: Words = "class"
     """What the game calls a class."""
     required: bool = False
-    values: dict[str, Formula] = {}
+    values: dict[str, FormulaText] = {}
     multi: Multiclassing | None = None
     start: Start = Start()
     improvements: Improvements | None = None
 
 
-class Rules(Described):
+class RulesetSpec(Described):
     synonyms: ClassVar[dict[str, str]] = {"archetypes": "classes"}
     format: Count = FORMAT
     extends: tuple[Words, ...] = ()

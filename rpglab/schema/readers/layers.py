@@ -12,15 +12,15 @@ from typing import Any, TypeAlias
 
 from rpglab.errors import RulesetError
 from rpglab.schema.models.fields import described
-from rpglab.schema.models.ruleset import FORMAT, Rules
+from rpglab.schema.models.ruleset import FORMAT, RulesetSpec
 from rpglab.schema.readers.files import file_path
 from rpglab.schema.readers.parsing import Parsed
 from rpglab.schema.readers.shapes import KeyPath, Shape, Speller, folded, shape_of
 from rpglab.text import loose
 
-RULES = shape_of(Rules)
+RULES = shape_of(RulesetSpec)
 
-Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
+RulesetSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 
 
 def shipped(folder: str) -> Path:

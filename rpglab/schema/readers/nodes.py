@@ -23,7 +23,7 @@ _JSON_TOKEN = re.compile(rf"{_JSON_STRING}|[\[\]{{}}\n]|[^\s\[\]{{}},:]+")
 
 
 @dataclass(slots=True)
-class Node:
+class YamlNode:
     kind: Literal["scalar", "list", "mapping"]
     # Both count from 0.
     line: int
@@ -34,7 +34,7 @@ class Node:
     flow: bool = False
     tag: str | None = None
     # A mapping's keys and values alternate.
-    children: list[Node] = field(default_factory=list)
+    children: list[YamlNode] = field(default_factory=list)
 
 
 class _Tree:
@@ -42,9 +42,9 @@ class _Tree:
 
     def __init__(self, name: str) -> None:
         self.name, self.size = name, 0
-        self.open = [Node("list", 0)]
+        self.open = [YamlNode("list", 0)]
 
-    def add(self, node: Node, size: int = 1) -> None:
+    def add(self, node: YamlNode, size: int = 1) -> None:
         self.size += size
         if self.size > MAX_VALUES or len(self.open) > MAX_NESTING:
             raise too_big(self.name)
@@ -58,24 +58,28 @@ def too_big(name: str) -> LimitError:
     )
 
 
-def yaml_documents(text: str, name: str) -> list[Node]:
+def yaml_documents(text: str, name: str) -> list[YamlNode]:
     """Raises yaml.YAMLError. An alias is its anchor's own node."""
     tree = _Tree(name)
-    anchors: dict[str, tuple[Node, int]] = {}
+    anchors: dict[str, tuple[YamlNode, int]] = {}
     started: list[tuple[str | None, int]] = []
     event: Any
     for event in yaml.parse(text, _LOADER):
         mark = event.start_mark
         if isinstance(event, yaml.ScalarEvent):
             tree.add(
-                node := Node("scalar", mark.line, mark.column, event.value, not event.style, tag=event.tag)
+                node := YamlNode(
+                    "scalar", mark.line, mark.column, event.value, not event.style, tag=event.tag
+                )
             )
             if event.anchor:
                 anchors[event.anchor] = node, 1
         elif isinstance(event, yaml.CollectionStartEvent):
             started.append((event.anchor, tree.size))
             kind: Any = "mapping" if isinstance(event, yaml.MappingStartEvent) else "list"
-            tree.add(node := Node(kind, mark.line, mark.column, flow=bool(event.flow_style), tag=event.tag))
+            tree.add(
+                node := YamlNode(kind, mark.line, mark.column, flow=bool(event.flow_style), tag=event.tag)
+            )
             tree.open.append(node)
         elif isinstance(event, yaml.CollectionEndEvent):
             node, (anchor, before) = tree.open.pop(), started.pop()
@@ -101,7 +105,7 @@ def strict_json(text: str) -> str:
     return _JSON_LAST_COMMA.sub(_blanked, without_comments(text))
 
 
-def json_documents(text: str, name: str) -> list[Node]:
+def json_documents(text: str, name: str) -> list[YamlNode]:
     """Raises json.JSONDecodeError."""
     try:
         json.loads(text, parse_int=str)
@@ -112,13 +116,13 @@ def json_documents(text: str, name: str) -> list[Node]:
         if (token := found[0]) == "\n":
             line += 1
         elif token in ("[", "{"):
-            tree.add(node := Node("list" if token == "[" else "mapping", line))
+            tree.add(node := YamlNode("list" if token == "[" else "mapping", line))
             tree.open.append(node)
         elif token in ("]", "}"):
             tree.open.pop()
         elif token[0] == '"':
             # Half of a character could never be written back.
-            tree.add(Node("scalar", line, text=json.loads(token).encode(errors="replace").decode()))
+            tree.add(YamlNode("scalar", line, text=json.loads(token).encode(errors="replace").decode()))
         else:
-            tree.add(Node("scalar", line, text=token, bare=True))
+            tree.add(YamlNode("scalar", line, text=token, bare=True))
     return tree.open[0].children

@@ -14,7 +14,7 @@ import yaml
 from rpglab.errors import RulesetError, listed
 from rpglab.schema.readers.nodes import (
     MAX_NESTING,
-    Node,
+    YamlNode,
     json_documents,
     strict_json,
     too_big,
@@ -38,7 +38,7 @@ class Parsed:
     text: str = ""
 
 
-def _scalar(node: Node) -> Any:
+def _scalar(node: YamlNode) -> Any:
     text = node.text
     if not node.bare or node.tag == "tag:yaml.org,2002:str":
         return text
@@ -52,7 +52,7 @@ def _scalar(node: Node) -> Any:
     return float(text) if is_decimal else text
 
 
-def _touch(left: Node, right: Node) -> bool:
+def _touch(left: YamlNode, right: YamlNode) -> bool:
     """Whether two numbers have only a comma between them."""
     return (
         (left.line, left.column + len(left.text) + 1) == (right.line, right.column)
@@ -62,7 +62,7 @@ def _touch(left: Node, right: Node) -> bool:
     )
 
 
-class _Reader:
+class _NodeReader:
     def __init__(self, name: str, text: str) -> None:
         self.name, self.typed = name, text.split("\n")
         self.lines: dict[KeyPath, int] = {}
@@ -70,10 +70,10 @@ class _Reader:
         # What must stand in quotes to mean what it says: by line and first column, its end and its text.
         self.quoted: dict[tuple[int, int], tuple[int, str]] = {}
 
-    def _note(self, node: Node, message: str) -> None:
+    def _note(self, node: YamlNode, message: str) -> None:
         self.problems.append(f"{self.name}, line {node.line + 1}: {message}")
 
-    def read(self, node: Node, path: KeyPath) -> Any:
+    def read(self, node: YamlNode, path: KeyPath) -> Any:
         if len(path) > MAX_NESTING:
             raise too_big(self.name)
         self.lines.setdefault(path, node.line + 1)
@@ -87,14 +87,14 @@ class _Reader:
         self._straighten(node)
         return _scalar(node)
 
-    def _straighten(self, node: Node) -> None:
+    def _straighten(self, node: YamlNode) -> None:
         if node.bare and node.text and node.text[0] in CURLY_QUOTES and node.line < len(self.typed):
             rest = self.typed[node.line][node.column :]
             pair = r"(?:[“”„«]([^“”«»]*)[“”»]|[‘’]([^‘]*?)’)(?=\s*(?:[,\]}:#]|$))"
             if (found := re.match(pair, rest)) and len(found[0]) >= len(node.text):
                 self.quoted[node.line, node.column] = node.column + found.end(), found[1] or found[2] or ""
 
-    def _check_list(self, node: Node) -> None:
+    def _check_list(self, node: YamlNode) -> None:
         if self._was_split(node, node.children) or not node.flow:
             return
         pairs = list(pairwise(node.children))
@@ -109,14 +109,14 @@ class _Reader:
                 f"Write `{left.text}.{right.text}` or `{left.text}, {right.text}`.",
             )
 
-    def _was_split(self, parent: Node, values: list[Node]) -> bool:
+    def _was_split(self, parent: YamlNode, values: list[YamlNode]) -> bool:
         for node in values if parent.flow else ():
             if node.bare and node.text.count("(") > node.text.count(")"):
                 self._note(node, f"YAML ends `{node.text}` at the comma. Put the whole formula in quotes.")
                 return True
         return False
 
-    def _mapping(self, node: Node, path: KeyPath) -> dict[str, Any]:
+    def _mapping(self, node: YamlNode, path: KeyPath) -> dict[str, Any]:
         result: dict[str, Any] = {}
         inherited: dict[str, Any] = {}
         keys, values = node.children[::2], node.children[1::2]
@@ -170,7 +170,7 @@ def _advice(problem: str, line: str) -> str:
     )
 
 
-def _yaml_documents(text: str, name: str, problems: list[str]) -> tuple[list[Node], str]:
+def _yaml_documents(text: str, name: str, problems: list[str]) -> tuple[list[YamlNode], str]:
     """Where quotes would mend a line, it goes on as if they were there, to find the other faults too."""
     while True:
         try:
@@ -226,13 +226,13 @@ def parse_text(text: str, name: str) -> Parsed:
                 )
             ) from None
     first, *others = [node for node in documents if node.kind != "scalar" or node.text] or [
-        Node("mapping", 0)
+        YamlNode("mapping", 0)
     ]
     if others:
         problems.append(
             f"{name}, line {others[0].line + 1}: A `---` above starts a second document. Remove it."
         )
-    data = (reader := _Reader(name, text)).read(first, ())
+    data = (reader := _NodeReader(name, text)).read(first, ())
     if reader.quoted:
         again = parse_text(reader.with_quotes(), name)
         return Parsed(again.data, again.lines, (*problems, *again.problems), again.text)

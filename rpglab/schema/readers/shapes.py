@@ -22,7 +22,7 @@ from rpglab.schema.readers.nodes import MAX_NESTING, too_big
 from rpglab.text import fold, loose
 
 KeyPath: TypeAlias = tuple[str | int, ...]
-Problem: TypeAlias = tuple[KeyPath, str]
+DataFault: TypeAlias = tuple[KeyPath, str]
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ def _plain(value: Any, depth: int = 0) -> Any:
 class Speller:
     """Rewrites data in one spelling: snake_case keys, sections as mappings, short forms written out."""
 
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[DataFault] = field(default_factory=list)
     # For each place in the result, where it stood in the data as typed.
     typed_at: dict[KeyPath, KeyPath] = field(default_factory=dict)
 
@@ -203,7 +203,7 @@ _PLAIN_WORDS = {
 }
 
 
-def validation_problems(error: ValidationError) -> list[Problem]:
+def validation_problems(error: ValidationError) -> list[DataFault]:
     return [
         (
             problem["loc"],

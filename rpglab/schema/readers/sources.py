@@ -14,7 +14,7 @@ from rpglab.schema.models.fields import described
 from rpglab.schema.readers.files import read_text
 from rpglab.schema.readers.layers import (
     Layer,
-    Source,
+    RulesetSource,
     absolute,
     bundled,
     located,
@@ -78,7 +78,7 @@ def _layer(source: Path | Mapping[str, Any]) -> Layer:
     return Layer(data, layer.places, layer.problems, layer.warnings, path, parsed.text, extends)
 
 
-def read_layers(source: Source) -> list[Layer]:
+def read_layers(source: RulesetSource) -> list[Layer]:
     """The source last, after all that it extends. A ruleset reached by two ways comes once."""
     layers: dict[Path | None, Layer] = {}
 
