@@ -14,8 +14,7 @@ from rpglab.analysis.tuning.grid_search import tune
 from rpglab.analysis.worth import stat_worth
 from rpglab.combat.duel import Duel, duel, duel_matrix
 from rpglab.dice import Distribution
-from rpglab.engine.build import Build
-from rpglab.engine.ruleset import Ruleset, load
+from rpglab.engine import Build, Ruleset, load
 from rpglab.errors import Error, RulesetWarning
 from rpglab.exchange.export import export
 from rpglab.exchange.spreadsheets.importing import import_table

@@ -38,14 +38,22 @@ class RulesetWarning(UserWarning):
     """A ruleset loads, but probably does not mean what it says."""
 
 
+def closest(word: str, known: Iterable[str]) -> str | None:
+    """The known word of which this one is probably a slip."""
+    names = {name.casefold(): name for name in known}
+    close = get_close_matches(word.casefold(), names, n=1, cutoff=0.65)
+    return names[close[0]] if close else None
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """The likely fix for an unknown word, as a sentence with a leading space."""
-    names = {name.casefold(): name for name in known}
-    if close := get_close_matches(word.casefold(), names, n=1, cutoff=0.65):
-        return f" Did you mean `{names[close[0]]}`?"
+    names = list({name.casefold(): name for name in known}.values())
+    close = closest(word, names)
+    if close is not None:
+        return f" Did you mean `{close}`?"
     if not names:
         return ""
-    shown = ", ".join(f"`{name}`" for name in list(names.values())[:12])
+    shown = ", ".join(f"`{name}`" for name in names[:12])
     return f" Choose from {shown}{', ...' if len(names) > 12 else '.'}"
 
 
@@ -54,4 +62,6 @@ def listed(problems: Iterable[str]) -> str:
     unique = list(dict.fromkeys(problems))
     if len(unique) == 1:
         return unique[0]
-    return f"{len(unique)} problems:\n" + "\n".join("- " + p.replace("\n", "\n  ") for p in unique)
+    return f"{len(unique)} problems:\n" + "\n".join(
+        "- " + problem.replace("\n", "\n  ") for problem in unique
+    )

@@ -35,6 +35,11 @@ def number_text(value: SupportsFloat) -> str:
     return f"{number + 0.0:.4f}".rstrip("0").rstrip(".")
 
 
+def brief(number: float) -> str:
+    """A number with at most two decimals, unless that would leave nothing."""
+    return number_text(round(number, 2) or number)
+
+
 def percent_text(chance: float, decimals: int = 0) -> str:
     """0% and 100% are kept for what is impossible and what is certain, give or take a float's rounding."""
     least = 10.0 ** -(decimals + 2)

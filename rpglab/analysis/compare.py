@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import groupby
 
 import numpy as np
 import pandas as pd
 
-from rpglab.engine.evaluation.results import queries, table
-from rpglab.engine.named_builds import Builds, evaluator_of, named_builds
+from rpglab.engine import Builds, by_ruleset, evaluator_of, queries, result_table
 
 
 def compare(builds: Builds, columns: str | Iterable[str] | None = None) -> pd.DataFrame:
@@ -20,15 +18,14 @@ def compare(builds: Builds, columns: str | Iterable[str] | None = None) -> pd.Da
     """
     columns = list(columns) if isinstance(columns, Iterable) and not isinstance(columns, str) else columns
     parts = []
-    for compiled, entries in groupby(named_builds(builds).items(), key=lambda entry: entry[1]._compiled):
-        named = dict(entries)
+    for named in by_ruleset(builds):
         evaluator = evaluator_of(named.values())
         rows = evaluator.rows
         leading = {
-            "build": np.array(list(named), dtype=object)[np.full(rows.size, rows.resolved)],
+            "build": np.array(list(named), dtype=object)[np.full(rows.size, rows.which)],
             "level": np.full(rows.size, rows.level, dtype=np.int64),
         }
-        parts.append(table(evaluator, queries(compiled, columns), leading))
+        parts.append(result_table(evaluator, queries(evaluator.compiled, columns), leading))
     if len(parts) == 1:
         return parts[0]
     result = pd.concat(parts, ignore_index=True)

@@ -4,21 +4,26 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from rpglab.engine.character.picks import slots_of
-from rpglab.engine.character.resolving import evaluator_at
-from rpglab.engine.evaluation.evaluator import Evaluator
-from rpglab.engine.evaluation.results import numbers
-from rpglab.engine.model.compiled_rules import CompiledRules
-from rpglab.engine.model.resolved_build import ResolvedBuild
-from rpglab.engine.named_builds import Builds, named_builds
-from rpglab.engine.views.abilities import gains
-from rpglab.engine.views.level_tables import levels_of
+from rpglab.engine import (
+    Builds,
+    CompiledRules,
+    Evaluator,
+    ResolvedBuild,
+    compiled_of,
+    evaluator_at,
+    gains,
+    improvement_points,
+    levels_of,
+    named_builds,
+    numbers,
+    resolved_of,
+    slots_of,
+)
 from rpglab.formula.functions import Numbers, tidy
 
 _COLUMNS = ["build", "level", "class", "gained", "count", "picks", "improvements", "empty"]
@@ -34,19 +39,18 @@ class _LevelGains(NamedTuple):
 
 def _new_points(compiled: CompiledRules, evaluator: Evaluator) -> Numbers:
     """The improvement points that each of the frame's levels adds to those before."""
-    site = compiled.formulas[None].get(("improvements", "points"))
-    earned = numbers(evaluator, partial(Evaluator.evaluate, site=site), "improvements") if site else 0.0
+    earned = numbers(evaluator, improvement_points, "improvements")
     return tidy(np.diff(np.full(evaluator.rows.size, earned), prepend=0.0))
 
 
 def _levels(compiled: CompiledRules, resolved: ResolvedBuild) -> Iterator[_LevelGains]:
     levels = levels_of(compiled, resolved)
     evaluator = evaluator_at(compiled, resolved, levels)
-    gained = gains(compiled, resolved, evaluator)
+    gained = gains(evaluator)
     # A character that starts above level 1 gets all that came before at its first level.
     picks = Counter(max(slot.level, levels.start) for slot in slots_of(compiled, resolved))
     for level, points in zip(levels, _new_points(compiled, evaluator).tolist(), strict=True):
-        names = dict.fromkeys(compiled.name(*gain.what) for gain in gained if gain.level == level)
+        names = dict.fromkeys(compiled.names.of(*gain.what) for gain in gained if gain.level == level)
         owner = resolved.path[level - 1] if level <= len(resolved.path) else ""
         yield _LevelGains(level, owner, list(names), picks[level], points)
 
@@ -61,8 +65,8 @@ def features(builds: Builds) -> pd.DataFrame:
     """
     rows, class_names = [], dict[str, str]()
     for name, build in named_builds(builds).items():
-        class_names |= {owner: build._compiled.name("classes", owner) for owner in build.classes}
-        for level, owner, gained, picks, points in _levels(build._compiled, build._resolved):
+        class_names |= {owner: compiled_of(build).names.of("classes", owner) for owner in build.classes}
+        for level, owner, gained, picks, points in _levels(compiled_of(build), resolved_of(build)):
             empty = not gained and not picks and points <= 0
             rows.append((name, level, owner, ", ".join(gained), len(gained), picks, points, empty))
     result = pd.DataFrame(rows, columns=_COLUMNS)

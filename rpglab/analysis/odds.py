@@ -12,12 +12,19 @@ import pandas as pd
 
 from rpglab.arguments import as_list, is_number
 from rpglab.dice import Distribution
-from rpglab.engine.build import Build
-from rpglab.engine.evaluation.checks import Attempt
-from rpglab.engine.evaluation.evaluator import Evaluator, Work
-from rpglab.engine.evaluation.results import numbers
-from rpglab.engine.named_builds import Builds, named_builds
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import (
+    Attempt,
+    Build,
+    Builds,
+    Evaluator,
+    Quantity,
+    Ruleset,
+    Work,
+    compiled_of,
+    named_builds,
+    numbers,
+    state_of,
+)
 from rpglab.errors import BuildError, DiceError, LimitError
 from rpglab.formula.functions import plain
 from rpglab.formula.roll import Rolls, named_rolls
@@ -25,7 +32,7 @@ from rpglab.formula.rolls import distribution_of
 from rpglab.formula.show import shown
 from rpglab.formula.tree import Node
 from rpglab.formula.values import Column, item
-from rpglab.text import fold, number_text
+from rpglab.text import number_text
 
 MAX_DIFFICULTIES = 10_000
 # Each difficulty is a pass over all of a check's totals, so that the work grows as their square.
@@ -43,22 +50,24 @@ class _RatedCheck(NamedTuple):
 
     @property
     def has_difficulty(self) -> bool:
-        return "difficulty" in map(fold, self.attempt.check.inputs)
+        return self.attempt.takes_difficulty
 
     def _rated(self, work: Work) -> Work:
         def rated(evaluator: Evaluator) -> Column:
             if self.rating is not None:
-                evaluator.known["rating", self.attempt.stat] = np.float64(self.rating)
-                evaluator.known["usable", self.attempt.stat] = np.float64(1)
+                evaluator.assume(Quantity("rating", self.attempt.stat), np.float64(self.rating))
+                evaluator.assume(Quantity("usable", self.attempt.stat), np.float64(1))
             return work(evaluator)
 
         return rated
 
     def total(self) -> Node:
-        return item(self.build._evaluator(None).result(self._rated(self.attempt.total), self.attempt.stat))
+        return item(
+            state_of(self.build).evaluator().result(self._rated(self.attempt.total), self.attempt.stat)
+        )
 
     def chances(self, difficulties: list[float] | None) -> list[dict[str, float]]:
-        evaluator, stat = self.build._evaluator(None), self.attempt.stat
+        evaluator, stat = state_of(self.build).evaluator(), self.attempt.stat
         rows = []
         for given in [{}] if difficulties is None else [{"difficulty": each} for each in difficulties]:
             inputs = {**self.attempt.inputs, **Attempt.of(self.attempt.compiled, stat, given).inputs}
@@ -133,7 +142,7 @@ def _totals(rolls: list[Distribution]) -> list[float]:
 
 
 def _rollable(build: Build) -> list[str]:
-    if not (stats := list(build._compiled.check_of)):
+    if not (stats := list(compiled_of(build).check_of)):
         raise BuildError(f"{build.rules.name} has no `checks`, so nothing is rolled in it. Add one.")
     return stats
 
@@ -143,16 +152,14 @@ def _actions(
 ) -> list[tuple[dict[str, Any], _RatedCheck]]:
     trials = []
     for name, build in builds.items():
-        compiled = build._compiled
+        compiled = compiled_of(build)
         typed = (
-            wanted
-            or [stat for stat in _rollable(build) if stat in compiled.rules.actions]
-            or _rollable(build)
+            wanted or [stat for stat in _rollable(build) if stat in compiled.spec.actions] or _rollable(build)
         )
         attempts = {
             attempt.stat: attempt for attempt in (Attempt.of(compiled, each, inputs) for each in typed)
         }
-        titles = [compiled.name("stats", stat) for stat in attempts]
+        titles = [compiled.names.of("stats", stat) for stat in attempts]
         for (stat, attempt), title in zip(attempts.items(), titles, strict=True):
             action = title if titles.count(title) == 1 else stat
             roll = action if len(builds) == 1 else name if len(attempts) == 1 else f"{name}: {action}"
@@ -166,11 +173,11 @@ def _ladder(
 ) -> list[tuple[dict[str, Any], _RatedCheck]]:
     if len(wanted) > 1:
         raise BuildError("With `ratings`, `actions` names the one action whose check is rolled.")
-    compiled, nobody = rules._compiled, rules.build(check=False)
-    checks = list(compiled.rules.checks)
+    compiled, nobody = compiled_of(rules), rules.build(check=False)
+    checks = list(compiled.spec.checks)
     # A plain stat comes first, since an action may have inputs of its own.
     stat = min(
-        _rollable(nobody), key=lambda s: (checks.index(compiled.check_of[s]), s in compiled.rules.actions)
+        _rollable(nobody), key=lambda s: (checks.index(compiled.check_of[s]), s in compiled.spec.actions)
     )
     attempt = Attempt.of(compiled, wanted[0] if wanted else stat, inputs)
     trials = [_RatedCheck(nobody, attempt, rating) for rating in ratings]

@@ -5,12 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import groupby
 
-from rpglab.text import joined, number_text
-
-
-def brief(number: float) -> str:
-    """With at most two decimals, unless that would leave nothing."""
-    return number_text(round(number, 2) or number)
+from rpglab.text import brief, joined
 
 
 def signed(number: float) -> str:

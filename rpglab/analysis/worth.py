@@ -4,31 +4,41 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
 
 import numpy as np
 import pandas as pd
 
-from rpglab.analysis.key_stats import is_score, main_stats
+from rpglab.analysis.key_stats import main_stats
 from rpglab.arguments import as_list, is_number
-from rpglab.engine.build import Build
-from rpglab.engine.evaluation.evaluator import Evaluator, View
-from rpglab.engine.evaluation.results import Query, numbers, queries
-from rpglab.engine.evaluation.rows import Rows
-from rpglab.engine.model.ad_hoc import ad_hoc_formula
-from rpglab.engine.model.compiled_rules import CompiledRules
-from rpglab.engine.model.records import CHARACTER, CompiledModifier
-from rpglab.engine.model.resolved_build import ResolvedBuild
-from rpglab.engine.named_builds import Builds, named_builds
+from rpglab.engine import (
+    CHARACTER,
+    Build,
+    Builds,
+    CompiledModifier,
+    CompiledRules,
+    Evaluator,
+    Query,
+    ResolvedBuild,
+    Rows,
+    View,
+    ad_hoc_formula,
+    by_ruleset,
+    compiled_of,
+    evaluator_for,
+    numbers,
+    queries,
+    resolved_of,
+    state_of,
+)
 from rpglab.errors import BuildError
 from rpglab.formula.functions import Numbers, tidy
 
 
 def _scores(compiled: CompiledRules, builds: Sequence[Build]) -> list[str]:
     """The stats that the builds set or may improve; failing those, all that have no formula."""
-    chosen = {*compiled.improvable, *(stat for build in builds for stat in build._resolved.stats)}
+    chosen = {*compiled.growth.improvable, *(stat for build in builds for stat in resolved_of(build).stats)}
     scores = [stat for stat in compiled.shown_stats if stat in chosen]
-    return scores or [stat for stat in compiled.shown_stats if is_score(compiled, stat)]
+    return scores or [stat for stat in compiled.shown_stats if compiled.is_score(stat)]
 
 
 def _raised(compiled: CompiledRules, resolved: ResolvedBuild, stat: str, amount: float) -> ResolvedBuild:
@@ -52,27 +62,27 @@ def _worth(
     step: float,
 ) -> pd.DataFrame:
     builds = list(named.values())
-    compiled = builds[0]._compiled
+    compiled = compiled_of(builds[0])
     scores = (
         _scores(compiled, builds)
         if stats is None
-        else list(dict.fromkeys(map(compiled.index["stats"].find, stats)))
+        else list(dict.fromkeys(map(compiled.names.index["stats"].find, stats)))
     )
     wanted = main_stats(builds, scores) if columns is None else queries(compiled, columns)
-    if columns is None and all(query.name in compiled.rules.actions for query in wanted):
-        wanted = queries(compiled, [action for action in compiled.rules.actions if action not in scores])
+    if columns is None and all(query.name in compiled.spec.actions for query in wanted):
+        wanted = queries(compiled, [action for action in compiled.spec.actions if action not in scores])
     if not (scores and wanted):
         raise BuildError(
             "Name the stats to raise with `stats`, and the stats or formulas to watch with `columns`."
         )
-    levels = {name: build._level(level) for name, build in named.items()}
+    levels = {name: state_of(build).checked_level(level) for name, build in named.items()}
     plans = [
-        (_raised(compiled, build._resolved, stat, steps * step), [levels[name]])
+        (_raised(compiled, resolved_of(build), stat, steps * step), [levels[name]])
         for name, build in named.items()
         for stat in scores
         for steps in range(3)
     ]
-    evaluator = Evaluator(compiled, Rows.along(plans))
+    evaluator = evaluator_for(compiled, Rows.along(plans))
     values = np.column_stack([_means(evaluator, query) for query in wanted]).reshape(-1, 3, len(wanted))
     now, one, two = (values[:, steps].ravel() for steps in range(3))
     keys = [(name, levels[name], stat, query.name) for name in named for stat in scores for query in wanted]
@@ -101,6 +111,5 @@ def stat_worth(
         raise BuildError(f"`stats` takes the names of the stats to raise, not {stats!r}.")
     names = None if stats is None else as_list(stats)
     watched = as_list(columns) if isinstance(columns, Iterable) else columns
-    groups = groupby(named_builds(builds).items(), key=lambda entry: entry[1]._compiled)
-    parts = [_worth(dict(entries), watched, names, level, float(step)) for _, entries in groups]
+    parts = [_worth(named, watched, names, level, float(step)) for named in by_ruleset(builds)]
     return pd.concat(parts, ignore_index=True)

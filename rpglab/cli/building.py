@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import shlex
-from ast import literal_eval
 from typing import Any
 
-from rpglab.engine.build import Build
-from rpglab.engine.character.legality import mending_scores
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import Build, Ruleset, compiled_of, mending_scores, state_of
 from rpglab.errors import BuildError, listed
 
 
@@ -18,7 +15,7 @@ def _scores(rules: Ruleset, options: list[str]) -> dict[str, str]:
         name, _, value = typed.partition("=")
         if not value.strip():
             raise BuildError(f"`--stat` takes a name and a value, as in `--stat con=14`, not `{typed}`.")
-        if (stat := rules._compiled.index["stats"].find(name.strip())) in scores:
+        if (stat := compiled_of(rules).names.index["stats"].find(name.strip())) in scores:
             raise BuildError(f"`--stat` gives `{stat}` twice. Keep one.")
         scores[stat] = value.strip()
     return scores
@@ -28,8 +25,8 @@ def _legal(build: Build) -> Build:
     if not build.problems:
         return build
     fix = ""
-    if keyword := mending_scores(build._compiled, build._resolved, build._broken):
-        scores = literal_eval(keyword.removeprefix("stats="))
+    state = state_of(build)
+    if scores := mending_scores(state.compiled, state.resolved, state.problems):
         options = (word for stat, score in scores.items() for word in ("--stat", f"{stat}={score}"))
         fix = f"\nTo pass, use {shlex.join(options)}"
     raise BuildError(listed(build.problems) + fix)
@@ -39,7 +36,6 @@ def built(rules: Ruleset, paths: list[str], stats: list[str], *, sample: bool) -
     choices: dict[str, Any] = {"stats": _scores(rules, stats)} if stats else {}
     if not paths:
         return rules.default_builds(**choices)
-    return [
-        _legal(rules.build(path, check=False, **choices | ({"sample": True} if sample else {})))
-        for path in paths
-    ]
+    if sample:
+        choices["sample"] = True
+    return [_legal(rules.build(path, check=False, **choices)) for path in paths]

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from rpglab.cli.terminal import emit, note, say
+from rpglab.engine import compiled_of
 from rpglab.errors import Error, suggest
 
 app = typer.Typer(
@@ -147,7 +148,11 @@ def check(
     elif result.empty:
         say(f"{rules.name} loads, and has no `goals` to test.")
     else:
-        say(goals_text(list(verdicts(rules, result).values()), with_levels=rules._compiled.top_level() > 1))
+        say(
+            goals_text(
+                list(verdicts(rules, result).values()), with_levels=compiled_of(rules).classes.top_level() > 1
+            )
+        )
     raise typer.Exit(0 if result["passed"].all() else 1)
 
 

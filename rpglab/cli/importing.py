@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from rpglab.analysis.changes.rule_changes import rule_changes
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import Ruleset, compiled_of
 from rpglab.errors import Error
 from rpglab.exchange.starter import is_example
 from rpglab.schema.readers.files import file_path
@@ -18,7 +18,7 @@ _MOST_LISTED = 8
 
 def own_file(rules: Ruleset | None) -> Path | None:
     """The file that a ruleset came from, if it is the user's to change."""
-    path = rules._compiled.document.own.path if rules else None
+    path = compiled_of(rules).document.own.path if rules else None
     return path if path and path.is_file() and shipped("rulesets") not in path.parents else None
 
 

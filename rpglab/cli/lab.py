@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rpglab.cli.terminal import note
-from rpglab.engine.ruleset import load
+from rpglab.engine import load
 from rpglab.errors import Error
 from rpglab.schema.readers.files import file_path
 from rpglab.schema.readers.layers import shipped

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from rpglab.analysis.goals.verdicts import Verdict
-from rpglab.analysis.wording import brief, levels_text
-from rpglab.text import counted, text_width
+from rpglab.analysis.wording import levels_text
+from rpglab.text import brief, counted, text_width
 
 
 def _cell(value: object) -> str:

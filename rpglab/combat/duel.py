@@ -12,8 +12,7 @@ import pandas as pd
 from rpglab.arguments import require_whole
 from rpglab.combat.fighters import Fighter
 from rpglab.combat.solvers import Round, chain, race
-from rpglab.engine.build import Build
-from rpglab.engine.named_builds import Builds, named_builds
+from rpglab.engine import Build, Builds, named_builds
 from rpglab.errors import BuildError, Error, LimitError, suggest
 from rpglab.markup import rendered
 from rpglab.text import counted, percent_text

@@ -1,1 +1,195 @@
-"""A ruleset at work: builds, legality, sheets, explanations and parties."""
+"""A ruleset at work: compiling it, working out its numbers, and making and judging builds.
+
+This file is the engine's door. Other packages import these names from here, and nothing from deeper in. They reach a
+ruleset's or a build's insides through `compiled_of`, `resolved_of` and `state_of`. Only the names that `rpglab` itself
+exports are public.
+"""
+
+from rpglab.engine.character.cards import card_id, card_name, find_budget, lacks_its_action, ways_to_take
+from rpglab.engine.character.class_legality import broken_limits, people_problem
+from rpglab.engine.character.experience import level_for
+from rpglab.engine.character.gates import scores_to_pass
+from rpglab.engine.character.gear import gear_after, slot_size
+from rpglab.engine.character.holding_legality import may_hold
+from rpglab.engine.character.legality import holding_problems, mending_scores, problems_of
+from rpglab.engine.character.levelling import (
+    NextLevel,
+    level_taken_back,
+    levels_of,
+    may_level_without_class,
+    next_levels,
+    own_path,
+    path_with_subclass,
+    subclasses_on_offer,
+)
+from rpglab.engine.character.picks import slots_of
+from rpglab.engine.character.pools import find_pool
+from rpglab.engine.character.resolving import (
+    default_subclasses,
+    resolve_choices,
+    resolve_scores,
+    with_holdings,
+)
+from rpglab.engine.character.skills import skills_on_offer
+from rpglab.engine.character.varying import with_cards
+from rpglab.engine.compiler.combat import foe_names
+from rpglab.engine.compiler.goals import GOAL_CALLS, HAND_NAMES, row_names
+from rpglab.engine.compiler.tables import cell_node
+from rpglab.engine.evaluation.checks import Attempt
+from rpglab.engine.evaluation.class_values import has_value
+from rpglab.engine.evaluation.evaluator import Evaluator, Work
+from rpglab.engine.evaluation.holdings import granted, trains
+from rpglab.engine.evaluation.improvements import depends_on_history, improvement_points
+from rpglab.engine.evaluation.memory import View
+from rpglab.engine.evaluation.modifiers import apply_modifier, times_counted
+from rpglab.engine.evaluation.quantities import evaluator_at, evaluator_for, has_column
+from rpglab.engine.evaluation.results import (
+    Query,
+    number_column,
+    numbers,
+    numbers_of,
+    one_number,
+    passes,
+    queries,
+    query,
+    reported,
+    result_table,
+    stat_query,
+)
+from rpglab.engine.evaluation.rows import Rows
+from rpglab.engine.model.ad_hoc import ad_hoc_formula
+from rpglab.engine.model.compiled_rules import CompiledRules
+from rpglab.engine.model.dependencies import (
+    Edge,
+    edges_of,
+    modifier_edges,
+    reached_from,
+    reads_of,
+    stat_edges,
+)
+from rpglab.engine.model.keys import ALL_ACTIONS, CHARACTER, CHOSEN, LEVEL, NO_CLASS, EntityId, Quantity
+from rpglab.engine.model.name_index import NameIndex
+from rpglab.engine.model.names import NOUNS
+from rpglab.engine.model.path_writing import path_text
+from rpglab.engine.model.problems import ProblemKind
+from rpglab.engine.model.records import BoundFormula, Combining, CompiledModifier, Grant
+from rpglab.engine.model.references import RESERVED, reference
+from rpglab.engine.model.resolved_build import Holding, ResolvedBuild
+from rpglab.engine.ruleset import Build, Ruleset, build_from, compiled_of, load, resolved_of, state_of
+from rpglab.engine.samples import default_classes
+from rpglab.engine.several_builds import Builds, by_ruleset, evaluator_of, named_builds, require_ruleset
+from rpglab.engine.views.abilities import gains
+from rpglab.engine.views.problem_text import demand_text, problem_sentences, problem_text, problem_texts
+from rpglab.engine.views.sheet import page_of, remark_on
+
+__all__ = [
+    "ALL_ACTIONS",
+    "CHARACTER",
+    "CHOSEN",
+    "GOAL_CALLS",
+    "HAND_NAMES",
+    "LEVEL",
+    "NOUNS",
+    "NO_CLASS",
+    "RESERVED",
+    "Attempt",
+    "BoundFormula",
+    "Build",
+    "Builds",
+    "Combining",
+    "CompiledModifier",
+    "CompiledRules",
+    "Edge",
+    "EntityId",
+    "Evaluator",
+    "Grant",
+    "Holding",
+    "NameIndex",
+    "NextLevel",
+    "ProblemKind",
+    "Quantity",
+    "Query",
+    "ResolvedBuild",
+    "Rows",
+    "Ruleset",
+    "View",
+    "Work",
+    "ad_hoc_formula",
+    "apply_modifier",
+    "broken_limits",
+    "build_from",
+    "by_ruleset",
+    "card_id",
+    "card_name",
+    "cell_node",
+    "compiled_of",
+    "default_classes",
+    "default_subclasses",
+    "demand_text",
+    "depends_on_history",
+    "edges_of",
+    "evaluator_at",
+    "evaluator_for",
+    "evaluator_of",
+    "find_budget",
+    "find_pool",
+    "foe_names",
+    "gains",
+    "gear_after",
+    "granted",
+    "has_column",
+    "has_value",
+    "holding_problems",
+    "improvement_points",
+    "lacks_its_action",
+    "level_for",
+    "level_taken_back",
+    "levels_of",
+    "load",
+    "may_hold",
+    "may_level_without_class",
+    "mending_scores",
+    "modifier_edges",
+    "named_builds",
+    "next_levels",
+    "number_column",
+    "numbers",
+    "numbers_of",
+    "one_number",
+    "own_path",
+    "page_of",
+    "passes",
+    "path_text",
+    "path_with_subclass",
+    "people_problem",
+    "problem_sentences",
+    "problem_text",
+    "problem_texts",
+    "problems_of",
+    "queries",
+    "query",
+    "reached_from",
+    "reads_of",
+    "reference",
+    "remark_on",
+    "reported",
+    "require_ruleset",
+    "resolve_choices",
+    "resolve_scores",
+    "resolved_of",
+    "result_table",
+    "row_names",
+    "scores_to_pass",
+    "skills_on_offer",
+    "slot_size",
+    "slots_of",
+    "stat_edges",
+    "stat_query",
+    "state_of",
+    "subclasses_on_offer",
+    "times_counted",
+    "trains",
+    "ways_to_take",
+    "with_cards",
+    "with_holdings",
+]

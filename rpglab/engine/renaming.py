@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from rpglab.engine.model.class_paths import read_path
 from rpglab.engine.model.compiled_rules import CompiledRules
-from rpglab.engine.model.records import EntityId
+from rpglab.engine.model.keys import EntityId, Quantity
+from rpglab.engine.model.path_reading import read_path
 from rpglab.engine.model.references import holders, reference
 from rpglab.errors import RulesetError
 from rpglab.formula.notation import spelt
@@ -16,91 +16,113 @@ from rpglab.formula.tree import Text
 from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import fold
 
-# Keys whose values name classes; a class's `parent` and the like, and a pick's `class`.
+# Keys whose values name classes: a class's `parent` and the like, and a pick's `class`.
 _NAMING = ("parent", "default_subclass", "scales_with", "classes", "class")
+# Sections that hold only text and numbers of the user's own, whatever their keys are called.
+_OPAQUE = ("tables", "locales", "phrases")
 
 
 class _Renaming:
-    def __init__(self, compiled: CompiledRules, old: str, new: str) -> None:
-        self.compiled, self.old, self.new = compiled, old, new
+    """Rewrites each kind of place in which a class can be named."""
 
-    def formula(self, formula: Formula) -> str:
-        text, compiled = formula.text, self.compiled
+    def __init__(self, compiled: CompiledRules, old: str, new: str) -> None:
+        self.compiled = compiled
+        self.old = old
+        self.new = new
+
+    def is_about_old(self, quantity: Quantity) -> bool:
+        if quantity.kind == "has":
+            return holders(self.compiled, quantity.name) == [EntityId("classes", self.old)]
+        return quantity == Quantity("classlevel", self.old)
+
+    def in_formula(self, formula: Formula) -> str:
+        text = formula.text
+        # From the end, so that the places of the earlier names stay true.
         for name in sorted(formula.names, key=lambda name: name.span, reverse=True):
-            key = reference(compiled, name.id) or ("",)
-            if key == ("classlevel", self.old) or (
-                key[0] == "has" and holders(compiled, key[1]) == [EntityId("classes", self.old)]
-            ):
-                at = "@" * text[name.span[0]].startswith("@")
-                text = f"{text[: name.span[0]]}{at}{key[0]}.{spelt(self.new)}{text[name.span[1] :]}"
+            quantity = reference(self.compiled, name.id)
+            if quantity and self.is_about_old(quantity):
+                start, end = name.span
+                sign = "@" if text[start] == "@" else ""
+                text = f"{text[:start]}{sign}{quantity.kind}.{spelt(self.new)}{text[end:]}"
         for call in formula.calls:
-            if call.name == "of" and isinstance(build := call.args[0], Text):
+            if call.name == "of" and isinstance(call.args[0], Text):
+                build = call.args[0].value
                 for quote in "'\"":
-                    text = text.replace(
-                        f"{quote}{build.value}{quote}", f"{quote}{self.path(build.value)}{quote}"
-                    )
+                    text = text.replace(f"{quote}{build}{quote}", f"{quote}{self.in_path(build)}{quote}")
         return text
 
-    def path(self, text: str) -> str:
-        compiled = self.compiled
-        if compiled.index["builds"].get(text) and not compiled.index["classes"].get(text):
+    def in_path(self, text: str) -> str:
+        indexes = self.compiled.names.index
+        if indexes["builds"].get(text) and not indexes["classes"].get(text):
             return text
-        typed = read_path(compiled, text)
+        typed = read_path(self.compiled, text)
         if self.old not in (*dict(typed.steps), *typed.subclasses.values()):
             return text
-        steps = [(typed.subclasses.pop(name, name), levels) for name, levels in typed.steps]
-        parts = [f"{self.new if name == self.old else name} {levels or ''}".strip() for name, levels in steps]
-        return " / ".join(parts + [f"{typed.waiting} waiting"] * bool(typed.waiting))
+        parts = []
+        for root, levels in typed.steps:
+            name = typed.subclasses.pop(root, root)
+            parts.append(f"{self.new if name == self.old else name} {levels or ''}".strip())
+        if typed.waiting:
+            parts.append(f"{typed.waiting} waiting")
+        return " / ".join(parts)
 
-    def references(self, value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
+    def in_data(self, value: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Any]]:
+        """The new text for each place inside a value that the compiled formulas do not cover."""
         if isinstance(value, dict | list):
-            for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-                if path or key not in ("tables", "locales", "phrases"):
-                    yield from self.references(inner, (*path, key))
+            entries = value.items() if isinstance(value, dict) else enumerate(value)
+            for key, inner in entries:
+                yield from self.in_data(inner, (*path, key))
         elif isinstance(value, str) and len(path) > 2:
-            field = path[-2] if isinstance(path[-1], int) else path[-1]
-            if (
-                field in _NAMING
-                and path[2] not in ("values", "stats")
-                and self.compiled.index["classes"].get(value) == self.old
-            ):
+            section, part = path[0], path[2]
+            key = path[-2] if isinstance(path[-1], int) else path[-1]
+            names_a_class = key in _NAMING and part not in ("values", "stats")
+            if names_a_class and self.compiled.names.index["classes"].get(value) == self.old:
                 yield path, self.new
-            elif path[0] == "goals" and field == "builds":
-                yield path, self.path(value)
-            elif path[0] == "builds" and (path[2] == "stats" or (path[2] == "modifiers" and field != "stat")):
-                yield path, self.formula(parse(value))
+            elif section == "goals" and key == "builds":
+                yield path, self.in_path(value)
+            elif section == "builds" and (part == "stats" or (part == "modifiers" and key != "stat")):
+                yield path, self.in_formula(parse(value))
+
+    def changes(self) -> Iterator[tuple[KeyPath, Any]]:
+        document = self.compiled.document
+        for formula in self.compiled.formulas:
+            if formula.names or formula.calls:
+                yield document.resolved(formula.path), self.in_formula(formula.parsed)
+        for name, build in self.compiled.spec.builds.items():
+            if build.path:
+                yield ("builds", name, "path"), self.in_path(build.path)
+        for section, entries in document.data.items():
+            if section not in _OPAQUE:
+                yield from self.in_data(entries, (section,))
 
 
-def _put(data: Any, path: KeyPath, value: Any) -> Any:
+def _with_value(data: Any, path: KeyPath, value: Any) -> Any:
     """A copy of the data with a value put in."""
     if not path:
         return value
     copy = data.copy()
-    copy[path[0]] = _put(data[path[0]], path[1:], value)
+    copy[path[0]] = _with_value(data[path[0]], path[1:], value)
     return copy
 
 
-def renaming(compiled: CompiledRules, section: str, old: str, new: str) -> dict[KeyPath, Any]:
-    document, classes = compiled.document, compiled.index["classes"]
+def renaming_edits(compiled: CompiledRules, section: str, old: str, new: str) -> dict[KeyPath, Any]:
+    """The changed sections, as `Ruleset.edit` takes them."""
+    document = compiled.document
+    classes = compiled.names.index["classes"]
     if document.resolved(section) != ("classes",):
         raise RulesetError(
             f"Only classes can be renamed, not `{section}`. Give the entry a display `name` instead."
         )
     old = classes.find(old)
-    if not isinstance(new, str) or not (new := new.strip()) or "`" in new:
+    if not isinstance(new, str) or not new.strip() or "`" in new:
         raise RulesetError("The new id must be some text, without backticks.")
+    new = new.strip()
     if classes.by_fold.get(fold(new), old) != old:
         raise RulesetError(f"There is a {classes.noun} `{new}` already. Choose another id.")
-    work, data = _Renaming(compiled, old, new), document.data
-    changes = [(document.resolved(site.path), work.formula(site.formula)) for site in compiled.sites]
-    changes += [
-        (("builds", name, "path"), work.path(build.path))
-        for name, build in compiled.rules.builds.items()
-        if build.path
-    ]
-    for path, value in [*changes, *work.references(data)]:
+    data = document.data
+    for path, value in _Renaming(compiled, old, new).changes():
         if document.get(path) not in (value, None):
-            data = _put(data, path, value)
+            data = _with_value(data, path, value)
     data = data | {
         "classes": {new if name == old else name: entry for name, entry in data["classes"].items()}
     }

@@ -1,22 +1,26 @@
-"""A game's rules, loaded and ready to build characters."""
+"""The two classes that users hold. They share a file because each leads to the other."""
 
 from __future__ import annotations
 
 import copy
 import os
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self, Unpack
 
-from rpglab.engine.build import Build
-from rpglab.engine.character.choices import at_earned_level, chosen, states_its_level
-from rpglab.engine.character.resolving import planned
+from rpglab.engine.build_changes import BuildChanges
+from rpglab.engine.build_state import BuildState
+from rpglab.engine.building import make_state, named_state, with_level_stated
+from rpglab.engine.character.choices import BuildChoices, read_choices, showing_keywords
+from rpglab.engine.character.resolving import resolve_choices
 from rpglab.engine.compiler.pipeline import compile_document
-from rpglab.engine.drafts import Draft, drafted
-from rpglab.engine.model.class_paths import titled_class
+from rpglab.engine.drafts import Draft, read_draft
 from rpglab.engine.model.compiled_rules import CompiledRules
-from rpglab.engine.renaming import renaming
-from rpglab.engine.samples import default_classes, may_stand_alone, with_samples
+from rpglab.engine.model.path_writing import class_title
+from rpglab.engine.model.resolved_build import ResolvedBuild
+from rpglab.engine.renaming import renaming_edits
+from rpglab.engine.samples import default_classes, may_stand_alone
 from rpglab.errors import BuildError, Error, RulesetError, listed
 from rpglab.markup import rendered
 from rpglab.schema.character_files import read_character
@@ -26,65 +30,91 @@ from rpglab.schema.readers.layers import RulesetSource
 from rpglab.schema.save import save
 from rpglab.text import counted
 
-_SUMMARY = ("classes", "stats", "actions", "traits", "peoples", "knobs", "builds", "goals")
+_SUMMARY_SECTIONS = ("actions", "traits", "peoples", "knobs", "builds", "goals")
+
+
+class Build(BuildChanges):
+    """A character, with the choices that it made on the way to its level. `Ruleset.build` makes one.
+
+    A build never changes: `change`, `level_up` and the like give a new one. In a notebook it shows as its sheet.
+
+    Example:
+        >>> import rpglab
+        >>> fighter = rpglab.load("srd51").build("fighter 2", stats={"con": 14})
+        >>> fighter.value("hp"), fighter.level_up().value("hp")
+        (20, 28)
+    """
+
+    def __init__(self, rules: Ruleset, state: BuildState) -> None:
+        super().__init__(state)
+        self._rules = rules
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return build_from, (self._rules, self._state.asked)
+
+    def _with_state(self, state: BuildState) -> Self:
+        return type(self)(self._rules, state)
+
+    @property
+    def rules(self) -> Ruleset:
+        """The ruleset that the build was made with."""
+        return self._rules
 
 
 class Ruleset:
-    """A game's rules. `rpglab.load` makes one; an edit gives a new one."""
+    """A game's rules. `rpglab.load` makes one.
+
+    A ruleset never changes: `edit` and `rename` give a new one, so that the old one is there to compare with.
+
+    Example:
+        >>> import rpglab
+        >>> rules = rpglab.load("srd51")
+        >>> frail = rules.edit({"classes.wizard.values.hit_die": 4})
+        >>> rules.build("wizard 1").value("hp"), frail.build("wizard 1").value("hp")
+        (6, 4)
+    """
 
     def __init__(
-        self, document: Document, reported: Iterable[object] = (), earlier: CompiledRules | None = None
+        self, document: Document, warned_of: Iterable[object] = (), earlier: CompiledRules | None = None
     ) -> None:
-        self._compiled = compiled = compile_document(document, reported, earlier)
-        problems = []
-        for name, character in compiled.rules.builds.items():
-            try:
-                if compiled.index["classes"].get(name):
-                    raise BuildError(
-                        f"`{name}` also names a {compiled.index['classes'].noun}. Rename one of the two."
-                    )
-                planned(compiled, character)
-            except Error as problem:
-                problems.append(document.located(("builds", name), str(problem)))
-        if problems:
-            raise RulesetError(listed(problems))
+        self._compiled = compile_document(document, warned_of, earlier)
+        _check_named_builds(self._compiled)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Ruleset, (self._compiled.document, self._compiled.reported)
+        return Ruleset, (self._compiled.document, self._compiled.warnings.given)
 
     @property
     def name(self) -> str:
-        own = self._compiled.document.own
-        return self._compiled.translated(self._compiled.rules.name) or (
-            own.path.stem if own.path else "Ruleset"
-        )
+        """The game's name. If the ruleset gives none, it is that of its file."""
+        path = self._compiled.document.own.path
+        return self._compiled.names.translated(self._compiled.spec.name) or (path.stem if path else "Ruleset")
 
     @property
     def description(self) -> str:
-        return self._compiled.translated(self._compiled.rules.description)
+        """What the ruleset says about itself, or nothing."""
+        return self._compiled.names.translated(self._compiled.spec.description)
 
     @property
     def classes(self) -> list[str]:
         """The ids of the classes, without subclasses."""
-        return list(self._compiled.classes)
+        return list(self._compiled.classes.roots)
 
     @property
     def stats(self) -> list[str]:
-        """The ids of the stats and actions that sheets and DataFrames show."""
+        """The ids of the stats and actions that sheets and DataFrames show, in their order."""
         return list(self._compiled.shown_stats)
 
     def _contents(self) -> dict[str, list[str]]:
-        found = {
-            key: getattr(self, key, None) or list(getattr(self._compiled.rules, key)) for key in _SUMMARY
-        }
-        found["stats"] = [name for name in self.stats if name in self._compiled.rules.stats]
-        return {key: ids for key, ids in found.items() if ids}
+        spec = self._compiled.spec
+        found = {"classes": self.classes, "stats": [name for name in self.stats if name in spec.stats]}
+        found |= {section: list(getattr(spec, section)) for section in _SUMMARY_SECTIONS}
+        return {section: ids for section, ids in found.items() if ids}
 
     def __repr__(self) -> str:
-        counts = (
-            counted(len(ids), "class" if key == "classes" else key[:-1], key)
-            for key, ids in self._contents().items()
-        )
+        counts = [
+            counted(len(ids), "class" if section == "classes" else section.removesuffix("s"), section)
+            for section, ids in self._contents().items()
+        ]
         return f"<Ruleset {self.name}: {', '.join(counts) or 'empty'}>"
 
     def _repr_html_(self) -> str:
@@ -93,107 +123,251 @@ class Ruleset:
         )
 
     def get(self, path: EditPath) -> Any:
-        """A copy of what the ruleset says at a path such as `"classes.wizard.values"`, or None."""
+        """What the ruleset says in one place.
+
+        Args:
+            path: Keys joined by dots, such as `"classes.wizard.values"`; or a tuple of keys, where one has a dot in
+                it. A table's cell is named by its row and column, as in `"tables.monsters.Slime.hp"`.
+
+        Returns:
+            A copy of the data there, including what comes from extended rulesets; or None.
+        """
         return copy.deepcopy(self._compiled.document.get(path))
 
     def edit(self, changes: Mapping[Any, Any]) -> Ruleset:
-        """A new ruleset with values put at dotted paths or tuples. None deletes."""
-        return Ruleset(self._compiled.document.edit(changes), self._compiled.reported, self._compiled)
+        """This ruleset with some values changed.
+
+        Args:
+            changes: New values by path, as `get` takes it. None deletes what is there.
+
+        Returns:
+            A new ruleset. This one stays as it is.
+
+        Raises:
+            Error: If the result would be faulty. The message lists every fault.
+        """
+        compiled = self._compiled
+        return Ruleset(compiled.document.edit(changes), compiled.warnings.given, compiled)
 
     def rename(self, section: str, old: str, new: str) -> Ruleset:
-        """A new ruleset in which a class has another id, and every formula and reference follows it."""
-        return self.edit(renaming(self._compiled, section, old, new))
+        """This ruleset with another id for a class.
 
-    def draft(self, text: str) -> Draft:
-        """What a line such as `"Hexblade: d8 hit die, starts with a longsword"` would change."""
-        return drafted(self, text)
+        Args:
+            section: `"classes"`, the only section whose entries can be renamed.
+            old: The class's id or display name.
+            new: Its new id.
+
+        Returns:
+            A new ruleset, in which every formula, build and goal that named the class follows it.
+        """
+        return self.edit(renaming_edits(self._compiled, section, old, new))
+
+    def draft(self, text: str) -> Draft[Ruleset]:
+        """A class from one line of words, as a change that is not made yet.
+
+        Args:
+            text: A name, a colon and what the class has, as in `"Hexblade: d8 hit die, starts with a longsword"`. The
+                ruleset's `phrases` say which wordings it knows.
+
+        Returns:
+            A draft, which shows what it would change and what was not understood. Its `apply` makes the change.
+        """
+        return read_draft(self._compiled, text, self.edit)
 
     def save(self, file: str | os.PathLike[str]) -> Path:
-        """Write what differs from the rulesets that this one extends, keeping its file's comments and order."""
+        """Write what differs from the rulesets that this one extends, keeping its file's comments and order.
+
+        Args:
+            file: A name that ends in .yaml, .yml or .json. A file of that name is replaced.
+
+        Returns:
+            The whole path of the file.
+        """
         return save(self._compiled.document, file)
 
-    def build(self, path: str | Mapping[str, int] = "", *, check: bool = True, **choices: Any) -> Build:
-        """A character, from a path such as `"fighter 3 / wizard 2"` or the id of one of the ruleset's builds.
+    @showing_keywords(BuildChoices)
+    def build(
+        self, path: str | Mapping[str, int] = "", *, check: bool = True, **choices: Unpack[BuildChoices]
+    ) -> Build:
+        """A character.
 
-        Choices: `level`, `stats`, `people`, `gear`, `bonuses`, `improve`, `skills`, `picks`, `abilities`,
-        `modifiers`, `traits`, `later_traits`, `conditions`, `budget`, `estate`, `experience`, `seed`, `name`.
-        `sample=True` fills in the classes' sample scores and choices. `check=False` keeps an illegal build.
+        Args:
+            path: Its classes in the order taken, such as `"fighter 3 / wizard 2"` or `{"fighter": 3}`; or the id of
+                one of the ruleset's `builds`. A lone class with no number is at its top level, or at `level`.
+            check: Whether to refuse a build that breaks a rule. If not, `build.problems` lists what is wrong.
+            level: The character's level. Any levels beyond the path wait for a class.
+            stats: Its own bases, as numbers or formulas: `{"str": 15}`.
+            people: One of the ruleset's `peoples`.
+            estate: One of the ruleset's `estates`.
+            gear: Items in place of the starting gear. A bare name is equipped; a dict has `name`, `count` and
+                `equipped`.
+            bonuses: Permanent gains from a level on: `[{"level": 8, "stat": "con", "add": 1}]`.
+            improve: The scores that get the ruleset's improvements. Each is raised to the cap before the next.
+            skills: Skills that its classes offer.
+            picks: Abilities to spend its picks on. Each takes the earliest pick that it fits, unless it is a dict with
+                `ability` and any of `class`, `level` and `ranks`.
+            abilities: Abilities of its own, which cost no pick.
+            modifiers: Modifiers of its own: `[{"stat": "hp", "percent": 10}]`.
+            traits: The cards that it buys at creation. One that takes an action is written `"experienced:melee"`.
+            later_traits: Cards gained in play, which cost nothing and bring no gear.
+            budget: The points for its cards, or the name of one of the ruleset's `budgets`.
+            conditions: How many it has of each condition, as in `{"wound": 2}`; or a list of them.
+            experience: Its total experience, which gives its level if nothing else does.
+            spent: How much of each pool, or of health, is gone.
+            seed: What its `rolled` stats are drawn from.
+            name: What tables and plots call it.
+            description: A note that is saved with it.
+            sample: Whether to fill in the first class's sample scores and choices, under those given here.
+            **choices: The same keywords in any other spelling that a character file allows.
+
+        Returns:
+            The build.
+
+        Raises:
+            Error: If a name is unknown, or the build breaks a rule. The message says what would pass, where it can.
+
+        Example:
+            >>> import rpglab
+            >>> rules = rpglab.load("srd51")
+            >>> rules.build("fighter 3 / wizard 2", stats={"str": 15, "con": 14, "int": 14}).value("hp")
+            40
         """
         compiled = self._compiled
+        indexes = compiled.names.index
         named = (
-            compiled.index["builds"].get(path)
-            if isinstance(path, str) and not compiled.index["classes"].get(path)
+            indexes["builds"].get(path)
+            if isinstance(path, str) and not indexes["classes"].get(path)
             else None
         )
-        build = (
-            self._named(named, choices)
-            if named
-            else self._built(
-                chosen(compiled, choices | ({} if isinstance(path, str) and not path else {"path": path}))
+        if named:
+            state = named_state(compiled, named, choices)
+        else:
+            has_path = not isinstance(path, str) or path != ""
+            state = make_state(
+                compiled, read_choices(compiled, {**choices, "path": path} if has_path else choices)
             )
-        )
-        return build._checked() if check else build
-
-    def _named(self, name: str, choices: Mapping[str, Any]) -> Build:
-        titled = self._compiled.rules.builds[name].model_copy(
-            update={"name": self._compiled.name("builds", name)}
-        )
-        build = self._built(
-            chosen(self._compiled, {key: choices[key] for key in choices if key != "level"}, titled)
-        )
-        return build if choices.get("level") is None else build.change(level=choices["level"], check=False)
-
-    def _built(self, character: Character) -> Build:
-        if character.experience is not None and not states_its_level(self._compiled, character):
-            character = at_earned_level(self._compiled, character)
-        return with_samples(self, character) if character.sample else Build(self, character)
+        if check:
+            state.refuse_any(state.problems)
+        return Build(self, state)
 
     def load_build(self, file: str | os.PathLike[str], *, check: bool = True) -> Build:
-        """A character saved with `Build.save`, or written with one `class` and a `level`."""
+        """A character from its file.
+
+        Args:
+            file: What `Build.save` wrote; or YAML or JSON with the keywords of `build`, or a `class` and a `level`.
+            check: Whether to refuse a character that breaks a rule.
+
+        Returns:
+            The build. If the file states no level, it is at the one that its experience brings.
+
+        Raises:
+            Error: If the file cannot be read, names something that these rules lack, or breaks a rule.
+        """
         character = read_character(file)
         try:
-            if not states_its_level(self._compiled, character):
-                character = at_earned_level(self._compiled, character)
-            build = self._built(character)
-            return build._checked() if check else build
+            state = make_state(self._compiled, with_level_stated(self._compiled, character))
+            if check:
+                state.refuse_any(state.problems)
         except Error as problem:
             raise type(problem)(f"{Path(file).name}: {problem}") from None
+        return Build(self, state)
 
-    def default_builds(self, **choices: Any) -> list[Build]:
-        """Each class alone with its sample scores, at its top level; or the named builds, if no class stands alone.
+    @showing_keywords(BuildChoices)
+    def default_builds(self, **choices: Unpack[BuildChoices]) -> list[Build]:
+        """The builds that stand for the game wherever a ruleset is given in place of builds.
 
-        Choices, as `build` takes them, apply to all. A build that breaks a rule is kept, with its `problems`.
+        Args:
+            **choices: Keywords of `build`, which apply to all of them.
+
+        Returns:
+            Each class alone, with its samples and at its top level, and each subclass where a class has several. If no
+            class may stand alone, the ruleset's named builds. One that breaks a rule is kept, with its `problems`.
         """
-        compiled = self._compiled
-        choices.pop("check", None)
-        if "path" in choices:
+        given = {key: value for key, value in choices.items() if key != "check"}
+        if "path" in given:
             raise BuildError("Default builds have their own paths. For one of yours, use `build`.")
-        if not choices and "default builds" in compiled.caches:
-            return list(compiled.caches["default builds"])
-        names = {
-            k: titled_class(compiled, compiled.root(k), k if k in compiled.parents else None)
-            for k in default_classes(compiled)
-        }
-        lone = (
-            self.build(k, check=False, **{"name": name, "sample": True} | choices)
-            for k, name in names.items()
-        )
-        builds = list(filter(may_stand_alone, lone)) or [
-            self._named(name, choices) for name in compiled.rules.builds
+        return self._make_default_builds(given) if given else list(self._plain_default_builds)
+
+    @cached_property
+    def _plain_default_builds(self) -> tuple[Build, ...]:
+        return tuple(self._make_default_builds({}))
+
+    def _make_default_builds(self, choices: dict[str, Any]) -> list[Build]:
+        compiled = self._compiled
+        builds = []
+        for name in default_classes(compiled):
+            root = compiled.classes.root(name)
+            own: dict[str, Any] = {
+                "name": class_title(compiled, root, None if name == root else name),
+                "sample": True,
+            }
+            build = self.build(name, check=False, **own | choices)
+            if may_stand_alone(compiled, resolved_of(build)):
+                builds.append(build)
+        builds = builds or [
+            Build(self, named_state(compiled, name, choices)) for name in compiled.spec.builds
         ]
-        if not builds and compiled.classes:
+        if not builds and self.classes:
             raise BuildError(
                 "No class may stand alone in this game, so it needs `builds` to compare. Add some."
             )
-        if not builds:
-            builds = [
-                self.build(check=False, level=compiled.settings.max_level).change(check=False, **choices)
-            ]
-        if not choices:
-            compiled.caches["default builds"] = tuple(builds)
-        return builds
+        return builds or [
+            self.build(check=False, level=compiled.settings.max_level).change(check=False, **choices)
+        ]
+
+
+def _check_named_builds(compiled: CompiledRules) -> None:
+    classes = compiled.names.index["classes"]
+    faults = []
+    for name, character in compiled.spec.builds.items():
+        try:
+            if classes.get(name):
+                raise BuildError(f"`{name}` also names a {classes.noun}. Rename one of the two.")
+            resolve_choices(compiled, character)
+        except Error as problem:
+            faults.append(compiled.document.located(("builds", name), str(problem)))
+    if faults:
+        raise RulesetError(listed(faults))
 
 
 def load(source: RulesetSource) -> Ruleset:
-    """A ruleset, from a bundled name such as `"srd51"`, a YAML or JSON file, a pack folder or a dict."""
+    """A game's rules.
+
+    Args:
+        source: The name of a bundled ruleset, such as `"srd51"`; a YAML or JSON file; the folder of a stat pack; or a
+            dict with the keys of such a file.
+
+    Returns:
+        The ruleset, together with all that it `extends`.
+
+    Raises:
+        Error: If the ruleset is faulty. The message lists every fault, each with its file and line.
+
+    Example:
+        >>> import rpglab
+        >>> rules = rpglab.load({"stats": {"hp": "10 + 4 * level"}})
+        >>> rules.build(level=3).value("hp")
+        22
+    """
     return Ruleset(Document.load(source))
+
+
+# The ways in for the rest of rpglab. They are functions, since an attribute without an underscore would be public
+# for good.
+
+
+def compiled_of(owner: Ruleset | Build) -> CompiledRules:
+    return owner._compiled  # noqa: SLF001
+
+
+def state_of(build: Build) -> BuildState:
+    return build._state  # noqa: SLF001
+
+
+def resolved_of(build: Build) -> ResolvedBuild:
+    return state_of(build).resolved
+
+
+def build_from(rules: Ruleset, character: Character) -> Build:
+    """The build with a character's choices, unchecked. They may have been made under other rules."""
+    return Build(rules, make_state(compiled_of(rules), character))

@@ -2,75 +2,80 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from rpglab.engine.build import Build
-from rpglab.engine.character.gates import passes
-from rpglab.engine.character.resolving import default_subclasses, evaluator_at, own_stats
-from rpglab.engine.character.skills import skill_named
-from rpglab.engine.model.class_paths import read_path
+from rpglab.engine.build_state import BuildState
+from rpglab.engine.character.resolving import default_subclasses, resolve_scores
+from rpglab.engine.character.skills import find_skill
+from rpglab.engine.evaluation.quantities import evaluator_at
+from rpglab.engine.evaluation.results import passes
 from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.model.dependencies import reads_of
-from rpglab.engine.model.records import EntityId
+from rpglab.engine.model.path_reading import read_path
+from rpglab.engine.model.resolved_build import ResolvedBuild
 from rpglab.schema.models.entities import Character
 from rpglab.text import fold
-
-if TYPE_CHECKING:
-    from rpglab.engine.ruleset import Ruleset
 
 
 def default_classes(compiled: CompiledRules) -> list[str]:
     """Each class that may stand alone; in place of one with several subclasses, each of those."""
-    if compiled.rules.class_rules.start.min_classes > 1:
+    if compiled.classes.start.min_classes > 1:
         return []
-    return [
-        name
-        for root, subclasses in compiled.subclasses.items()
-        for name in (subclasses if subclasses[1:] else [root])
-    ]
+    names = []
+    for root, subclasses in compiled.classes.subclasses.items():
+        names += subclasses if len(subclasses) > 1 else [root]
+    return names
 
 
-def may_stand_alone(build: Build) -> bool:
+def may_stand_alone(compiled: CompiledRules, resolved: ResolvedBuild) -> bool:
     """False for a class whose gate asks for earlier levels, and so cannot be met by a first class."""
-    compiled, resolved = build._compiled, build._resolved
-    if (gate := compiled.formulas[EntityId("classes", resolved.path[0])].get(("requires",))) is None:
+    gate = compiled.classes[resolved.path[0]].requires
+    kinds_read = {quantity.kind for quantity in reads_of(compiled, gate)}
+    if gate is None or kinds_read.isdisjoint({"level", "classlevel", "classes", "mastered"}):
         return True
-    asks_for_levels = any(
-        key[0] in ("level", "classlevel", "classes", "mastered") for key in reads_of(compiled, gate)
-    )
-    return not asks_for_levels or passes(evaluator_at(compiled, resolved, [0]), gate)
+    return bool(passes(evaluator_at(compiled, resolved, [0]), gate))
 
 
-def with_samples(rules: Ruleset, character: Character) -> Build:
-    """The first class's sample, under the character's own choices; and every class's picks, where they fit."""
-    compiled, typed = rules._compiled, read_path(rules._compiled, character.path)
-    subclasses = default_subclasses(compiled, classes := dict(typed.steps)) | typed.subclasses
-    families = [[compiled.class_entry(n) for n in (name, subclasses.get(name)) if n] for name in classes]
-    stats: dict[str, str] = {}
-    sample: dict[str, Any] = {}
-    for entry in families[0] if families else ():
-        stats |= {
-            stat: text for name, text in entry.sample.items() if (stat := compiled.index["stats"].get(name))
-        }
-        sample |= {key: getattr(entry.sample_choices, key) for key in entry.sample_choices.model_fields_set}
-    own = {stat: site.formula.text for stat, site in own_stats(compiled, character.stats).items()}
-    sample["picks"] = tuple(
+def _sample_choices(compiled: CompiledRules, character: Character) -> tuple[dict[str, str], dict[str, Any]]:
+    """The first class's sample scores; and its other choices, with the picks of every class."""
+    typed = read_path(compiled, character.path)
+    classes = dict(typed.steps)
+    subclasses = default_subclasses(compiled, classes) | typed.subclasses
+    # Each class, and then its subclass, which goes over it.
+    families = [
+        [compiled.classes[each].entry for each in (name, subclasses.get(name)) if each] for name in classes
+    ]
+    scores: dict[str, str] = {}
+    choices: dict[str, Any] = {}
+    for entry in next(iter(families), []):
+        for name, text in entry.sample.items():
+            if stat := compiled.names.index["stats"].get(name):
+                scores[stat] = text
+        choices |= {key: getattr(entry.sample_choices, key) for key in entry.sample_choices.model_fields_set}
+    choices["picks"] = tuple(
         pick for family in families for entry in family for pick in entry.sample_choices.picks
     )
-    sample = {key: value for key, value in sample.items() if key not in character.model_fields_set}
-    build = Build(rules, character.model_copy(update=sample | {"stats": stats | own, "sample": False}))
+    return scores, choices
+
+
+def with_samples(compiled: CompiledRules, character: Character) -> BuildState:
+    """The character with its classes' samples under its own choices, as far as they fit."""
+    scores, choices = _sample_choices(compiled, character)
+    scores |= {stat: formula.text for stat, formula in resolve_scores(compiled, character.stats).items()}
+    choices = {key: value for key, value in choices.items() if key not in character.model_fields_set}
+    filled = character.model_copy(update=choices | {"stats": scores, "sample": False})
+    state = BuildState(compiled, filled, character)
+    if not state.misfits:
+        return state
+
     # What does not fit yet, at a low level for example, is left out.
-    if build._choice_problems and ("picks" in sample or "skills" in sample):
-        fitting: dict[str, Any] = {}
-        if "skills" in sample:
-            placed = {skill for skill, _ in build._resolved.skills}
-            fitting["skills"] = tuple(
-                name for name in sample["skills"] if fold(skill_named(compiled, name)) in placed
-            )
-        if sample.get("picks"):
-            fitting["picks"] = tuple(
-                p for i, p in enumerate(sample["picks"]) if i not in build._picking.refusals
-            )
-        build = Build(rules, build._character.model_copy(update=fitting))
-    build._asked = character
-    return build
+    fitting: dict[str, Any] = {}
+    if "skills" in choices:
+        placed = {skill for skill, _ in state.resolved.skills}
+        fitting["skills"] = tuple(
+            name for name in filled.skills if fold(find_skill(compiled, name)) in placed
+        )
+    if choices.get("picks"):
+        refused = state.picking.refusals
+        fitting["picks"] = tuple(pick for choice, pick in enumerate(filled.picks) if choice not in refused)
+    return BuildState(compiled, filled.model_copy(update=fitting), character) if fitting else state

@@ -13,7 +13,7 @@ from pathlib import Path
 from string import Template
 
 from rpglab.analysis.compare import compare
-from rpglab.engine.ruleset import Ruleset, load
+from rpglab.engine import Ruleset, compiled_of, load
 from rpglab.errors import RulesetError
 from rpglab.formula.notation import spelt
 from rpglab.schema.json_schema import SCHEMA_FILE, schema_text
@@ -36,11 +36,12 @@ def _yaml_text(text: str) -> str:
 
 def _about_base(rules: Ruleset) -> dict[str, str]:
     """An example and a goal, both about the stat that binds health or else the first."""
-    compiled, table = rules._compiled, compare(rules)
+    compiled, table = compiled_of(rules), compare(rules)
     numbers = table.select_dtypes("number")
-    stats = [name for name in rules.stats if name in numbers and name in compiled.rules.stats]
+    stats = [name for name in rules.stats if name in numbers and name in compiled.spec.stats]
     stat = next(
-        (name for name in stats if compiled.stats[name].binds == "health"), stats[0] if stats else "level"
+        (name for name in stats if compiled.stats[name].entry.binds == "health"),
+        stats[0] if stats else "level",
     )
     least = math.floor(table[stat].min())
     example = {"stats": {stat: {"min": least + 1}} if stats else {"hp": "10 + 2 * level"}}
@@ -58,7 +59,7 @@ def _example() -> Ruleset:
 
 def is_example(rules: Ruleset) -> bool:
     """Whether these are the rules of `new_ruleset`'s small game, with nothing but a name and tables added."""
-    data = rules._compiled.document.data
+    data = compiled_of(rules).document.data
     if set(data) - {"format", "name", "description", "tables"} != set(_EXAMPLE_SECTIONS):
         return False
     return all(data[section] == _example().get(section) for section in _EXAMPLE_SECTIONS)
@@ -80,7 +81,7 @@ def new_ruleset(file: str | os.PathLike[str], based_on: str | os.PathLike[str] |
     blanks = {"name": _yaml_text(titled(path.stem.replace("-", " "))), "file": shell_word(path.name)}
     if based_on is not None:
         rules = load(based_on)
-        if (base := rules._compiled.document.own.path) is None:
+        if (base := compiled_of(rules).document.own.path) is None:
             raise RulesetError(
                 "A new ruleset can be based on a bundled ruleset, a file or a folder. Name one."
             )

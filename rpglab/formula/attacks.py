@@ -61,7 +61,7 @@ def turn_damage(
     for attack in attacks if isinstance(attacks, Iterable) else [attacks]:
         if not isinstance(attack, Attack):
             raise DiceError('`turn_damage` takes attacks, as in `[Attack(bonus=7, damage="2d6+4")]`.')
-        strikes.append(attack._strike)
+        strikes.append(attack._strike)  # noqa: SLF001
     extra = None if once is None else _hit_and_critical(_typed(once, "once"))
     return dice.turn(strikes, defence=defence, advantage=advantage, once=extra)
 

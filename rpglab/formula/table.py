@@ -8,12 +8,14 @@ import numpy as np
 
 from rpglab.errors import FormulaError, suggest
 from rpglab.formula.functions import Numbers, order, tolerance
-from rpglab.formula.tree import FAILED, Node, Number, Text
+from rpglab.formula.tree import FAILED, ONE, ZERO, Node, Number, Text
 from rpglab.formula.values import Coded, Column, item
 from rpglab.text import fold, number_text
 
 
 class Lookup:
+    """A column's cells by their rows' keys. With `step`, a row holds from its key up to the next row's."""
+
     def __init__(
         self,
         name: str,
@@ -24,42 +26,54 @@ class Lookup:
         above: Node | None = None,
         otherwise: Node | None = None,
     ) -> None:
-        numbered = sorted(((key, cell) for key, cell in rows if not isinstance(key, str)), key=lambda r: r[0])
-        self.name, self._step = name, step
-        self._keys = np.array([key for key, _ in numbered], dtype=float)
-        self._named = {fold(key): cell for key, cell in rows if isinstance(key, str)}
+        self.name = name
+        self.rows = rows
+        self._step = step
+        self._has_above = above is not None
         self._otherwise = otherwise or FAILED
-        last = numbered[-1][1] if step and numbered else self._otherwise
-        # After the rows: what a key below them gives, one above them, one between them, and a failed key.
-        self._cells = (
-            *(cell for _, cell in numbered),
-            *(below or self._otherwise, above or last, self._otherwise, FAILED),
+        self._named = {fold(key): cell for key, cell in rows if isinstance(key, str)}
+        numbered = sorted(
+            ((key, cell) for key, cell in rows if not isinstance(key, str)), key=lambda row: row[0]
         )
+        self._keys = np.array([key for key, _ in numbered], dtype=float)
+        last = numbered[-1][1] if step and numbered else self._otherwise
+        # After the rows come what a key below them gives, one above them, one between them, and a failed key.
+        outside = (below or self._otherwise, above or last, self._otherwise, FAILED)
+        self._cells = (*(cell for _, cell in numbered), *outside)
         values = [cell.value for cell in self._cells if isinstance(cell, Number)]
         self._numbers = np.array(values) if len(values) == len(self._cells) else None
 
+    def marking(self, marked: float | str) -> Lookup:
+        """A look-up that gives 1 for every key that this one answers from the marked row, and 0 for any other."""
+        rows = [(key, ONE if key == marked else ZERO) for key, _ in self.rows]
+        return Lookup(
+            self.name, rows, step=self._step, above=ZERO if self._has_above else None, otherwise=ZERO
+        )
+
     def of_numbers(self, keys: Numbers) -> Column:
         count = len(self._keys)
-        index = np.searchsorted(self._keys, keys + tolerance(keys), side="right") - 1
+        below, above, between, failed = range(count, count + 4)
+        row = np.searchsorted(self._keys, keys + tolerance(keys), side="right") - 1
         if count:
-            beyond = order(keys, self._keys[index]) > 0
-            found = index if self._step else np.where(beyond, count + 2, index)
-            index = np.where(index < 0, count, np.where(beyond & (index == count - 1), count + 1, found))
+            is_past_row = order(keys, self._keys[row]) > 0
+            inside = row if self._step else np.where(is_past_row, between, row)
+            place = np.where(row < 0, below, np.where(is_past_row & (row == count - 1), above, inside))
         else:
-            index = np.full_like(index, 2)
-        index = np.where(np.isnan(keys), count + 3, index)[()]
-        return Coded(index, self._cells) if self._numbers is None else self._numbers[index]
+            place = np.full_like(row, between)
+        place = np.where(np.isnan(keys), failed, place)[()]
+        return Coded(place, self._cells) if self._numbers is None else self._numbers[place]
 
     def of(self, key: Number | Text) -> Node:
+        """The cell for one key, or an error that says why there is none."""
         if isinstance(key, Text):
             cell = self._named.get(fold(key.value), self._otherwise)
         else:
             cell = item(self.of_numbers(np.float64(key.value)))
-        if isinstance(cell, Number) and cell.value != cell.value:
-            raise FormulaError(self.why_it_fails(key.value))
+        if isinstance(cell, Number) and np.isnan(cell.value):
+            raise FormulaError(self._why_it_fails(key.value))
         return cell
 
-    def why_it_fails(self, key: float | str) -> str:
+    def _why_it_fails(self, key: float | str) -> str:
         if isinstance(key, str):
             return f"The table `{self.name}` has nothing for '{key}'.{suggest(key, self._named)}"
         keys = self._keys

@@ -10,15 +10,21 @@ from typing import Any
 
 import pandas as pd
 
-from rpglab.engine.build import Build
-from rpglab.engine.evaluation.results import number, stat_query
-from rpglab.engine.model.name_index import NameIndex
-from rpglab.engine.views.sheet import short_number
+from rpglab.engine import (
+    Build,
+    NameIndex,
+    compiled_of,
+    one_number,
+    page_of,
+    resolved_of,
+    stat_query,
+    state_of,
+)
 from rpglab.errors import BuildError, suggest
 from rpglab.markup import rendered
 from rpglab.party import script_replay
 from rpglab.party.script_conditions import PARTY, PLAYER
-from rpglab.text import fold, titled
+from rpglab.text import brief, fold, titled
 
 BATTLE_NUMBERS = ("health", "attack", "defence", "point")
 
@@ -87,7 +93,7 @@ class Party(Mapping[str, Build]):
         self._given = {
             index.find(name): _given_numbers(name, given) for name, given in (battle or {}).items()
         }
-        self._compiled = self._members[self._player]._compiled
+        self._compiled = compiled_of(self._members[self._player])
 
     def __reduce__(self) -> tuple[object, ...]:
         return _remade, (self._members, self._player, self._given)
@@ -127,7 +133,7 @@ class Party(Mapping[str, Build]):
         )
 
     def _keeps_given(self, member: str) -> bool:
-        resolved = self._members[member]._resolved
+        resolved = resolved_of(self._members[member])
         return bool(self._given.get(member)) and not (
             resolved.path or resolved.stats or resolved.modifiers or resolved.holdings
         )
@@ -136,11 +142,11 @@ class Party(Mapping[str, Build]):
         compiled, given = self._compiled, self._given.get(member, {})
         if self._keeps_given(member):
             return given
-        evaluator = self._members[member]._evaluator(None)
+        evaluator = state_of(self._members[member]).evaluator()
         return given | {
-            s.binds: number(evaluator, stat_query(compiled, name))
+            s.entry.binds: one_number(evaluator, stat_query(compiled, name))
             for name, s in compiled.stats.items()
-            if s.binds
+            if s.entry.binds
         }
 
     def battle(self) -> pd.DataFrame:
@@ -181,17 +187,17 @@ class Party(Mapping[str, Build]):
         compiled, numbers = self._compiled, {member: self._numbers(member) for member in self}
         keys = [key for key in BATTLE_NUMBERS if any(key in own for own in numbers.values())]
         bound: dict[str, str] = {
-            s.binds: compiled.translated(s.short) or compiled.name("stats", n)
+            s.entry.binds: compiled.names.translated(s.entry.short) or compiled.names.of("stats", n)
             for n, s in compiled.stats.items()
-            if s.binds
+            if s.entry.binds
         }
         rows = [["Party", "", "Level", *(bound.get(key, titled(key)) for key in keys)]]
         for member, build in self.items():
             notes = [PLAYER * (member == self._player), "given numbers" * self._keeps_given(member)]
-            what = [compiled.name("classes", name) for name in build.classes] or [build.name] * (
-                build._resolved.is_named or bool(build._resolved.cards)
+            what = [compiled.names.of("classes", name) for name in build.classes] or [build.name] * (
+                resolved_of(build).is_named or bool(resolved_of(build).cards)
             )
-            figures = (short_number(numbers[member][key]) if key in numbers[member] else "" for key in keys)
+            figures = (brief(numbers[member][key]) if key in numbers[member] else "" for key in keys)
             rows.append(
                 [member, " · ".join(filter(None, [" / ".join(what), *notes])), str(build.level), *figures]
             )
@@ -213,7 +219,7 @@ class Party(Mapping[str, Build]):
         printer.text(repr(self))
 
     def _repr_html_(self) -> str:
-        pages = {member: build.sheet()._page for member, build in self.items()}
+        pages = {member: page_of(build.sheet()) for member, build in self.items()}
         return rendered("party.html", roster=self._roster(), pages=pages)
 
 

@@ -7,11 +7,17 @@ from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
 from rpglab.dice.distribution import constant, draw
-from rpglab.engine.build import Build
-from rpglab.engine.character.experience import level_for
-from rpglab.engine.character.levelling import regeared
-from rpglab.engine.character.resolving import pool_named, slot_size
-from rpglab.engine.model.references import slot_items
+from rpglab.engine import (
+    Build,
+    build_from,
+    compiled_of,
+    find_pool,
+    gear_after,
+    level_for,
+    resolved_of,
+    slot_size,
+    state_of,
+)
 from rpglab.errors import listed, suggest
 from rpglab.formula.functions import exact
 from rpglab.formula.roll import roll
@@ -98,10 +104,10 @@ def _changed(build: Build, **choices: Any) -> Build:
 
 def _archetype(line: Reading) -> ScriptStep:
     given = line.options("action stat.archetype who=hero id=warrior", "who", needs=("id",))
-    name = line.cast.compiled.index["classes"].find(given["id"])
+    name = line.cast.compiled.names.index["classes"].find(given["id"])
 
     def change(build: Build) -> Build:
-        experience = build._resolved.experience
+        experience = resolved_of(build).experience
         changed = _changed(build, path=f"{name} {build.level}", experience=experience)
         # Experience that came before there was a class brings its levels now.
         return changed if experience is None else changed.gain(0)
@@ -112,13 +118,13 @@ def _archetype(line: Reading) -> ScriptStep:
 def _add(line: Reading) -> ScriptStep:
     given = line.options("action stat.add stat=cha value=1 who=hero", "value", "who", needs=("stat",))
     stat, amount = (
-        line.cast.compiled.index["stats"].find(given["stat"]),
+        line.cast.compiled.names.index["stats"].find(given["stat"]),
         _number(given.get("value", "1"), "`value`"),
     )
 
     def change(build: Build) -> Build:
         totals = {(build.level, stat): amount}
-        for bonus in build._resolved.bonuses:
+        for bonus in resolved_of(build).bonuses:
             totals[bonus.level, bonus.stat] = totals.get((bonus.level, bonus.stat), 0) + bonus.add
         bonuses = [
             {"level": level, "stat": name, "add": add} for (level, name), add in sorted(totals.items())
@@ -135,10 +141,10 @@ def _exp(line: Reading) -> ScriptStep:
 
     def change(build: Build) -> Build:
         total = build.experience + amount
-        if level_for(build._compiled, build._resolved, total) > build.level:
+        if level_for(compiled_of(build), resolved_of(build), total) > build.level:
             return build.gain(amount)
         # No number changes, so there is no rule to check again. That keeps a long loop quick.
-        return Build(build.rules, build._character.model_copy(update={"experience": total}))
+        return build_from(build.rules, state_of(build).character.model_copy(update={"experience": total}))
 
     return line.changing(given.get("who", PARTY), change)
 
@@ -147,10 +153,10 @@ def _restore(line: Reading) -> ScriptStep:
     given, compiled = line.options("action stat.restore who=player", "who", "stat"), line.cast.compiled
     pool = None
     if typed := given.get("stat"):
-        bound = (name for name, stat in compiled.stats.items() if stat.binds == fold(typed) == "health")
-        pool = pool_named(compiled, next(bound, typed))
+        bound = (name for name, stat in compiled.stats.items() if stat.entry.binds == fold(typed) == "health")
+        pool = find_pool(compiled, next(bound, typed))
     return line.changing(
-        given.get("who", PARTY), lambda build: build.restore(pool) if build._resolved.spent else build
+        given.get("who", PARTY), lambda build: build.restore(pool) if resolved_of(build).spent else build
     )
 
 
@@ -159,12 +165,12 @@ def _equip(line: Reading) -> ScriptStep:
         line.options("action equip.put item=dagger who=hero", "who", "give", needs=("item",)),
         line.cast.compiled,
     )
-    name = compiled.index["items"].find(given["item"])
+    name = compiled.names.index["items"].find(given["item"])
 
     def change(build: Build) -> Build:
-        if name in build._resolved.held("items"):
+        if name in resolved_of(build).held("items"):
             return build
-        return _changed(build, gear=regeared(compiled, build._resolved, name, equipped=True))
+        return _changed(build, gear=gear_after(compiled, resolved_of(build), name, equipped=True))
 
     return line.changing(given.get("who", PLAYER), change)
 
@@ -174,8 +180,10 @@ def _take_off(line: Reading) -> ScriptStep:
         line.options("action equip.remove slot=weapon who=hero", "who", needs=("slot",)),
         line.cast.compiled,
     )
-    if not (fitting := slot_items(compiled, fold(given["slot"]))) and not slot_size(compiled, given["slot"]):
-        slots = (entry.slot for entry in compiled.rules.items.values() if entry.slot)
+    if not (fitting := compiled.items_in_slot(fold(given["slot"]))) and not slot_size(
+        compiled, given["slot"]
+    ):
+        slots = (entry.slot for entry in compiled.spec.items.values() if entry.slot)
         raise ScriptError(f"There is no slot `{given['slot']}`.{suggest(given['slot'], slots)}")
 
     def change(build: Build) -> Build:
@@ -185,7 +193,7 @@ def _take_off(line: Reading) -> ScriptStep:
                 "count": entry.count,
                 "equipped": entry.equipped and entry.name not in fitting,
             }
-            for entry in build._resolved.gear
+            for entry in resolved_of(build).gear
         ]
         return _changed(build, gear=gear)
 

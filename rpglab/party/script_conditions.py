@@ -8,11 +8,16 @@ from typing import TypeAlias
 import numpy as np
 
 from rpglab.dice import Distribution
-from rpglab.engine.build import Build
-from rpglab.engine.evaluation.results import query
-from rpglab.engine.model.compiled_rules import CompiledRules
-from rpglab.engine.model.name_index import NameIndex
-from rpglab.engine.model.references import reference
+from rpglab.engine import (
+    Build,
+    CompiledRules,
+    NameIndex,
+    compiled_of,
+    query,
+    reference,
+    resolved_of,
+    state_of,
+)
 from rpglab.errors import Error, suggest
 from rpglab.formula.evaluate import Evaluation, Scope, evaluate
 from rpglab.formula.parse import parse
@@ -38,7 +43,7 @@ class Cast:
 
     def __init__(self, members: Members, player: str) -> None:
         self.ids, self.player = list(members), player
-        self.compiled: CompiledRules = members[player]._compiled
+        self.compiled: CompiledRules = compiled_of(members[player])
         self.index = NameIndex("member", members, str)
 
     def all_of(self, who: str) -> list[str]:
@@ -56,9 +61,10 @@ def stat_of(cast: Cast, who: str, typed: str) -> PartyQuestion:
     """A stat, or a name such as `cha.mod`. A typo is refused even where the ruleset is lenient."""
     compiled = cast.compiled
     wanted = query(
-        compiled, f"`{typed}`" if reference(compiled, fold(typed)) else compiled.index["stats"].find(typed)
+        compiled,
+        f"`{typed}`" if reference(compiled, fold(typed)) else compiled.names.index["stats"].find(typed),
     )
-    return lambda members: members[who]._evaluator(None).result(wanted.work, wanted.name)
+    return lambda members: state_of(members[who]).evaluator().result(wanted.work, wanted.name)
 
 
 def _question(cast: Cast, call: Op) -> PartyQuestion:
@@ -75,10 +81,10 @@ def _question(cast: Cast, call: Op) -> PartyQuestion:
     if call.name == "level":
         return lambda members: np.float64(members[who].level)
     if call.name == "equipped":
-        worn = compiled.index["items"].find(words[1])
-        return lambda members: np.float64(worn in members[who]._resolved.held("items"))
-    held = query(compiled, f"`has.{compiled.index['classes'].find(words[1])}` > 0")
-    return lambda members: members[who]._evaluator(None).result(held.work, held.name)
+        worn = compiled.names.index["items"].find(words[1])
+        return lambda members: np.float64(worn in resolved_of(members[who]).held("items"))
+    held = query(compiled, f"`has.{compiled.names.index['classes'].find(words[1])}` > 0")
+    return lambda members: state_of(members[who]).evaluator().result(held.work, held.name)
 
 
 class _Asking(Scope):

@@ -11,10 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rpglab.engine.evaluation.evaluator import Evaluator
-from rpglab.engine.evaluation.results import queries, reported
-from rpglab.engine.evaluation.rows import Rows
-from rpglab.engine.model.compiled_rules import CompiledRules
+from rpglab.engine import CompiledRules, Rows, evaluator_for, queries, reported, resolved_of
 from rpglab.errors import LimitError, listed, suggest
 from rpglab.formula.functions import tidy
 from rpglab.party.script_commands import COMMANDS, END, Effect, Reading, ScriptStep, always
@@ -157,13 +154,13 @@ def tabled(
     builds = [build for moment in moments for build in moment.members.values()]
     places = {build: place for place, build in enumerate(dict.fromkeys(builds))}
     rows = np.array([places[build] for build in builds])
-    evaluator = Evaluator(compiled, Rows.along([(build._resolved, [build.level]) for build in places]))
+    evaluator = evaluator_for(compiled, Rows.along([(resolved_of(build), [build.level]) for build in places]))
     values, labels = {}, {}
     for wanted in queries(compiled, columns):
         name = f"stat.{wanted.name}" if wanted.name in story else wanted.name
         values[name], labels[name] = reported(evaluator, wanted)[rows], wanted.label
-        if (stat := compiled.stats.get(wanted.name)) and (stat.pool or stat.binds == "health"):
-            spent = np.array([build._resolved.spent.get(wanted.name, 0) for build in builds])
+        if (stat := compiled.stats.get(wanted.name)) and (stat.entry.pool or stat.entry.binds == "health"):
+            spent = np.array([resolved_of(build).spent.get(wanted.name, 0) for build in builds])
             left = values[name] - spent
             values[f"{name}.current"] = tidy(left) if left.dtype == float else left
             labels[f"{name}.current"] = f"{wanted.label} left"

@@ -12,7 +12,7 @@ from rpglab.analysis.findings.collecting import findings as findings_of
 from rpglab.analysis.goals.checking import check
 from rpglab.analysis.goals.verdicts import verdicts
 from rpglab.analysis.wording import levels_text
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import Ruleset, compiled_of
 from rpglab.plots.differences import figure_size
 from rpglab.report.parts import WIDE, Section, Tile, picture
 from rpglab.text import counted, joined, number_text, titled
@@ -47,15 +47,15 @@ def changes(old: Ruleset, rules: Ruleset) -> Section:
 
 
 def goals(rules: Ruleset) -> Section:
-    compiled, found = rules._compiled, verdicts(rules, check(rules))
+    compiled, found = compiled_of(rules), verdicts(rules, check(rules))
     guide = "A goal is a condition that the designer says a balanced game must meet. "
     if not found:
         return Section("Goals", guide + "This ruleset states none.")
-    has_levels = compiled.top_level() > 1
+    has_levels = compiled.classes.top_level() > 1
     cards = [
         {
             "verdict": verdict,
-            "formula": compiled.rules.goals[goal].require if goal in compiled.rules.goals else "",
+            "formula": compiled.spec.goals[goal].require if goal in compiled.spec.goals else "",
             "where": f"at {levels_text(verdict.failing or verdict.rows['level'])}" * has_levels,
             "levels": verdict.rows.to_dict("records") if len(verdict.rows) > 1 else [],
         }
@@ -86,11 +86,11 @@ def findings(rules: Ruleset) -> Section | None:
 
 
 def cards(rules: Ruleset) -> Section | None:
-    compiled = rules._compiled
-    if not (compiled.rules.traits and compiled.rules.actions):
+    compiled = compiled_of(rules)
+    if not (compiled.spec.traits and compiled.spec.actions):
         return None
     prices = price_traits(rules)
-    name = partial(compiled.name, "traits")
+    name = partial(compiled.names.of, "traits")
     lists = {
         title: [
             f"{name(row['card'])} costs {number_text(row['cost'])}, "

@@ -14,26 +14,30 @@ from rpglab.analysis.compare import compare
 from rpglab.analysis.features import features as features_of
 from rpglab.analysis.key_stats import main_stats
 from rpglab.analysis.odds import odds_table
-from rpglab.analysis.wording import brief
-from rpglab.engine.evaluation.checks import Attempt
-from rpglab.engine.evaluation.evaluator import Evaluator
-from rpglab.engine.evaluation.results import numbers, stat_query
-from rpglab.engine.evaluation.rows import Rows
-from rpglab.engine.model.compiled_rules import CompiledRules
-from rpglab.engine.named_builds import named_builds
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import (
+    Attempt,
+    CompiledRules,
+    Rows,
+    Ruleset,
+    compiled_of,
+    evaluator_for,
+    named_builds,
+    numbers,
+    resolved_of,
+    stat_query,
+)
 from rpglab.report.parts import NARROW, WIDE, Picture, Section, picture
-from rpglab.text import fold
+from rpglab.text import brief, fold
 
 _CURVES, _ROLLS, _RUNGS = 8, 30, 8
 
 
 def _headline_stats(rules: Ruleset, frame: pd.DataFrame) -> list[str]:
     """The main stats in which builds differ; then others that grow, taking the groups in turn."""
-    compiled, main = rules._compiled, {query.name for query in main_stats(rules.default_builds())}
+    compiled, main = compiled_of(rules), {query.name for query in main_stats(rules.default_builds())}
     first, ranks, turns = [], {}, Counter[object]()
     for stat in frame.select_dtypes("number").columns.drop("level"):
-        entry, by_build = compiled.stats[stat], frame[stat].groupby(frame["build"])
+        entry, by_build = compiled.stats[stat].entry, frame[stat].groupby(frame["build"])
         is_alike = (frame[stat].groupby(frame["level"]).nunique() == 1).all()
         if stat in main and not is_alike:
             first.append(stat)
@@ -42,20 +46,20 @@ def _headline_stats(rules: Ruleset, frame: pd.DataFrame) -> list[str]:
             drawbacks = says_little, stat in compiled.check_of, entry.formula is None
             turns[drawbacks, entry.group] += 1
             ranks[stat] = drawbacks, turns[drawbacks, entry.group]
-    first.sort(key=lambda stat: compiled.stats[stat].binds is None)
+    first.sort(key=lambda stat: compiled.stats[stat].entry.binds is None)
     return [*first, *sorted(ranks, key=ranks.__getitem__)][:_CURVES]
 
 
 def _curve(compiled: CompiledRules, frame: pd.DataFrame, stat: str, size: tuple[float, float]) -> Picture:
     alt, caption = (
-        f"{compiled.name('stats', stat)} by level",
-        compiled.translated(compiled.stats[stat].description),
+        f"{compiled.names.of('stats', stat)} by level",
+        compiled.names.translated(compiled.stats[stat].entry.description),
     )
     return picture(partial(plots.curves, frame, stat), size, alt, caption)
 
 
 def curves(rules: Ruleset) -> Section | None:
-    compiled, frame = rules._compiled, compare(rules)
+    compiled, frame = compiled_of(rules), compare(rules)
     if frame["level"].nunique() == 1 or not (stats := _headline_stats(rules, frame)):
         return None
     frame.attrs["labels"]["level"] = "Level"
@@ -71,11 +75,11 @@ def curves(rules: Ruleset) -> Section | None:
 
 
 def _chances(rules: Ruleset, stats: list[str]) -> pd.DataFrame:
-    compiled, builds = rules._compiled, named_builds(rules)
-    evaluator = Evaluator(
-        compiled, Rows.along([(build._resolved, [build.level]) for build in builds.values()])
+    compiled, builds = compiled_of(rules), named_builds(rules)
+    evaluator = evaluator_for(
+        compiled, Rows.along([(resolved_of(build), [build.level]) for build in builds.values()])
     )
-    titles = [compiled.name("stats", stat) for stat in stats]
+    titles = [compiled.names.of("stats", stat) for stat in stats]
     parts = [
         pd.DataFrame(
             {
@@ -95,7 +99,7 @@ def _chances(rules: Ruleset, stats: list[str]) -> pd.DataFrame:
 
 def _ladder(rules: Ruleset, chances: pd.DataFrame) -> Picture | None:
     """The first check at the ratings that the builds have, if a higher difficulty is a higher total to reach."""
-    name, check = next(iter(rules._compiled.rules.checks.items()))
+    name, check = next(iter(compiled_of(rules).spec.checks.items()))
     ratings = np.unique(chances.loc[chances["check"] == name, "rating"])
     if "difficulty" not in map(fold, check.inputs) or not len(ratings):
         return None
@@ -109,20 +113,22 @@ def _ladder(rules: Ruleset, chances: pd.DataFrame) -> Picture | None:
 
 
 def odds(rules: Ruleset) -> Section | None:
-    compiled = rules._compiled
+    compiled = compiled_of(rules)
     rollable = [stat for stat in compiled.shown_stats if stat in compiled.check_of]
-    if not (stats := [stat for stat in rollable if stat in compiled.rules.actions] or rollable):
+    if not (stats := [stat for stat in rollable if stat in compiled.spec.actions] or rollable):
         return None
     chances = _chances(rules, stats[:_ROLLS])
     usual = dict.fromkeys(
         f"{name} = {formula}"
         for check in chances["check"].unique()
-        for name, formula in compiled.rules.checks[check].inputs.items()
+        for name, formula in compiled.spec.checks[check].inputs.items()
         if formula != "0"
     )
+    when = ", at its top level," if compiled.classes.top_level() > 1 else ""
+    which = f" of the first {_ROLLS}" if len(stats) > _ROLLS else ""
     guide = (
-        f"The exact chance that each build{', at its top level,' * (compiled.top_level() > 1)} succeeds at each roll"
-        f"{f' of the first {_ROLLS}' * (len(stats) > _ROLLS)}. The darker the cell, the surer the success."
+        f"The exact chance that each build{when} succeeds at each roll{which}. "
+        "The darker the cell, the surer the success."
     )
     caption = f"Unless a roll sets its own: {', '.join(usual)}." if usual else ""
     size = WIDE, 1.3 + 0.27 * len(stats[:_ROLLS])
@@ -151,18 +157,18 @@ def _cells(values: pd.Series) -> list[tuple[str, float]]:
 
 
 def sheets(rules: Ruleset) -> Section | None:
-    compiled = rules._compiled
+    compiled = compiled_of(rules)
     if not rules.stats:
         return None
     top = compare(rules).groupby("build", sort=False).tail(1)
     groups: dict[str, list[tuple[str, Any]]] = {
-        "": [("Level", _cells(top["level"]))] * (compiled.top_level() > 1)
+        "": [("Level", _cells(top["level"]))] * (compiled.classes.top_level() > 1)
     }
     for stat in rules.stats:
-        heading = compiled.group_name(compiled.stats[stat].group)
-        groups.setdefault(heading, []).append((compiled.name("stats", stat), _cells(top[stat])))
+        heading = compiled.names.of_group(compiled.stats[stat].entry.group)
+        groups.setdefault(heading, []).append((compiled.names.of("stats", stat), _cells(top[stat])))
     guide = (
-        f"Every stat of every build{' at its top level' * (compiled.top_level() > 1)}. "
+        f"Every stat of every build{' at its top level' * (compiled.classes.top_level() > 1)}. "
         "In each row, the deeper the shade, the higher the number. A roll shows as its mean."
     )
     return Section("All the numbers", guide, [("sheets", {"builds": list(top["build"]), "groups": groups})])

@@ -9,7 +9,7 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import Ruleset, compiled_of
 from rpglab.errors import Error, RulesetWarning
 from rpglab.markup import rendered
 from rpglab.report import balance, builds
@@ -38,19 +38,19 @@ def _section(title: str, make: Callable[[Ruleset], Section | None], rules: Rules
 
 
 def _facts(rules: Ruleset) -> list[str]:
-    compiled = rules._compiled
+    compiled = compiled_of(rules)
     counts = [
         counted(len(ids), noun, plural)
         for ids, noun, plural in (
             (rules.classes, "class", "classes"),
-            (compiled.rules.traits, "card", None),
-            (compiled.rules.actions, "action", None),
-            (compiled.rules.abilities, "ability", "abilities"),
-            (compiled.rules.stats, "stat", None),
+            (compiled.spec.traits, "card", None),
+            (compiled.spec.actions, "action", None),
+            (compiled.spec.abilities, "ability", "abilities"),
+            (compiled.spec.stats, "stat", None),
         )
         if ids
     ]
-    return counts + [counted(compiled.top_level(), "level")] * bool(rules.classes)
+    return counts + [counted(compiled.classes.top_level(), "level")] * bool(rules.classes)
 
 
 def report_html(rules: Ruleset, against: Ruleset | None = None) -> str:

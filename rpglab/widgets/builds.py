@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,9 +11,23 @@ import ipywidgets as ui
 import pandas as pd
 
 from rpglab.analysis.compare import compare
-from rpglab.engine.build import Build
-from rpglab.engine.character.levelling import path_at, path_by_id
-from rpglab.engine.named_builds import named_builds
+from rpglab.engine import (
+    Build,
+    CompiledRules,
+    NextLevel,
+    compiled_of,
+    level_taken_back,
+    may_level_without_class,
+    named_builds,
+    next_levels,
+    own_path,
+    path_with_subclass,
+    problem_sentences,
+    resolved_of,
+    skills_on_offer,
+    state_of,
+    subclasses_on_offer,
+)
 from rpglab.errors import BuildError, Error
 from rpglab.markup import escaped
 from rpglab.text import counted, joined
@@ -39,12 +51,13 @@ from rpglab.widgets.controls import (
 from rpglab.widgets.session import Session
 
 
-def barred(steps: list[dict[Any, Any]]) -> str:
+def barred(compiled: CompiledRules, steps: list[NextLevel]) -> str:
     """Why classes may not take the next level. A sentence that holds for several is said once, the widest first."""
     stopped: dict[str, list[str]] = {}
     for step in steps:
-        for sentence in re.split(r"(?<=\.) (?=[A-Z])", step["reason"]):
-            stopped.setdefault(sentence, []).append(step["name"])
+        for problem in step.problems:
+            for sentence in problem_sentences(compiled, problem):
+                stopped.setdefault(sentence, []).append(compiled.names.of("classes", step.name))
     reasons: dict[str, list[str]] = {}
     for sentence, names in sorted(stopped.items(), key=lambda pair: -len(pair[1])):
         reasons.setdefault(joined(names, "or"), []).append(sentence)
@@ -72,23 +85,25 @@ class Scores:
         self._panel.change(stats={self._stats[place]: text.strip() or None})
 
     def show(self, build: Build) -> None:
-        compiled, sheet = build._compiled, build.sheet()
+        compiled, sheet = compiled_of(build), build.sheet()
         given = [
-            stat for stat in sheet if stat in compiled.rules.stats and compiled.stats[stat].formula is None
+            stat
+            for stat in sheet
+            if stat in compiled.spec.stats and compiled.stats[stat].entry.formula is None
         ]
         sampled = {
-            compiled.index["stats"].get(name)
-            for entry in compiled.rules.classes.values()
+            compiled.names.index["stats"].get(name)
+            for entry in compiled.spec.classes.values()
             for name in entry.sample
         }
         self._stats = [
-            stat for stat in given if stat in sampled or stat in build._resolved.stats or not sampled
+            stat for stat in given if stat in sampled or stat in resolved_of(build).stats or not sampled
         ]
         self._grid.children = cells = self._cells.take(len(self._stats))
         for stat, cell in zip(self._stats, cells, strict=True):
-            (label, text), own = cell.children, build._resolved.stats.get(stat)
-            label.value = escaped(compiled.name("stats", stat))
-            text.value, text.placeholder = own.formula.text if own else "", f"{sheet[stat]}"
+            (label, text), own = cell.children, resolved_of(build).stats.get(stat)
+            label.value = escaped(compiled.names.of("stats", stat))
+            text.value, text.placeholder = own.text if own else "", f"{sheet[stat]}"
         self._said.say()
 
 
@@ -168,27 +183,23 @@ class BuildPanel(CharacterPanel):
 
     def _level_down(self) -> None:
         build = self.current_build()
-        resolved, start = build._resolved, build._compiled.rules.class_rules.start.level
-        if len(resolved.path) == resolved.level or resolved.level <= start:
-            shorter = path_at(build._compiled, resolved, len(resolved.path) - 1) if resolved.path[1:] else ""
-            self.change(path=shorter, level=max(start, resolved.level - 1))
-        else:
-            self.change(level=resolved.level - 1)
+        changes: dict[str, Any] | None = level_taken_back(compiled_of(build), resolved_of(build))
+        if changes:
+            self.change(**changes)
 
     def _take_subclass(self, name: str) -> None:
         build = self.current_build()
-        named = {**build._resolved.named_subclasses, build._compiled.root(name): name}
-        self.change(path=path_by_id(replace(build._resolved, named_subclasses=named)), level=build.level)
+        self.change(path=path_with_subclass(compiled_of(build), resolved_of(build), name), level=build.level)
 
     def _use_sample(self) -> None:
         build = self.current_build()
-        resolved = build.rules.build(
-            path_by_id(build._resolved), level=build.level, sample=True, check=False
-        )._resolved
-        self.change(stats={stat: site.formula.text for stat, site in resolved.stats.items()})
+        resolved = resolved_of(
+            build.rules.build(own_path(resolved_of(build)), level=build.level, sample=True, check=False)
+        )
+        self.change(stats={stat: formula.text for stat, formula in resolved.stats.items()})
 
     def _gear(self) -> list[dict[str, Any]]:
-        return [gear.model_dump(exclude={"when"}) for gear in self.current_build()._resolved.gear]
+        return [gear.model_dump(exclude={"when"}) for gear in resolved_of(self.current_build()).gear]
 
     def _equip(self, item: str) -> None:
         self.take(self.current_build().equip(item))
@@ -203,7 +214,9 @@ class BuildPanel(CharacterPanel):
         self.change(gear=[gear for gear in self._gear() if gear["equipped"] or gear["name"] != item])
 
     def _listed(self, key: str) -> list[Any]:
-        listed: list[Any] = self.current_build()._character.model_dump(by_alias=True, exclude_none=True)[key]
+        listed: list[Any] = state_of(self.current_build()).character.model_dump(
+            by_alias=True, exclude_none=True
+        )[key]
         return list(listed)
 
     def _append(self, key: str, value: Any) -> None:
@@ -215,7 +228,7 @@ class BuildPanel(CharacterPanel):
 
     def _pin(self) -> None:
         build = self.current_build()
-        if any(pin._character == build._character for pin in self._pins):
+        if any(state_of(pin).character == state_of(build).character for pin in self._pins):
             raise BuildError("This build is pinned already. Change it, and the pinned one stays in the plot.")
         self._pins.append(build)
         self._view.value = "Curves"
@@ -226,63 +239,49 @@ class BuildPanel(CharacterPanel):
         self.show()
 
     def _show_levels(self, build: Build) -> None:
-        compiled, resolved = build._compiled, build._resolved
-        steps = build.next_classes().to_dict("records") if compiled.classes else []
+        compiled, resolved = compiled_of(build), resolved_of(build)
+        steps = next_levels(compiled, resolved)
         options = [
-            (f"{step['name']} {step['class_level']}", step["class"]) for step in steps if step["allowed"]
+            (f"{compiled.names.of('classes', step.name)} {step.class_level}", step.name)
+            for step in steps
+            if not step.problems
         ]
-        classless = not resolved.path and not (compiled.classes and compiled.rules.class_rules.required)
-        if classless and resolved.level < compiled.top_level():
-            options.append(
-                (f"Level {resolved.level + 1}" + f", no {compiled.rules.class_rules.word}" * bool(steps), "")
-            )
+        if may_level_without_class(compiled, resolved):
+            no_class = f", no {compiled.names.class_word}" if steps else ""
+            options.append((f"Level {resolved.level + 1}{no_class}", ""))
         self._next.show(options)
-        self._barred.value = barred([step for step in steps if not step["allowed"]])
-        self._back.disabled = not resolved.path and resolved.level <= compiled.rules.class_rules.start.level
-        open_to = [
-            name
-            for root, level in build.classes.items()
-            for name in compiled.subclasses[root]
-            if name != resolved.subclasses.get(root) and level >= compiled.class_entry(name).at_level
-        ]
-        self._subclass.show(self.named("classes", open_to))
+        self._barred.value = barred(compiled, steps)
+        self._back.disabled = level_taken_back(compiled, resolved) is None
+        self._subclass.show(self.named("classes", subclasses_on_offer(compiled, resolved)))
         self._path.value = build.path
         self._path.placeholder = (
-            f"{compiled.name('classes', compiled.classes[0])} 3" if compiled.classes else ""
+            f"{compiled.names.of('classes', compiled.classes.roots[0])} 3" if compiled.classes.roots else ""
         )
         self._path_said.say()
-        reveal(self._path_row, compiled.classes)
-        reveal(self._levels, compiled.classes or compiled.top_level() > 1)
-        reveal(self._sample, resolved.path and compiled.class_entry(resolved.path[0]).sample)
+        reveal(self._path_row, compiled.classes.roots)
+        reveal(self._levels, compiled.classes.roots or compiled.classes.top_level() > 1)
+        reveal(self._sample, resolved.path and compiled.classes[resolved.path[0]].entry.sample)
 
     def _show_choices(self, build: Build) -> None:
-        compiled, resolved, character = build._compiled, build._resolved, build._character
+        compiled, resolved, character = compiled_of(build), resolved_of(build), state_of(build).character
         for row in self._origins:
             row.show(build)
         for chips, equipped in ((self._worn, True), (self._carried, False)):
             held = dict.fromkeys(gear.name for gear in resolved.gear if gear.equipped == equipped)
             chips.show(
                 self.named("items", held),
-                self.named("items", (i for i in compiled.rules.items if i not in held)),
+                self.named("items", (i for i in compiled.spec.items if i not in held)),
             )
 
         def held_as(section: str, typed: Any) -> list[tuple[str, int]]:
-            index = compiled.index[section]
-            return [(compiled.name(section, index.get(name) or name), at) for at, name in enumerate(typed)]
+            index = compiled.names.index[section]
+            return [
+                (compiled.names.of(section, index.get(name) or name), at) for at, name in enumerate(typed)
+            ]
 
-        trained = {skill for skill, _ in resolved.skills}
-        offered = [
-            s
-            for name in (*build.classes, *resolved.subclasses.values())
-            for s in compiled.skill_options.get(name, ())
-        ]
-        skills = [
-            (compiled.name("stats", compiled.index["stats"].get(s) or s), s)
-            for s in dict.fromkeys(offered)
-            if s not in trained
-        ]
+        skills = self.named("stats", skills_on_offer(compiled, resolved))
         self._lists["skills"].show(held_as("stats", character.skills), skills)
-        improvable = [stat for stat in compiled.improvable if stat not in resolved.improve]
+        improvable = [stat for stat in compiled.growth.improvable if stat not in resolved.improve]
         self._lists["improve"].show(held_as("stats", character.improve), self.named("stats", improvable))
         waiting = [pick for pick in build.picks().to_dict("records") if pd.isna(pick["ability"])]
         abilities = dict.fromkeys(name for pick in waiting for name in pick["options"])
@@ -302,13 +301,13 @@ class BuildPanel(CharacterPanel):
     def _compared(self, build: Build) -> tuple[pd.DataFrame, pd.DataFrame | None, str | None]:
         rules, saved, stats = self.session.rules, self.session.saved, self._curves.stats(build.rules)
         self._pins = [remade(pin, rules) for pin in self._pins]
-        others = [pin for pin in self._pins if pin._character != build._character]
+        others = [pin for pin in self._pins if state_of(pin).character != state_of(build).character]
         builds = named_builds([*others, build])
         baseline = None
         with suppress(Error):  # the saved rules may lack a class that the build has
             if saved is not rules:
                 old = {name: remade(each, saved) for name, each in builds.items()}
-                baseline = compare(old, [stat for stat in stats if stat in saved._compiled.stats])
+                baseline = compare(old, [stat for stat in stats if stat in compiled_of(saved).stats])
         return compare(builds, stats), baseline, list(builds)[-1] if others else None
 
     def show_build(self, build: Build) -> None:
@@ -319,8 +318,8 @@ class BuildPanel(CharacterPanel):
         )
         sheet = build.sheet()
         word, unmade = (
-            build._compiled.rules.class_rules.word,
-            build._compiled.rules.class_rules.required and not build.path,
+            compiled_of(build).names.class_word,
+            compiled_of(build).spec.class_rules.required and not build.path,
         )
         # Such a sheet would open with an error, before the user has done anything.
         self._sheet.value = (

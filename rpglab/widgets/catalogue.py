@@ -8,7 +8,7 @@ from typing import Any
 
 import ipywidgets as ui
 
-from rpglab.engine.model.compiled_rules import NOUNS, CompiledRules
+from rpglab.engine import NOUNS, CompiledRules, compiled_of
 from rpglab.errors import RulesetError
 from rpglab.markup import escaped
 from rpglab.schema.models.fields import Model
@@ -55,7 +55,10 @@ def pages_of(section: str, model: type[Model]) -> dict[str, list[str]]:
 
 def _gifts(compiled: CompiledRules, entry: dict[str, Any]) -> Iterator[str]:
     def names(section: str, typed: list[Any]) -> Iterator[str]:
-        return (compiled.name(section, compiled.index[section].get(str(name)) or str(name)) for name in typed)
+        return (
+            compiled.names.of(section, compiled.names.index[section].get(str(name)) or str(name))
+            for name in typed
+        )
 
     if "parent" in entry:
         yield f"from level {entry.get('at_level', 1)}"
@@ -81,7 +84,7 @@ def summary(compiled: CompiledRules, section: str, name: str) -> str:
     """A line on what an entry gives."""
     entry = compiled.document.data[section][name]
     gifts = list(dict.fromkeys(_gifts(compiled, entry))) or [
-        compiled.translated(text_of(entry.get("description")))
+        compiled.names.translated(text_of(entry.get("description")))
     ]
     line = " ".join(", ".join(gifts).split())
     return line if len(line) <= _LONGEST_LINE else line[:_LONGEST_LINE].rsplit(", ", 1)[0] + "…"
@@ -109,18 +112,18 @@ class Catalogue:
 
     @property
     def _compiled(self) -> CompiledRules:
-        return self._session.rules._compiled
+        return compiled_of(self._session.rules)
 
     @property
     def _model(self) -> type[Model]:
         return RULES.child(self.section).child("").model
 
     def _noun(self) -> str:
-        word = self._compiled.rules.class_rules.word
+        word = self._compiled.names.class_word
         return word if self.section == "classes" else NOUNS.get(self.section, self.section[:-1])
 
     def _shown(self) -> str:
-        return self._compiled.name(self.section, self.chosen or "")
+        return self._compiled.names.of(self.section, self.chosen or "")
 
     def _choose(self, name: str) -> None:
         self.chosen = name
@@ -134,9 +137,9 @@ class Catalogue:
     def _free_id(self, name: str, own: str | None = None) -> str:
         if not name:
             raise RulesetError("Type a name first.")
-        compiled, entries = self._compiled, getattr(self._compiled.rules, self.section)
+        compiled, entries = self._compiled, getattr(self._compiled.spec, self.section)
         for other in entries:
-            if other != own and fold(compiled.name(self.section, other)) == fold(name):
+            if other != own and fold(compiled.names.of(self.section, other)) == fold(name):
                 raise RulesetError(f"There is a {self._noun()} called {name} already. Choose another name.")
         options = (id_for(name) + f"_{count}" * (count > 1) for count in range(1, len(entries) + 2))
         return next(
@@ -166,12 +169,12 @@ class Catalogue:
 
     def _delete(self) -> None:
         compiled, name = self._compiled, str(self.chosen)
-        gone = [name, *(compiled.subclasses.get(name, ()) if self.section == "classes" else ())]
+        gone = [name, *(compiled.classes.subclasses.get(name, ()) if self.section == "classes" else ())]
         changes: dict[Any, None] = {(self.section, each): None for each in gone}
-        parent = compiled.parents.get(name) if self.section == "classes" else None
-        if parent and compiled.default_subclass(parent) == name:
+        parent = compiled.classes.parents.get(name) if self.section == "classes" else None
+        if parent and compiled.classes.default_subclasses.get(parent) == name:
             changes["classes", parent, "default_subclass"] = None
-        shown = joined(compiled.name(self.section, each) for each in gone)
+        shown = joined(compiled.names.of(self.section, each) for each in gone)
         try:
             rules = self._session.rules.edit(changes)
         except RulesetError as problem:
@@ -190,8 +193,12 @@ class Catalogue:
     def _entries(self) -> list[str]:
         compiled = self._compiled
         if self.section == "classes":
-            return [name for root, subclasses in compiled.subclasses.items() for name in (root, *subclasses)]
-        return list(getattr(compiled.rules, self.section))
+            return [
+                name
+                for root, subclasses in compiled.classes.subclasses.items()
+                for name in (root, *subclasses)
+            ]
+        return list(getattr(compiled.spec, self.section))
 
     def settle(self) -> None:
         """Choose another entry if the chosen one is gone."""
@@ -208,8 +215,8 @@ class Catalogue:
         compiled, section = self._compiled, self.section
         self.settle()
         labels = {
-            name: "↳ " * (section == "classes" and name in compiled.parents)
-            + f"{compiled.name(section, name)}\n{summary(compiled, section, name)}"
+            name: "↳ " * (section == "classes" and name in compiled.classes.parents)
+            + f"{compiled.names.of(section, name)}\n{summary(compiled, section, name)}"
             for name in self._entries()
         }
         # Namesakes would be one option to the browser.

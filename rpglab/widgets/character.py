@@ -7,8 +7,7 @@ from typing import Any
 
 import ipywidgets as ui
 
-from rpglab.engine.build import Build
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import Build, Ruleset, build_from, compiled_of, resolved_of, state_of
 from rpglab.errors import BuildError, Error
 from rpglab.widgets.controls import Menu, Notice, Options, labelled, offer, reveal
 from rpglab.widgets.panel import Panel
@@ -17,7 +16,7 @@ from rpglab.widgets.session import Session
 
 def remade(build: Build, rules: Ruleset) -> Build:
     """The same choices under other rules. They may now break some, and then the build lists its problems."""
-    return build if build.rules is rules else Build(rules, build._character)
+    return build if build.rules is rules else build_from(rules, state_of(build).character)
 
 
 class OriginRow:
@@ -29,8 +28,10 @@ class OriginRow:
         self.widget = labelled(key.title(), self._list)
 
     def show(self, build: Build) -> None:
-        options = self._panel.named(self._section, getattr(build._compiled.rules, self._section))
-        offer(self._list, [("None", None), *options], next(iter(build._resolved.held(self._section)), None))
+        options = self._panel.named(self._section, getattr(compiled_of(build).spec, self._section))
+        offer(
+            self._list, [("None", None), *options], next(iter(resolved_of(build).held(self._section)), None)
+        )
         reveal(self.widget, options)
 
 
@@ -62,11 +63,11 @@ class CharacterPanel(Panel):
         """Drop whatever belonged to the ruleset that was open before."""
 
     def named(self, section: str, ids: Iterable[str]) -> Options:
-        return [(self.session.rules._compiled.name(section, name), name) for name in ids]
+        return [(compiled_of(self.session.rules).names.of(section, name), name) for name in ids]
 
     def _start(self, name: str) -> None:
         rules = self.session.rules
-        self.take(rules._named(name, {}) if name else self.blank())
+        self.take(rules.build(name, check=False) if name else self.blank())
 
     def take(self, build: Build) -> None:
         build.sheet()  # A character whose numbers cannot be worked out is refused, and the last one stays.
@@ -77,7 +78,9 @@ class CharacterPanel(Panel):
         self.take(self.current_build().change(check=False, **choices))
 
     def show(self) -> None:
-        self._starts.show([("Nothing", ""), *self.named("builds", self.session.rules._compiled.rules.builds)])
+        self._starts.show(
+            [("Nothing", ""), *self.named("builds", compiled_of(self.session.rules).spec.builds)]
+        )
         with self._trouble.guard():
             self.show_build(self.current_build())
 

@@ -15,7 +15,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from rpglab.analysis.compare import compare
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import Ruleset, compiled_of
 from rpglab.errors import Error
 from rpglab.plots.live import WIDTH, LiveCurves
 from rpglab.widgets.controls import Notice, Widget, box, html, offer, reveal, styled
@@ -52,14 +52,14 @@ class Sketch:
 
 def telling_stats(rules: Ruleset) -> list[str]:
     """The stats to plot at first: health and what classes feed, as long as builds differ in them."""
-    compiled = rules._compiled
+    compiled = compiled_of(rules)
 
     readers = Counter(
-        word for each in compiled.stats.values() for word in re.findall(r"\w+", each.formula or "")
+        word for each in compiled.stats.values() for word in re.findall(r"\w+", each.entry.formula or "")
     )
 
     def dullness(stat: str) -> tuple[int, ...]:
-        entry = compiled.stats[stat]
+        entry = compiled.stats[stat].entry
         reads_class = re.search(r"(?i)\bclass\.", entry.formula or "")
         return entry.binds != "health", not reads_class, not entry.binds, not entry.formula, -readers[stat]
 
@@ -98,7 +98,7 @@ class Curves:
 
     def stats(self, rules: Ruleset) -> list[str]:
         """The chosen stats that these rules have."""
-        known = set(rules._compiled.stats)
+        known = set(compiled_of(rules).stats)
         if self._wanted is None or known.isdisjoint(self._wanted):
             self._wanted = list(telling_stats(rules))
             self._guessed_from = known
@@ -106,7 +106,7 @@ class Curves:
             kept: list[str | None] = [stat for stat in self._wanted if stat in known]
             self._wanted = [*dict.fromkeys([*kept, *telling_stats(rules)])][:MOST_STATS]
             self._guessed_from = known
-        return [stat for stat in dict.fromkeys(self._wanted) if stat and stat in rules._compiled.stats]
+        return [stat for stat in dict.fromkeys(self._wanted) if stat and stat in compiled_of(rules).stats]
 
     def _chosen(self, _: object) -> None:
         self._wanted, self._guessed_from = [each.value for each in self._lists], None
@@ -118,7 +118,7 @@ class Curves:
         work: Callable[[], tuple[pd.DataFrame, pd.DataFrame | None, str | None]],
     ) -> None:
         """Draw what `work` gives: the curves, those to put behind them, and the name of the one to stress."""
-        compiled, stats = rules._compiled, self.stats(rules)
+        compiled, stats = compiled_of(rules), self.stats(rules)
         with self._trouble.guard():
             if stats:
                 frame, baseline, highlight = work()
@@ -127,7 +127,7 @@ class Curves:
                 self._trouble.say(_NO_STATS, "remark")
         reveal(self.image, stats and self.image.value)
         reveal(self._choosers, stats)
-        options = [(compiled.name("stats", stat), stat) for stat in dict.fromkeys([*rules.stats, *stats])]
+        options = [(compiled.names.of("stats", stat), stat) for stat in dict.fromkeys([*rules.stats, *stats])]
         chosen = [stat if stat in stats else None for stat in self._wanted or ()] + [None] * MOST_STATS
         chosen = chosen if chosen[0] else [*stats, *[None] * MOST_STATS]
         for place, chooser in enumerate(self._lists):
@@ -140,4 +140,4 @@ def stats_named(rules: Ruleset, columns: str | Sequence[str] | None) -> list[str
     typed = [columns] if isinstance(columns, str) else list(columns)
     if not 1 <= len(typed) <= MOST_STATS:
         raise Error(f"`columns` takes 1 to {MOST_STATS} stats, and has {len(typed)}.")
-    return [rules._compiled.index["stats"].find(name) for name in typed]
+    return [compiled_of(rules).names.index["stats"].find(name) for name in typed]

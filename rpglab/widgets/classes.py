@@ -9,10 +9,7 @@ import ipywidgets as ui
 import pandas as pd
 
 from rpglab.analysis.compare import compare
-from rpglab.engine.build import Build
-from rpglab.engine.character.legality import plural
-from rpglab.engine.named_builds import named_builds
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import Build, Ruleset, compiled_of, named_builds, resolved_of
 from rpglab.errors import Error
 from rpglab.schema.models.ruleset import RulesetSpec
 from rpglab.text import titled
@@ -61,7 +58,7 @@ class Drafts:
         session.tell()
 
     def show(self) -> None:
-        word = self._session.rules._compiled.rules.class_rules.word
+        word = compiled_of(self._session.rules).names.class_word
         self._line.placeholder = f"A {word} in one line. Name: what it has, what else it has"
         self._apply.disabled, self._apply.description = True, "Apply"
         with self._preview.guard():
@@ -114,12 +111,14 @@ class ClassPanel(Panel):
         builds, chosen = named_builds(rules), self._catalogue.chosen
         if self._part.value in _FORMS or self._catalogue.section != "classes":
             return builds, None
-        if chosen not in rules._compiled.rules.classes:
+        if chosen not in compiled_of(rules).spec.classes:
             return builds, None
         for name, build in builds.items():
-            if chosen in (*build._resolved.path, *build._resolved.subclasses.values()):
+            if chosen in (*resolved_of(build).path, *resolved_of(build).subclasses.values()):
                 return builds, name
-        own = rules.build(chosen, name=rules._compiled.name("classes", chosen), sample=True, check=False)
+        own = rules.build(
+            chosen, name=compiled_of(rules).names.of("classes", chosen), sample=True, check=False
+        )
         builds = named_builds([*builds.values(), own])
         return builds, list(builds)[-1]
 
@@ -127,7 +126,7 @@ class ClassPanel(Panel):
         """The builds' curves. The trial of an edit has usually worked them out already."""
         session, (builds, _) = self.session, self._builds(rules)
         stats = self._curves.stats(session.rules if rules is session.saved else rules)
-        key = rules, tuple(builds), tuple(stat for stat in stats if stat in rules._compiled.stats)
+        key = rules, tuple(builds), tuple(stat for stat in stats if stat in compiled_of(rules).stats)
         if key not in self._frames:
             kept = (session.saved, session.rules)
             self._frames = {at: frame for at, frame in self._frames.items() if at[0] in kept}
@@ -149,8 +148,8 @@ class ClassPanel(Panel):
         if session.opened is not self._opened:
             self._opened = session.opened
             self._curves.forget()
-        word = rules._compiled.rules.class_rules.word
-        titles = {"classes": plural(rules._compiled), "class settings": f"{word} settings"}
+        word = compiled_of(rules).names.class_word
+        titles = {"classes": compiled_of(rules).names.class_plural, "class settings": f"{word} settings"}
         parts = ["classes", *list(_FORMS)[:-1], *_LISTS, "game"]
         part = offer(self._part, [(titled(titles.get(part, part)), part) for part in parts], self._part.value)
         catalogue.settle()

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from rpglab.engine.build import Build
-from rpglab.engine.ruleset import Ruleset, load
+from rpglab.engine import Build, Ruleset, load
 from rpglab.errors import DiceError
 from rpglab.schema.readers.layers import RulesetSource
 from rpglab.widgets.builds import BuildPanel

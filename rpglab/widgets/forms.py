@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 import ipywidgets as ui
 from pydantic.fields import FieldInfo
 
+from rpglab.engine import compiled_of
 from rpglab.errors import RulesetError
 from rpglab.schema.models import fields as kinds
 from rpglab.schema.models.fields import Model
@@ -261,8 +262,8 @@ class KnobField(Field):
         self._made: dict[type[Field], Field] = {}
 
     def fill(self, value: Any, moved: bool) -> None:
-        compiled, name = self.session.rules._compiled, str(self.path[-1])
-        knob = compiled.rules.knobs.get(name)
+        compiled, name = compiled_of(self.session.rules), str(self.path[-1])
+        knob = compiled.spec.knobs.get(name)
         kind: type[Field] = AmountField
         if knob and (knob.choices or isinstance(knob.value, bool)):
             kind = Choice if knob.choices else Switch
@@ -272,7 +273,7 @@ class KnobField(Field):
         if knob and isinstance(field, Choice):
             field.choices = knob.choices
         field.optional = False
-        field.name(compiled.translated(knob.name) if knob and knob.name else titled(name), name)
+        field.name(compiled.names.translated(knob.name) if knob and knob.name else titled(name), name)
         field.show((*self.path, "value"))
-        self.name(compiled.translated(knob.description) if knob else "")
+        self.name(compiled.names.translated(knob.description) if knob else "")
         self.inputs.children = [field.widget]

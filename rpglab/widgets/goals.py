@@ -8,7 +8,7 @@ from threading import Lock, Timer
 from rpglab.analysis.goals.checking import check
 from rpglab.analysis.goals.verdicts import verdicts
 from rpglab.analysis.wording import levels_text
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import Ruleset, compiled_of
 from rpglab.errors import Error
 from rpglab.markup import escaped
 from rpglab.text import counted
@@ -27,7 +27,7 @@ def standing(rules: Ruleset) -> str:
                 f'<div><b class="rl-met">✓</b> {name} <small>{escaped(verdict.description)}</small></div>'
             )
             continue
-        where = f" at {levels_text(levels)}" * (rules._compiled.top_level() > 1)
+        where = f" at {levels_text(levels)}" * (compiled_of(rules).classes.top_level() > 1)
         why = escaped(f"{verdict.description} {verdict.worst}".strip())
         broken.append(f'<div><b class="rl-broken">✗ {name}</b>{where}<br><small>{why}</small></div>')
     if not broken and not met:
@@ -50,7 +50,7 @@ class Goals:
         self._rules = rules
         if self._waiting:
             self._waiting.cancel()
-        if not rules._compiled.rules.goals and not rules._compiled.rules.builds:
+        if not compiled_of(rules).spec.goals and not compiled_of(rules).spec.builds:
             self.widget.value = ""
             return
         flag(self.widget, "stale", True)

@@ -6,7 +6,7 @@ import math
 import re
 from typing import Any, NamedTuple
 
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import Ruleset, compiled_of
 from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import fold
 
@@ -82,7 +82,7 @@ def key_for(path: KeyPath, name: str) -> str:
 
 def suggestions(rules: Ruleset, path: KeyPath) -> list[str]:
     """The ids that a field takes, or that a mapping takes as keys."""
-    compiled, model = rules._compiled, rules._compiled.rules
+    compiled, model = compiled_of(rules), compiled_of(rules).spec
     keys = [key for key in (path if path[0] == "class_rules" else path[2:]) if isinstance(key, str)]
     if not keys:
         return []
@@ -102,8 +102,8 @@ def inherited(rules: Ruleset, path: KeyPath) -> dict[str, Any]:
     """The values that a class has without setting them: its parent's, the defaults, and 0 for the rest."""
     if path[::2] != ("classes", "values") or len(path) != 3:
         return {}
-    document = rules._compiled.document
-    parent = rules._compiled.parents.get(str(path[1]))
+    document = compiled_of(rules).document
+    parent = compiled_of(rules).classes.parents.get(str(path[1]))
     own = document.get(("classes", parent, "values")) if parent else None
     standing = dict(document.get(("class_rules", "values")) or {}) | (own or {})
     # Without defaults, only the other classes can show a new one what there is to fill in.
@@ -117,7 +117,7 @@ def span(rules: Ruleset, path: KeyPath, value: float) -> SliderRange:
     step = next((s for s in steps if all(math.isclose(v / s, round(v / s)) for v in seen)), 0.001)
     reach = max(4 * step, math.ceil(1.5 * max(map(abs, seen)) / step) * step)
     low, high = -reach if min(seen) < 0 else 0, reach
-    if path[0] == "knobs" and (knob := rules._compiled.rules.knobs.get(str(path[1]))):
+    if path[0] == "knobs" and (knob := compiled_of(rules).spec.knobs.get(str(path[1]))):
         low, high = low if knob.min is None else knob.min, high if knob.max is None else knob.max
         step = abs(knob.step or step)
     low, high = min(low, value), max(high, value)
@@ -127,7 +127,7 @@ def span(rules: Ruleset, path: KeyPath, value: float) -> SliderRange:
 def _neighbours(rules: Ruleset, path: KeyPath) -> list[Any]:
     if path[0] in ("knobs", "stats", "class_rules", "settings", "learning", "budgets"):
         return []
-    found = list(rules._compiled.document.data.get(str(path[0]), {}).values())
+    found = list(compiled_of(rules).document.data.get(str(path[0]), {}).values())
     for key in path[2:]:
         found = [value[key] for value in found if isinstance(value, dict) and key in value]
     return found

@@ -9,8 +9,7 @@ from typing import Any
 
 import ipywidgets as ui
 
-from rpglab.engine.build import Build
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import Build, Ruleset, compiled_of
 from rpglab.errors import Error
 from rpglab.plots.live import WIDTH
 from rpglab.widgets.controls import Notice, Widget, box, html, reveal, styled
@@ -100,7 +99,7 @@ class Editor(ui.VBox):  # type: ignore[misc]
         session = self._session
         self._notice.say()
         if session.opened is not self._opened and len(self._makers) > 1:
-            self._opened, rules = session.opened, session.opened._compiled.rules
+            self._opened, rules = session.opened, compiled_of(session.opened).spec
             self._tabs.value = "Traits" if rules.traits and not rules.classes else "Classes"
         for widget in (self._tabs, self._body):
             reveal(widget, not session.is_blank)

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rpglab.engine.ruleset import Ruleset, load
+from rpglab.engine import Ruleset, compiled_of, load
 from rpglab.errors import Error, RulesetWarning
 from rpglab.schema.readers.files import read_text
 from rpglab.schema.readers.layers import shipped
@@ -38,7 +38,7 @@ class EditStep:
     ) -> None:
         self.refused, self.notes = refused or {}, notes or {}
         self._rules: Ruleset | None = rules
-        self._document, self._reported = rules._compiled.document, rules._compiled.reported
+        self._document, self._reported = compiled_of(rules).document, compiled_of(rules).warnings.given
 
     @property
     def rules(self) -> Ruleset:
@@ -72,7 +72,7 @@ class Session:
         self.opened = self.saved = rules = rules or load({})
         self._steps, self._at = [EditStep(rules)], 0
         self._run: tuple[KeyPath, float] | None = None
-        own = rules._compiled.document.own
+        own = compiled_of(rules).document.own
         ours = own.path and own.text is not None and shipped("rulesets") not in own.path.parents
         self.file: Path | None = own.path if ours else None
         self._file_text = own.text
@@ -98,7 +98,7 @@ class Session:
         """What a field holds: the ruleset's value, or the one that was refused."""
         refused = self.step.refused
         unit = self._refused_unit(path)
-        value = refused[unit] if unit else self.rules._compiled.document.data
+        value = refused[unit] if unit else compiled_of(self.rules).document.data
         for key in path[len(unit) :]:
             value = _inside(value, key)
         below = {at[-1]: typed for at, typed in refused.items() if at[:-1] == path}
@@ -175,7 +175,7 @@ class Session:
             if whole is not None or rules.get(unit) is not None:
                 rules = rules.edit({unit: whole})
             self._try(rules, self.trial)
-        if remarks and rules._compiled.settings.lenient:
+        if remarks and compiled_of(rules).settings.lenient:
             # Leniency is for faults that a file came with. A slip of the fingers is still refused.
             self._try(rules, lambda each: self.trial(each.edit({"settings.lenient": False})))
         return rules, "\n".join(remarks)

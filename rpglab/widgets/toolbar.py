@@ -10,7 +10,7 @@ from typing import Any
 import ipywidgets as ui
 
 from rpglab.analysis.changes.rule_changes import rule_changes
-from rpglab.engine.ruleset import load
+from rpglab.engine import compiled_of, load
 from rpglab.errors import RulesetError
 from rpglab.markup import escaped
 from rpglab.schema.readers.layers import RulesetSource, bundled
@@ -144,7 +144,7 @@ class Toolbar:
         session = self._session
         if session.opened is not self._opened:
             self._opened, self._choosing = session.opened, False
-            own = session.rules._compiled.document.own.path
+            own = compiled_of(session.rules).document.own.path
             stem = own.stem if own else id_for(session.rules.name).replace("_", "-")
             self._file.value = _near(session.file) if session.file else f"my-{stem}.yaml"
             self._question.close()

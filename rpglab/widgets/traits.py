@@ -8,16 +8,24 @@ from functools import partial
 import ipywidgets as ui
 
 from rpglab.analysis.odds import odds_table
-from rpglab.engine.build import Build
-from rpglab.engine.character.resolving import card_id, card_name
-from rpglab.engine.evaluation.checks import Attempt
-from rpglab.engine.evaluation.results import numbers
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import (
+    Attempt,
+    Build,
+    Ruleset,
+    card_id,
+    card_name,
+    compiled_of,
+    lacks_its_action,
+    numbers,
+    remark_on,
+    resolved_of,
+    state_of,
+)
 from rpglab.errors import Error
 from rpglab.markup import escaped
 from rpglab.plots.chances import odds
 from rpglab.schema.models.ruleset import RulesetSpec
-from rpglab.text import counted, fold, number_text, titled
+from rpglab.text import counted, number_text, titled
 from rpglab.widgets.catalogue import Catalogue, summary
 from rpglab.widgets.character import CharacterPanel, OriginRow, remade
 from rpglab.widgets.charts import Sketch
@@ -39,7 +47,7 @@ from rpglab.widgets.session import Session
 
 
 def meter(build: Build) -> str:
-    spent, budget = build.points, build._resolved.budget
+    spent, budget = build.points, resolved_of(build).budget
     if budget is None:
         return f"<b>{counted(spent, 'point')}</b> spent, with no budget"
     share = min(1, max(0, spent / budget)) if budget > 0 else float(spent > budget)
@@ -52,30 +60,30 @@ def meter(build: Build) -> str:
 
 def rolled(build: Build) -> list[str]:
     """The stats that have a check: the actions first."""
-    compiled = build._compiled
+    compiled = compiled_of(build)
     stats = [stat for stat in compiled.shown_stats if stat in compiled.check_of]
-    return sorted(stats, key=lambda stat: stat not in compiled.rules.actions)
+    return sorted(stats, key=lambda stat: stat not in compiled.spec.actions)
 
 
 def takes_difficulty(build: Build, stat: str) -> bool:
-    return "difficulty" in map(fold, Attempt(build._compiled, stat).check.inputs)
+    return Attempt(compiled_of(build), stat).takes_difficulty
 
 
 def chances(build: Build, difficulty: str = "") -> dict[str, float]:
     """The chance of success in all that the build can roll. An empty difficulty means each check's own."""
-    evaluator, found = build._evaluator(None), {}
+    evaluator, found = state_of(build).evaluator(), {}
     for stat in rolled(build):
         inputs = {"difficulty": difficulty} if difficulty and takes_difficulty(build, stat) else {}
-        found[stat] = float(numbers(evaluator, Attempt.of(build._compiled, stat, inputs).chance, stat))
+        found[stat] = float(numbers(evaluator, Attempt.of(compiled_of(build), stat, inputs).chance, stat))
     return found
 
 
 def ratings(build: Build, difficulty: str) -> str:
-    compiled, sheet, rows = build._compiled, build.sheet(), []
+    compiled, sheet, rows = compiled_of(build), build.sheet(), []
     for stat, chance in chances(build, difficulty).items():
         rows.append(
-            f"<tr><td>{escaped(compiled.name('stats', stat))}</td><td><b>{number_text(build.rating(stat))}</b></td>"
-            f"<td>{escaped(sheet._line(stat).remark)}</td><td>{chance:.1%}</td>"
+            f"<tr><td>{escaped(compiled.names.of('stats', stat))}</td><td><b>{number_text(build.rating(stat))}</b></td>"
+            f"<td>{escaped(remark_on(sheet, stat))}</td><td>{chance:.1%}</td>"
             f'<td><div class="rl-meter"><div style="width:{chance:.0%}"></div></div></td></tr>'
         )
     return (
@@ -161,7 +169,7 @@ class TraitPanel(CharacterPanel):
     def blank(self) -> Build:
         """A game that requires a class starts from one, since this panel has no way to take it."""
         rules = self.session.rules
-        return rules.default_builds()[0] if rules._compiled.rules.class_rules.required else super().blank()
+        return rules.default_builds()[0] if compiled_of(rules).spec.class_rules.required else super().blank()
 
     def trial(self, rules: Ruleset) -> None:
         try:
@@ -172,10 +180,10 @@ class TraitPanel(CharacterPanel):
 
     def _toggle(self, card: str) -> None:
         build = self.current_build()
-        held, self._asking = build._resolved.cards, None
+        held, self._asking = resolved_of(build).cards, None
         if card in held:
             self.change(traits=[each for each in held if each != card])
-        elif card in build._compiled.cards_with_choice:
+        elif lacks_its_action(compiled_of(build), card):
             self._asking = card
             self.show()
         else:
@@ -190,34 +198,31 @@ class TraitPanel(CharacterPanel):
             self._action.value = moved[0]
             self.show()
 
-    def _held_conditions(self, build: Build) -> dict[str, int]:
-        return {h.source.id: h.times for h in build._resolved.holdings if h.source.section == "conditions"}
-
     def _count(self, step: int, condition: str) -> None:
-        held = self._held_conditions(self.current_build()).get(condition, 0)
+        held = resolved_of(self.current_build()).conditions().get(condition, 0)
         self.change(conditions={condition: held + step or None})
 
     def _show_hand(self, build: Build) -> None:
-        compiled, resolved = build._compiled, build._resolved
+        compiled, resolved = compiled_of(build), resolved_of(build)
         self._estate.show(build)
-        held = self._held_conditions(build)
+        held = resolved_of(build).conditions()
         self._conditions.show(
             [
-                (f"{count} " * (count > 1) + compiled.name("conditions", name), name)
+                (f"{count} " * (count > 1) + compiled.names.of("conditions", name), name)
                 for name, count in held.items()
             ],
-            self.named("conditions", compiled.rules.conditions),
+            self.named("conditions", compiled.spec.conditions),
         )
         cards = [
             card
-            for name in compiled.rules.traits
+            for name in compiled.spec.traits
             for card in (
                 name,
                 *(taken for taken in resolved.cards if taken != name == card_id(compiled, taken)),
             )
         ]
         costs = [
-            number_text(compiled.rules.traits[card_id(compiled, card)].cost).replace("-", "−")
+            number_text(compiled.spec.traits[card_id(compiled, card)].cost).replace("-", "−")
             for card in cards
         ]
         self._cards.show(
@@ -230,9 +235,9 @@ class TraitPanel(CharacterPanel):
         )
         reveal(self._no_cards, not cards)
         free = [
-            action for action in compiled.rules.actions if f"{self._asking}:{action}" not in resolved.cards
+            action for action in compiled.spec.actions if f"{self._asking}:{action}" not in resolved.cards
         ]
-        self._choice.show(self.named("stats", free if self._asking in compiled.rules.traits else ()))
+        self._choice.show(self.named("stats", free if self._asking in compiled.spec.traits else ()))
 
     def _show_table(self, build: Build) -> None:
         self._table.value = ratings(build, self._difficulty.value.strip())
@@ -246,7 +251,7 @@ class TraitPanel(CharacterPanel):
             ):
                 builds["Saved rules"] = old
         table = odds_table(builds | {"This hand": build}, actions=stat)
-        title = rules._compiled.name("stats", stat)
+        title = compiled_of(rules).names.of("stats", stat)
         if (drawn := (title, table.to_numpy().tolist())) != self._drawn:
             self._sketch.draw(lambda axes: odds(table, ax=axes[0], title=title))
             self._drawn = drawn
@@ -262,12 +267,11 @@ class TraitPanel(CharacterPanel):
         self._goals.show(self.session.rules)
 
     def show_build(self, build: Build) -> None:
-        compiled, budget = build._compiled, build._character.budget
+        compiled, budget = compiled_of(build), state_of(build).character.budget
         budgets = [
-            (f"{titled(name)}, {number_text(points)}", name)
-            for name, points in compiled.rules.budgets.items()
+            (f"{titled(name)}, {number_text(points)}", name) for name, points in compiled.spec.budgets.items()
         ]
-        own = [(str(budget), budget)] * (budget is not None and budget not in compiled.rules.budgets)
+        own = [(str(budget), budget)] * (budget is not None and budget not in compiled.spec.budgets)
         offer(self._budget, [("The usual", None), *budgets, *own], budget)
         self._meter.value = meter(build) + f" <small>{escaped(build.name)}</small>" * bool(build.path)
         self._problems.value = "".join(

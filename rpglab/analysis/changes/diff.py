@@ -12,12 +12,18 @@ import pandas as pd
 from rpglab.analysis.compare import compare
 from rpglab.analysis.goals.cases import goal_build
 from rpglab.arguments import as_list
-from rpglab.engine.build import Build
-from rpglab.engine.character.levelling import path_by_id
-from rpglab.engine.evaluation.results import query
-from rpglab.engine.named_builds import named_builds
-from rpglab.engine.ruleset import Ruleset
-from rpglab.engine.samples import default_classes
+from rpglab.engine import (
+    Build,
+    Ruleset,
+    build_from,
+    compiled_of,
+    default_classes,
+    named_builds,
+    own_path,
+    query,
+    resolved_of,
+    state_of,
+)
 from rpglab.errors import BuildError, Error, RulesetError
 from rpglab.formula.functions import order
 from rpglab.schema.models.goals import Goal
@@ -42,11 +48,11 @@ class Sides(NamedTuple):
 
 def _families(rules: Ruleset) -> dict[tuple[str, str], dict[str | None, Build]]:
     """The default builds: by the id of their class or named build, and then by subclass."""
-    compiled, families = rules._compiled, dict[tuple[str, str], dict[str | None, Build]]()
+    compiled, families = compiled_of(rules), dict[tuple[str, str], dict[str | None, Build]]()
     classes = default_classes(compiled)
-    for name, build in zip(classes or compiled.rules.builds or [""], rules.default_builds(), strict=True):
-        root = compiled.root(name) if classes else name
-        subclass = classes and (name if name != root else compiled.default_subclass(root))
+    for name, build in zip(classes or compiled.spec.builds or [""], rules.default_builds(), strict=True):
+        root = compiled.classes.root(name) if classes else name
+        subclass = classes and (name if name != root else compiled.classes.default_subclasses.get(root))
         family = families.setdefault(("classes" if classes else "builds", fold(root)), {})
         family[fold(subclass) if subclass else None] = build
     return families
@@ -79,8 +85,8 @@ def _on_either(old: Ruleset, new: Ruleset, make: Callable[[Ruleset], T]) -> Pair
 def _rebuilt(given: str | Build, rules: Ruleset) -> Build:
     if isinstance(given, str):
         return goal_build(rules, Goal(require="1"), given)
-    choices = {"path": path_by_id(given._resolved), "level": given.level, "name": given.name}
-    return rules._built(given._character.model_copy(update=choices))
+    choices = {"path": own_path(resolved_of(given)), "level": given.level, "name": given.name}
+    return build_from(rules, state_of(given).character.model_copy(update=choices))
 
 
 def _pairs(old: Ruleset, new: Ruleset, builds: Wanted | None) -> dict[str, Pair[Build]]:
@@ -96,7 +102,7 @@ def _pairs(old: Ruleset, new: Ruleset, builds: Wanted | None) -> dict[str, Pair[
 
 
 def _column_name(typed: str, rules: Ruleset) -> str:
-    return query(rules._compiled, typed).name
+    return query(compiled_of(rules), typed).name
 
 
 def _columns(old: Ruleset, new: Ruleset, columns: str | Iterable[str] | None) -> dict[str, Pair[str]]:
@@ -104,7 +110,7 @@ def _columns(old: Ruleset, new: Ruleset, columns: str | Iterable[str] | None) ->
     listed = [*new.stats, *old.stats] if columns is None else as_list(columns)
     if not all(isinstance(typed, str) for typed in listed):
         raise BuildError(f"`columns` takes stats or formulas, as in `columns=['hp']`, not {columns!r}.")
-    ids = [rules._compiled.index["stats"].by_fold for rules in (old, new)]
+    ids = [compiled_of(rules).names.index["stats"].by_fold for rules in (old, new)]
     found = {}
     for typed in listed:
         pair: Pair[str] = (None, typed)
@@ -133,9 +139,11 @@ def sides_of(
     pairs, wanted = _pairs(old, new, builds), _columns(old, new, columns)
     labels, better = dict[str, str](), dict[str, str]()
     for name, (_, now) in wanted.items():
-        compiled = (new if now else old)._compiled
+        compiled = compiled_of(new if now else old)
         stat = compiled.stats.get(name)
-        labels[name], better[name] = (compiled.name("stats", name), stat.better) if stat else (name, "higher")
+        labels[name], better[name] = (
+            (compiled.names.of("stats", name), stat.entry.better) if stat else (name, "higher")
+        )
     return Sides(_side(0, pairs, wanted), _side(1, pairs, wanted), list(pairs), labels, better)
 
 

@@ -12,9 +12,9 @@ from rpglab.analysis.changes.diff import Sides, Wanted, changed_rows, sides_of
 from rpglab.analysis.changes.rule_changes import RuleChange, inherited, rule_changes
 from rpglab.analysis.goals.checking import LEGAL, check
 from rpglab.analysis.goals.verdicts import Verdict, verdicts
-from rpglab.analysis.wording import brief, levels_text, signed
-from rpglab.engine.ruleset import Ruleset
-from rpglab.text import joined, markdown_text
+from rpglab.analysis.wording import levels_text, signed
+from rpglab.engine import Ruleset, compiled_of
+from rpglab.text import brief, joined, markdown_text
 
 _LONGEST_VALUE = 160
 
@@ -181,7 +181,7 @@ def _goal_lines(old: Ruleset, new: Ruleset) -> list[NoteLine]:
     lines = [_goal_line(before.get(goal), verdict) for goal, verdict in after.items()]
     lines += [NoteLine(verdict.name, "removed.") for goal, verdict in before.items() if goal not in after]
     found = [line for line in lines if line]
-    return found or [NoteLine("Every goal", "met, as before.", "good")] * bool(new._compiled.rules.goals)
+    return found or [NoteLine("Every goal", "met, as before.", "good")] * bool(compiled_of(new).spec.goals)
 
 
 def notes_on(

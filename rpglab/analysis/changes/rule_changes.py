@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import Ruleset, compiled_of
 from rpglab.schema.merge import same
 from rpglab.schema.readers.shapes import KeyPath, matching
 from rpglab.schema.table_paths import KeyedRows
@@ -67,7 +67,7 @@ def _differences(before: Any, after: Any, path: KeyPath) -> Iterator[RuleChange]
 
 def _data(rules: Ruleset) -> dict[str, Any]:
     """A table's file counts by what is in it, not by where it is."""
-    document = rules._compiled.document
+    document = compiled_of(rules).document
     tables = dict(document.data.get("tables") or {})
     for name, table in tables.items():
         if file := table.get("file"):
@@ -86,8 +86,8 @@ def rule_changes(old: Ruleset, new: Ruleset) -> list[RuleChange]:
 
 def inherited(rules: Ruleset, path: Sequence[str | int]) -> Any:
     """What a class's value is while the class does not give it. None for any other path."""
-    compiled = rules._compiled
-    if len(path) != 4 or (path[0], path[2]) != ("classes", "values") or path[1] not in compiled.rules.classes:
+    compiled = compiled_of(rules)
+    if len(path) != 4 or (path[0], path[2]) != ("classes", "values") or path[1] not in compiled.spec.classes:
         return None
-    given = rules.get(("classes", compiled.root(str(path[1])), *path[2:]))
+    given = rules.get(("classes", compiled.classes.root(str(path[1])), *path[2:]))
     return rules.get(("class_rules", *path[2:])) if given is None else given

@@ -3,22 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from rpglab.analysis.deck.cards import TOLERANCE, Cards, Deck, Floats, column
-from rpglab.analysis.deck.effects import Tables
+from rpglab.analysis.deck.cards import TOLERANCE, Cards, Deck, Floats, Hand
 from rpglab.analysis.deck.search import FoundHand, HandSearch, Searches
+from rpglab.analysis.deck.terms import DeckTerms
 from rpglab.arguments import as_list, is_number
-from rpglab.engine.build import Build
-from rpglab.engine.evaluation.results import stat_query
-from rpglab.engine.model.records import ALL_ACTIONS, EntityId
-from rpglab.engine.model.resolved_build import Holding, ResolvedBuild
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import (
+    ALL_ACTIONS,
+    Build,
+    EntityId,
+    Evaluator,
+    Holding,
+    Ruleset,
+    evaluator_for,
+    number_column,
+    resolved_of,
+    stat_query,
+)
 from rpglab.errors import BuildError, LimitError
 from rpglab.text import number_text
 
@@ -28,13 +35,22 @@ Budgets = str | float | Iterable[str | float] | None
 Names = str | Iterable[str] | None
 
 
-def tables_of(deck: Deck) -> Tables:
-    if not isinstance(deck, Ruleset):
-        return Tables(Cards.of(deck))
-    if "deck tables" not in deck._compiled.caches:
-        deck._compiled.caches["deck tables"] = Tables(Cards.of(deck))
-    tables: Tables = deck._compiled.caches["deck tables"]
-    return tables
+class _DeckMemory(NamedTuple):
+    """What has been worked out about one ruleset's deck. Its goals, its prices and a report ask much the same."""
+
+    terms: DeckTerms
+    # By action and budget.
+    best_builds: dict[tuple[str, str], Build]
+
+
+# It holds builds, and so their ruleset, which a weak key could then never let go of.
+@lru_cache(maxsize=2)
+def _memory_of(rules: Ruleset) -> _DeckMemory:
+    return _DeckMemory(DeckTerms(Cards.of(rules)), {})
+
+
+def terms_of(deck: Deck) -> DeckTerms:
+    return _memory_of(deck).terms if isinstance(deck, Ruleset) else DeckTerms(Cards.of(deck))
 
 
 def best_within(search: HandSearch, points: float) -> list[FoundHand]:
@@ -58,42 +74,42 @@ def _confirmed(search: HandSearch, found: FoundHand, budget: str | float | None)
 
 
 def _typed(cards: Cards, name: str, points: float) -> str | float:
-    return name if name in cards.compiled.rules.budgets else points
+    return name if name in cards.compiled.spec.budgets else points
 
 
-def _suffering(resolved: ResolvedBuild, condition: str, times: int) -> ResolvedBuild:
-    return replace(resolved, holdings=(*resolved.holdings, Holding(EntityId("conditions", condition), times)))
-
-
-def _ratings(cards: Cards, action: str, plans: Iterable[ResolvedBuild]) -> Floats:
-    return column(cards.evaluator(plans), stat_query(cards.compiled, action, "rating").work, action)
+def _ratings(cards: Cards, action: str, hands: Sequence[Hand], condition: str = "", times: int = 0) -> Floats:
+    """Each hand's rating, with so many more of a condition."""
+    rows = cards.rows(hands)
+    if times:
+        rows = rows.holding([(Holding(EntityId("conditions", condition)), np.float64(times))])
+    work = stat_query(cards.compiled, action, "rating").work
+    return np.asarray(number_column(evaluator_for(cards.compiled, rows), work, action))
 
 
 def _harmful(cards: Cards, actions: Iterable[str]) -> list[str]:
     """The conditions that act on all actions, for the worse."""
     sources = (rule.source for rule in cards.compiled.modifiers.get(ALL_ACTIONS, ()))
     names = dict.fromkeys(source.id for source in sources if source.section == "conditions")
-    plans = [cards.resolved(0), *(_suffering(cards.resolved(0), name, 1) for name in names)]
-    ratings = np.array([_ratings(cards, action, plans) for action in actions])
+    unhurt = {action: _ratings(cards, action, [0]) - TOLERANCE for action in actions}
     return [
-        name for place, name in enumerate(names, 1) if (ratings[:, place] < ratings[:, 0] - TOLERANCE).any()
+        name
+        for name in names
+        if any(_ratings(cards, action, [0], name, 1) < unhurt[action] for action in unhurt)
     ]
 
 
 def _absorbed(search: HandSearch, points: float, condition: str) -> float:
     """The most of a condition that one of the best hands takes before its rating falls."""
     standing = best_within(search, points)
-    plans, rating = (
-        [search.cards.resolved(found.hand) for found in standing],
-        search.rated[standing[0].kind].rating,
-    )
-    felt = EntityId("conditions", condition).held in search.effects.read
-    for times in range(MOST_ABSORBED if felt else 0):
-        ratings = _ratings(search.cards, search.action, (_suffering(p, condition, times + 1) for p in plans))
-        if not (holds := ratings >= rating - TOLERANCE).any():
+    rating = search.rated[standing[0].kind].rating
+    is_felt = EntityId("conditions", condition).held in search.effects.read
+    for times in range(MOST_ABSORBED if is_felt else 0):
+        hands = [found.hand for found in standing]
+        holds = _ratings(search.cards, search.action, hands, condition, times + 1) >= rating - TOLERANCE
+        if not holds.any():
             search.first_legal(standing)
             return times
-        standing, plans = list(compress(standing, holds)), list(compress(plans, holds))
+        standing = list(compress(standing, holds))
     search.first_legal(standing)
     return np.inf
 
@@ -127,14 +143,14 @@ def best_hands(
     actions. `usable` is false where no hand in the budget has a needed item. In place of a ruleset, give a
     build with no cards to start from an estate or a class. `max_flaws` tightens the ruleset's own limit.
     """
-    tables = tables_of(deck)
-    cards, index = tables.cards, tables.compiled.index["conditions"]
+    deck_terms = terms_of(deck)
+    cards, index = deck_terms.cards, deck_terms.compiled.names.index["conditions"]
     limits, names = cards.budgets(budgets), cards.actions(actions)
     typed = _harmful(cards, names) if conditions is None else as_list(conditions)
     suffered = [index.find(name) for name in typed]
     rows: dict[str, list[dict[str, object]]] = {budget: [] for budget in limits}
     for action in names:
-        answer = Searches(tables, action, max(limits.values()), max_flaws).answer
+        answer = Searches(deck_terms, action, max(limits.values()), max_flaws).answer
         for name, points in limits.items():
             budget = _typed(cards, name, points)
             winner, usable = answer(partial(_winner, points=points, budget=budget))
@@ -146,13 +162,13 @@ def best_hands(
                     "rating": winner.rating(action),
                     "usable": usable,
                     "points": winner.points,
-                    "cards": winner._resolved.cards,
+                    "cards": resolved_of(winner).cards,
                     "reserve": specialist.reserve(action),
                     **{
                         f"absorbs_{c}": answer(partial(_absorbed, points=points, condition=c))
                         for c in suffered
                     },
-                    "specialist": specialist._resolved.cards,
+                    "specialist": resolved_of(specialist).cards,
                 }
             )
     return pd.DataFrame([row for part in rows.values() for row in part])
@@ -162,14 +178,13 @@ def best_builds(
     rules: Ruleset, budgets: Budgets = None, actions: Names = None
 ) -> dict[tuple[str, str], Build]:
     """By action and budget, the cheapest hand with the best rating."""
-    tables = tables_of(rules)
-    known: dict[tuple[str, str], Build] = rules._compiled.caches.setdefault("best builds", {})
-    limits, names = tables.cards.budgets(budgets), tables.cards.actions(actions)
+    deck_terms, known = _memory_of(rules)
+    limits, names = deck_terms.cards.budgets(budgets), deck_terms.cards.actions(actions)
     for action in names:
-        searches = Searches(tables, action, max(limits.values()))
+        searches = Searches(deck_terms, action, max(limits.values()))
         for name, points in limits.items():
             if (action, name) not in known:
-                budget = _typed(tables.cards, name, points)
+                budget = _typed(deck_terms.cards, name, points)
                 known[action, name] = searches.answer(partial(_winner, points=points, budget=budget))[0]
     return {(action, budget): known[action, budget] for action in names for budget in limits}
 
@@ -183,8 +198,8 @@ def cheapest_hand(
     """
     if rating is not None and not is_number(rating):
         raise BuildError(f"A rating is a number, such as 3.5 for three dice and a half step, not {rating!r}.")
-    tables = tables_of(deck)
-    searches = Searches(tables, tables.compiled.index["stats"].find(action), np.inf, max_flaws)
+    deck_terms = terms_of(deck)
+    searches = Searches(deck_terms, deck_terms.compiled.names.index["stats"].find(action), np.inf, max_flaws)
     return searches.answer(partial(_reaching, rating=rating))
 
 
@@ -206,10 +221,8 @@ def _reaching(search: HandSearch, rating: float | None) -> Build:
 
 
 def _ceiling(search: HandSearch, best: FoundHand, otherwise: float) -> float:
-    cards, action = search.cards, search.action
-    check = cards.compiled.checks.get(cards.compiled.check_of.get(action, ""))
-    rules = cards.compiled.stat_rules[action]
-    if not (site := rules.highest if rules.is_action else check and check.ceiling):
+    ceiling = search.cards.compiled.ceiling_of(search.action)
+    if ceiling is None:
         return otherwise
-    evaluator = cards.evaluator([cards.resolved(best.hand)])
-    return float(column(evaluator, lambda at: at.evaluate(site, stat=action), action)[0])
+    work = partial(Evaluator.evaluate, formula=ceiling, stat=search.action)
+    return float(number_column(search.cards.evaluator([best.hand]), work, search.action)[0])

@@ -8,10 +8,8 @@ from itertools import combinations
 import pandas as pd
 
 from rpglab.analysis.deck.cards import TOLERANCE, Cards, Hand, members, starting_build, union
-from rpglab.analysis.deck.effects import Tables
-from rpglab.engine.model.dependencies import reached_from
-from rpglab.engine.model.records import ALL_ACTIONS, EntityId
-from rpglab.engine.ruleset import Ruleset
+from rpglab.analysis.deck.terms import DeckTerms
+from rpglab.engine import ALL_ACTIONS, EntityId, Quantity, Ruleset, reached_from
 from rpglab.errors import Error
 from rpglab.formula.evaluate import evaluate_alone
 from rpglab.formula.parse import parse
@@ -45,7 +43,7 @@ def _step(cards: Cards, modifier: Modifier) -> float | None:
 
 def _steps(cards: Cards) -> Iterator[Slip]:
     sizes = []
-    for name, card in cards.compiled.rules.traits.items():
+    for name, card in cards.compiled.spec.traits.items():
         steps = [_step(cards, modifier) for modifier in card.modifiers]
         for modifier, step in zip(card.modifiers, steps, strict=True):
             if step is None:
@@ -68,24 +66,24 @@ def _steps(cards: Cards) -> Iterator[Slip]:
     yield "whole_steps", "", share, sentence
 
 
-def _cards(tables: Tables) -> Iterator[Slip]:
-    compiled = tables.compiled
-    read = {name.id for site in compiled.sites for name in site.formula.names}
+def _cards(deck_terms: DeckTerms) -> Iterator[Slip]:
+    compiled = deck_terms.compiled
+    read = {name.id for site in compiled.formulas for name in site.names}
     mentioned = {
         found
         for name in read
-        if name.startswith("has.") and (found := compiled.index["traits"].get(name[4:]))
+        if name.startswith("has.") and (found := compiled.names.index["traits"].get(name[4:]))
     }
-    for name, card in compiled.rules.traits.items():
+    for name, card in compiled.spec.traits.items():
         acts = card.modifiers or card.abilities or card.gear or card.enables or card.trained or card.forbids
         if not acts and name not in mentioned:
             yield "no_effect", name, None, "It changes nothing, and no formula reads it. Give it `modifiers`."
-        if name in compiled.exclusions.get(name, ()):
+        if name in compiled.cards[name].excludes:
             yield "exclusion", name, None, "It excludes itself. Name the other card in `excludes`."
-        for term in tables.of_gate(EntityId("traits", name)) or ():
-            own = tables.cards.bringers[EntityId("traits", name)]
+        for term in deck_terms.of_gate(EntityId("traits", name)) or ():
+            own = deck_terms.cards.bringers[EntityId("traits", name)]
             if not any(
-                hand & own and not bar and _agree(tables.cards, hand) for hand, bar in term.table.items()
+                hand & own and not bar and _agree(deck_terms.cards, hand) for hand, bar in term.table.items()
             ):
                 yield "exclusion", name, None, "No hand can hold it: see what it `requires` and `excludes`."
 
@@ -96,10 +94,12 @@ def _agree(cards: Cards, hand: Hand) -> bool:
 
 def _actions(cards: Cards) -> Iterator[Slip]:
     compiled = cards.compiled
-    for name, action in compiled.rules.actions.items():
-        if action.needs_item and not compiled.enablers.get(name):
+    for name, action in compiled.spec.actions.items():
+        if action.needs_item and not compiled.stats[name].enablers:
             yield "action", "", None, f"`{name}` needs an item, and nothing `enables` it."
-        if not union(map(cards.behind, reached_from(compiled, [("stat", name), ("stat", ALL_ACTIONS)]))):
+        if not union(
+            map(cards.behind, reached_from(compiled, [Quantity("stat", name), Quantity("stat", ALL_ACTIONS)]))
+        ):
             yield "action", "", None, f"No card changes `{name}`."
 
 
@@ -109,6 +109,6 @@ def lint_deck(deck: Ruleset) -> pd.DataFrame:
     The first row is always there: its kind is `whole_steps`, and its value is the share of steps that are 1.
     """
     cards = Cards(starting_build(deck))
-    slips = dict.fromkeys([*_steps(cards), *_cards(Tables(cards)), *_actions(cards)])
+    slips = dict.fromkeys([*_steps(cards), *_cards(DeckTerms(cards)), *_actions(cards)])
     rows = sorted(slips, key=lambda slip: slip[0] != "whole_steps")
     return pd.DataFrame(rows, columns=["kind", "card", "value", "sentence"])

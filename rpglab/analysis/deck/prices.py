@@ -9,18 +9,15 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from rpglab.analysis.deck.cards import TOLERANCE, Cards, Deck, Floats, column, members
-from rpglab.analysis.deck.effects import Tables
-from rpglab.analysis.deck.hands import best_within, tables_of
+from rpglab.analysis.deck.cards import TOLERANCE, Cards, Deck, Floats, members
+from rpglab.analysis.deck.hands import best_within, terms_of
 from rpglab.analysis.deck.search import HandKind, HandSearch, Searches
+from rpglab.analysis.deck.terms import DeckTerms
 from rpglab.arguments import as_list, is_number
-from rpglab.engine.evaluation.checks import Attempt
-from rpglab.engine.evaluation.evaluator import Evaluator
-from rpglab.engine.model.compiled_rules import CompiledRules
-from rpglab.engine.model.records import EntityId
+from rpglab.engine import Attempt, CompiledRules, EntityId, Evaluator, number_column
 from rpglab.errors import BuildError, RulesetError
 from rpglab.formula.tree import Number
-from rpglab.text import fold, number_text
+from rpglab.text import number_text
 
 # A cost is fair within this share of the fair cost, or of the deck's median cost if that is more.
 LEEWAY = 1 / 3
@@ -40,14 +37,16 @@ def listed_difficulties(compiled: CompiledRules) -> list[float]:
 def _attempts(compiled: CompiledRules, action: str, given: Sequence[object] | None) -> list[Attempt]:
     plain = Attempt.of(compiled, action)
     if given is None:
-        takes_one = _DIFFICULTY in map(fold, plain.check.inputs)
-        has_its_own = _DIFFICULTY in compiled.action_inputs.get(action, ())
+        takes_one = plain.takes_difficulty
+        has_its_own = _DIFFICULTY in compiled.stats[action].inputs
         given = listed_difficulties(compiled) if takes_one and not has_its_own else []
     return [Attempt.of(compiled, action, {_DIFFICULTY: difficulty}) for difficulty in given] or [plain]
 
 
 def _chances(evaluator: Evaluator, attempts: Sequence[Attempt]) -> Floats:
-    return sum((column(evaluator, one.chance, one.stat) for one in attempts), np.zeros(1)) / len(attempts)
+    return sum((number_column(evaluator, one.chance, one.stat) for one in attempts), np.zeros(1)) / len(
+        attempts
+    )
 
 
 @dataclass
@@ -63,9 +62,11 @@ class _Changes:
 class _Gauge:
     """Measures cards in one action."""
 
-    def __init__(self, tables: Tables, action: str, given: Sequence[object] | None, budget: float) -> None:
-        self.cards, self.attempts = tables.cards, _attempts(tables.compiled, action, given)
-        self.answer = Searches(tables, action, budget).answer
+    def __init__(
+        self, deck_terms: DeckTerms, action: str, given: Sequence[object] | None, budget: float
+    ) -> None:
+        self.cards, self.attempts = deck_terms.cards, _attempts(deck_terms.compiled, action, given)
+        self.answer = Searches(deck_terms, action, budget).answer
         self.changing = self.answer(lambda search: search.effects.changing)
         self.top = self.answer(
             lambda search: search.rated[search.first_legal(best_within(search, budget)).kind]
@@ -77,7 +78,7 @@ class _Gauge:
             return np.nan
         chance = self._known.setdefault(search, {})
         if new := [kind for kind in search.samples if kind not in chance]:
-            evaluator = self.cards.evaluator(self.cards.resolved(search.samples[kind]) for kind in new)
+            evaluator = self.cards.evaluator([search.samples[kind] for kind in new])
             chance.update(zip(new, _chances(evaluator, self.attempts).tolist(), strict=True))
         gains = [chance[found.kind] - chance[without] for found, without in pairs]
         best = max(gains)
@@ -94,15 +95,15 @@ class _Gauge:
 
 
 def _measured(
-    tables: Tables, actions: Sequence[str], given: Sequence[object] | None, budget: float
+    deck_terms: DeckTerms, actions: Sequence[str], given: Sequence[object] | None, budget: float
 ) -> _Changes:
-    cards = tables.cards
-    plans = [cards.resolved(1 << card) for card in range(len(cards.names))]
-    singles = cards.evaluator([cards.resolved(0), *plans])
-    changes = _Changes(*np.zeros((2, len(plans), len(actions))))
+    cards = deck_terms.cards
+    hands = [1 << card for card in range(len(cards.names))]
+    singles = cards.evaluator([0, *hands])
+    changes = _Changes(*np.zeros((2, len(hands), len(actions))))
     flaws = cards.flaws if cards.compiled.settings.max_flaws != 0 else 0
     for place, action in enumerate(actions):
-        gauge = _Gauge(tables, action, given, budget)
+        gauge = _Gauge(deck_terms, action, given, budget)
         alone = _chances(singles, gauge.attempts)
         changes.alone[:, place] = alone[1:] - alone[0]
         for card in members(gauge.changing):
@@ -110,8 +111,8 @@ def _measured(
         for card in members(flaws):
             if gauge.answer(partial(gauge.is_free, card=card)):
                 changes.free_for.setdefault(card, []).append(action)
-    for source in tables.gated:
-        changes.alone[~cards.allowed(source, plans)] = 0
+    for source in deck_terms.gated:
+        changes.alone[~cards.allowed(source, hands)] = 0
     changes.alone[list(members(cards.flaws ^ flaws))] = 0
     return changes
 
@@ -133,14 +134,14 @@ def _reference(compiled: CompiledRules, table: pd.DataFrame, typed: str | None) 
     priced = table[(table["cost"] * np.sign(table["worth"]) > 0) & (table["worth"].abs() > TOLERANCE)]
     rates = dict(zip(priced["card"], priced["cost"] / priced["worth"], strict=True))
     if typed is None:
-        bought = [name for name in rates if compiled.rules.traits[name].cost > 0] or list(rates)
+        bought = [name for name in rates if compiled.spec.traits[name].cost > 0] or list(rates)
         if not bought:
             raise BuildError(
                 "No card both costs points and changes a chance, so there is nothing to scale prices to. "
                 "Check that `difficulties` are within reach of the dice, and that cards modify the actions."
             )
         name = sorted(bought, key=lambda card: round(rates[card], 6))[(len(bought) - 1) // 2]
-    elif (name := compiled.index["traits"].find(typed)) not in rates:
+    elif (name := compiled.names.index["traits"].find(typed)) not in rates:
         row = table[table["card"] == name].iloc[0]
         raise BuildError(
             f"`{name}` costs {number_text(row['cost'])} and is worth {row['worth']:.2%}, so it sets no scale. "
@@ -165,15 +166,15 @@ def price_traits(
 
     `difficulties` are by default those of the ruleset's table `difficulties`, or else each check's own.
     """
-    tables = tables_of(deck)
-    cards, compiled = tables.cards, tables.compiled
+    deck_terms = terms_of(deck)
+    cards, compiled = deck_terms.cards, deck_terms.compiled
     given = None if difficulties is None else as_list(difficulties)
     if given is not None and not (given and all(map(is_number, given))):
         raise BuildError(f"`difficulties` takes numbers, as in `[7, 10]`, not {difficulties!r:.60}.")
     (points,) = (cards.usual_budget() if budget is None else cards.budgets([budget])).values()
     if not (actions := {name: weight for name, weight in cards.actions().items() if weight}):
         raise BuildError("Every action has the weight 0, so no card is worth anything. Give some a `weight`.")
-    changes = _measured(tables, list(actions), given, points)
+    changes = _measured(deck_terms, list(actions), given, points)
     weights = np.array(list(actions.values())) / sum(actions.values())
     alone, best = (np.round(part @ weights, 12) + 0.0 for part in (changes.alone, changes.best))
     choices = {
@@ -198,5 +199,8 @@ def price_traits(
     table["dominated_by"] = pd.Series(list(_dominators(cards, changes, choices).values()), dtype=object)
     free = [{a for card in own for a in changes.free_for.get(card, ())} for own in choices.values()]
     table["free_for"] = pd.Series([tuple(a for a in actions if a in found) for found in free], dtype=object)
-    table.attrs = {"reference": reference, "names": {name: compiled.name("traits", name) for name in choices}}
+    table.attrs = {
+        "reference": reference,
+        "names": {name: compiled.names.of("traits", name) for name in choices},
+    }
     return table

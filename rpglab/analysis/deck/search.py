@@ -12,12 +12,11 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from rpglab.analysis.deck.cards import TOLERANCE, Hand, column, members, union
-from rpglab.analysis.deck.effects import UNITS, CardTerm, Effects, Tables
+from rpglab.analysis.deck.cards import TOLERANCE, Hand, members, union
+from rpglab.analysis.deck.effects import Effects
+from rpglab.analysis.deck.terms import UNITS, CardTerm, DeckTerms
 from rpglab.arguments import require_whole
-from rpglab.engine.evaluation.evaluator import Evaluator
-from rpglab.engine.evaluation.results import stat_query
-from rpglab.engine.model.records import EntityId
+from rpglab.engine import EntityId, Evaluator, Quantity, may_hold, number_column, stat_query
 from rpglab.errors import LimitError
 from rpglab.text import joined
 
@@ -82,11 +81,13 @@ class Searches:
     is legal itself.
     """
 
-    def __init__(self, tables: Tables, action: str, points: float, max_flaws: int | None = None) -> None:
+    def __init__(
+        self, deck_terms: DeckTerms, action: str, points: float, max_flaws: int | None = None
+    ) -> None:
         if max_flaws is not None:
             require_whole("max_flaws", max_flaws, least=0)
-        limits = (limit for limit in (max_flaws, tables.compiled.settings.max_flaws) if limit is not None)
-        self._enforcing = cache(partial(HandSearch, tables, action, points, min(limits, default=None)))
+        limits = (limit for limit in (max_flaws, deck_terms.compiled.settings.max_flaws) if limit is not None)
+        self._enforcing = cache(partial(HandSearch, deck_terms, action, points, min(limits, default=None)))
 
     def answer(self, question: Callable[[HandSearch], T]) -> T:
         """`question` must pass the hands on which its answer rests to `Search.first_legal`."""
@@ -102,10 +103,17 @@ class HandSearch:
     """The hands that cost no more than `points`, with some gates waived."""
 
     def __init__(
-        self, tables: Tables, action: str, points: float, max_flaws: int | None, enforced: frozenset[EntityId]
+        self,
+        deck_terms: DeckTerms,
+        action: str,
+        points: float,
+        max_flaws: int | None,
+        enforced: frozenset[EntityId],
     ) -> None:
-        self.cards, self.action, self.points, self.max_flaws = tables.cards, action, points, max_flaws
-        self.effects = effects = Effects(tables, action, 0 if max_flaws == 0 else self.cards.flaws, enforced)
+        self.cards, self.action, self.points, self.max_flaws = deck_terms.cards, action, points, max_flaws
+        self.effects = effects = Effects(
+            deck_terms, action, 0 if max_flaws == 0 else self.cards.flaws, enforced
+        )
         self.terms = Terms(effects.sums, effects.enablers, effects.bars)
         self.rated: dict[HandKind, Rated] = {}
         self.samples: dict[HandKind, Hand] = {}
@@ -207,14 +215,14 @@ class HandSearch:
         if not (new := {kind: hand for kind, hand in hands.items() if kind not in self.rated}):
             return
         cards, action = self.cards, self.action
-        evaluator = cards.evaluator(plans := [cards.resolved(hand) for hand in new.values()])
-        legal = np.ones(len(plans), dtype=bool)
+        evaluator = cards.evaluator(list(new.values()))
+        legal = np.ones(len(new), dtype=bool)
         for source in self.effects.open_gates:
-            legal &= cards.allowed(source, plans)
+            legal &= may_hold(cards.compiled, evaluator.rows, source)
         columns = (
-            column(evaluator, partial(Evaluator.get, key=("usable", action)), action) > 0,
-            column(evaluator, stat_query(cards.compiled, action, "rating").work, action).round(9),
-            column(evaluator, stat_query(cards.compiled, action, "reserve").work, action).round(9),
+            number_column(evaluator, partial(Evaluator.get, quantity=Quantity("usable", action)), action) > 0,
+            number_column(evaluator, stat_query(cards.compiled, action, "rating").work, action).round(9),
+            number_column(evaluator, stat_query(cards.compiled, action, "reserve").work, action).round(9),
             legal,
         )
         self.rated.update(zip(new, map(Rated, *(values.tolist() for values in columns)), strict=True))
@@ -231,14 +239,19 @@ class HandSearch:
 
     def first_legal(self, equals: Sequence[FoundHand]) -> FoundHand:
         """Of hands that serve equally well, the first that meets the waived gates too."""
-        cards, failed = self.cards, []
-        always = {holding.source for holding in cards.start._resolved.holdings}
+        cards = self.cards
+        always_held = self.effects.terms.always_held
+        failed = []
         for found in equals:
-            gates = [s for s in self.effects.waived_gates if found.hand & cards.bringers[s] or s in always]
-            plans = [cards.resolved(found.hand)] if gates else []
-            if not (source := next((s for s in gates if not cards.allowed(s, plans)[0]), None)):
+            gates = [
+                each
+                for each in self.effects.waived_gates
+                if found.hand & cards.bringers[each] or each in always_held
+            ]
+            unmet = next((source for source in gates if not cards.allowed(source, [found.hand])[0]), None)
+            if unmet is None:
                 return found
-            failed.append(source)
+            failed.append(unmet)
         raise _Unmet(failed[0])
 
     def _all_but(self, place: int) -> HandStates:

@@ -15,10 +15,7 @@ from rpglab.analysis.findings.survey import Finding, Survey
 from rpglab.analysis.key_stats import sign_of
 from rpglab.analysis.noted_frame import noted
 from rpglab.analysis.search.space import require_level, shared_character
-from rpglab.engine.character.resolving import planned
-from rpglab.engine.evaluation.results import queries
-from rpglab.engine.named_builds import require_ruleset
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import Ruleset, compiled_of, queries, require_ruleset, resolve_choices
 from rpglab.errors import BuildError, Error
 from rpglab.text import counted, joined
 
@@ -49,12 +46,12 @@ def _survey(
     require_ruleset("findings", rules)
     character = shared_character(choices, level, max_classes)
     # One lucky draw would look like a spike.
-    if rolled := [name for name, stat in rules._compiled.stats.items() if stat.rolled]:
+    if rolled := [name for name, stat in compiled_of(rules).stats.items() if stat.entry.rolled]:
         rules = rules.edit({("stats", name, "rolled"): False for name in rolled})
-    compiled = rules._compiled
-    planned(compiled, character)
+    compiled = compiled_of(rules)
+    resolve_choices(compiled, character)
     if character.level:
-        require_level(compiled, character.level, compiled.classes)
+        require_level(compiled, character.level, compiled.classes.roots)
     asked = None if columns is None else queries(compiled, columns)
     if asked is not None and (not asked or not all(sign_of(compiled, query) for query in asked)):
         raise BuildError("`columns` takes stats or formulas to judge by. None may say `better: neither`.")
@@ -74,7 +71,7 @@ def _found(survey: Survey) -> Iterator[Finding]:
             yield from list(search(survey))
         except Error as problem:
             survey.notes.append(f"{subject} could not be looked at. {problem}")
-    if survey.compiled.rules.traits:
+    if survey.compiled.spec.traits:
         survey.notes.append("Cards were not looked at: use `price_traits` and `lint_deck`.")
 
 

@@ -11,18 +11,14 @@ import numpy as np
 import pandas as pd
 
 from rpglab.analysis.findings.survey import Finding, Survey
-from rpglab.analysis.key_stats import is_score, lead, sign_of
+from rpglab.analysis.key_stats import lead, sign_of
 from rpglab.analysis.search.frontier import best
 from rpglab.analysis.search.space import Space, space_of
 from rpglab.analysis.search.splits import splits
-from rpglab.analysis.wording import brief
-from rpglab.engine.character.gates import scores_to_pass
-from rpglab.engine.character.resolving import evaluator_at, own_stats
-from rpglab.engine.evaluation.results import Query
-from rpglab.engine.model.records import EntityId
+from rpglab.engine import Query, evaluator_at, resolve_scores, scores_to_pass
 from rpglab.errors import RulesetWarning
 from rpglab.schema.models.fields import read_number
-from rpglab.text import joined, number_text
+from rpglab.text import brief, joined, number_text
 
 # By default, as many classes are combined as keep the search within so many splits.
 QUICK_SPLITS = 20_000
@@ -34,22 +30,24 @@ DIP_LEVELS, DIP_SHARE, DIP_TIMES = 2, 0.05, 2
 def _fair_scores(space: Space) -> dict[str, str]:
     """The best that any class's sample has of each score, raised to pass the gates. Given scores stay."""
     compiled, samples = space.compiled, dict[str, float]()
-    for entry in compiled.rules.classes.values():
+    for entry in compiled.spec.classes.values():
         for typed, text in entry.sample.items():
-            if (stat := compiled.index["stats"].get(typed)) and (score := read_number(text)) is not None:
-                pick = min if compiled.stats[stat].better == "lower" else max
+            if (stat := compiled.names.index["stats"].get(typed)) and (
+                score := read_number(text)
+            ) is not None:
+                pick = min if compiled.stats[stat].entry.better == "lower" else max
                 samples[stat] = pick(score, samples.get(stat, score))
-    given = {stat: site.formula.text for stat, site in space.resolved.stats.items()}
+    given = {stat: formula.text for stat, formula in space.resolved.stats.items()}
     scores = {stat: number_text(score) for stat, score in samples.items()} | given
-    for name in compiled.rules.classes:
-        sites = compiled.formulas[EntityId("classes", name)]
-        for gate in filter(None, (sites.get(("requires",)), sites.get(("multiclass",)))):
+    for name in compiled.spec.classes:
+        record = compiled.classes[name]
+        for gate in filter(None, (record.requires, record.multiclass)):
             evaluator = evaluator_at(
-                compiled, replace(space.resolved, stats=own_stats(compiled, scores)), [1]
+                compiled, replace(space.resolved, stats=resolve_scores(compiled, scores)), [1]
             )
-            for stat, score in scores_to_pass(evaluator, gate.formula.tree).items():
+            for stat, score in scores_to_pass(evaluator, gate.tree).items():
                 # An own score would hide the one that a class gives.
-                if stat not in given and is_score(compiled, stat) and not compiled.bases.get(stat):
+                if stat not in given and compiled.is_score(stat) and not compiled.stats[stat].bases:
                     scores[stat] = number_text(score)
     return {stat: scores[stat] for stat in compiled.stats if stat in scores}
 
@@ -68,17 +66,17 @@ class _Splits:
         self.table = table = splits(survey.rules, max_classes=2, columns=names, **self.options)
         self.levels = table[[f"classlevel.{name}" for name in space.classes]].to_numpy()
         self.pure = table[self.levels.max(axis=1) == level]
-        self.titles = {name: compiled.name("classes", name) for name in space.classes}
+        self.titles = {name: compiled.names.of("classes", name) for name in space.classes}
 
     def note(self, searched: pd.DataFrame) -> str:
         compiled, counts = self.survey.compiled, searched.attrs
-        scores = joined(f"{compiled.name('stats', stat)} {score}" for stat, score in self.scores.items())
+        scores = joined(f"{compiled.names.of('stats', stat)} {score}" for stat, score in self.scores.items())
         return " ".join(
             [
                 f"Searched {counts['legal']:,} legal splits of level {self.level} into up to {self.most} classes, "
                 f"all with {scores or 'the default scores'}, and no picks or skills.",
                 *["Each has its first class's starting gear."]
-                * (any(compiled.gear.values()) and "gear" not in self.options),
+                * (any(entity.gear for entity in compiled.entities.values()) and "gear" not in self.options),
                 *["Raise `max_classes` to search further."] * (self.most < self.space.most),
                 *(f"{gate}: shuts out {count:,}." for gate, count in counts["shut_out"].items()),
             ]
@@ -145,11 +143,11 @@ class _Splits:
 
 def _why_not(survey: Survey, level: int) -> str:
     compiled = survey.compiled
-    if len(compiled.classes) < 2 or compiled.multi.max_classes == 1:
+    if len(compiled.classes.roots) < 2 or compiled.classes.multi.max_classes == 1:
         return "this game has no multiclassing"
-    if compiled.rules.class_rules.start.min_classes > 1:
+    if compiled.classes.start.min_classes > 1:
         return "no class may stand alone, so there is no pure class to compare with"
-    if level > max(map(compiled.top_level, compiled.classes)):
+    if level > max(map(compiled.classes.top_level, compiled.classes.roots)):
         return f"no class reaches level {level} alone"
     if level == 1 or survey.max_classes == 1:
         return "they need two levels and two classes"
@@ -157,7 +155,9 @@ def _why_not(survey: Survey, level: int) -> str:
 
 
 def multiclassing(survey: Survey) -> Iterator[Finding]:
-    level = survey.level or max(map(survey.compiled.top_level, survey.compiled.classes), default=1)
+    level = survey.level or max(
+        map(survey.compiled.classes.top_level, survey.compiled.classes.roots), default=1
+    )
     if reason := _why_not(survey, level):
         survey.notes.append(f"Multiclass builds and dips were not looked at: {reason}.")
         return

@@ -12,17 +12,23 @@ import numpy as np
 from rpglab.analysis.features import features
 from rpglab.analysis.findings.survey import Finding, Survey
 from rpglab.analysis.key_stats import lead, numeric, sign_of
-from rpglab.analysis.wording import brief, levels_text
-from rpglab.engine.character.legality import problems_of
-from rpglab.engine.character.resolving import evaluator_at
-from rpglab.engine.evaluation.evaluator import Evaluator
-from rpglab.engine.evaluation.results import Query, numbers, queries
-from rpglab.engine.evaluation.rows import Rows
-from rpglab.engine.model.resolved_build import ResolvedBuild
-from rpglab.engine.samples import default_classes
-from rpglab.engine.views.level_tables import levels_of
+from rpglab.analysis.wording import levels_text
+from rpglab.engine import (
+    Evaluator,
+    Query,
+    ResolvedBuild,
+    Rows,
+    default_classes,
+    evaluator_at,
+    evaluator_for,
+    levels_of,
+    numbers,
+    problems_of,
+    queries,
+    resolved_of,
+)
 from rpglab.formula.functions import Numbers
-from rpglab.text import counted, joined
+from rpglab.text import brief, counted, joined
 
 # A spike adds at least this share of the new value, and so many times what other levels add.
 SPIKE_SHARE, SPIKE_TIMES = 0.25, 3
@@ -72,14 +78,14 @@ def dominated(survey: Survey) -> Iterator[Finding]:
         # A few stats would condemn every class whose strength lies elsewhere.
         shown = [query for query in queries(compiled, None) if sign_of(compiled, query)]
         wanted, scope = queries(compiled, map(str, numeric(survey.builds.values(), shown))), "any stat"
-    plans = [replace(build._resolved, name=name) for name, build in survey.builds.items()]
+    plans = [replace(resolved_of(build), name=name) for name, build in survey.builds.items()]
     pairs = [
         (weak, _born_as(rival, weak)) for weak, rival in permutations(plans, 2) if rival.level >= weak.level
     ]
     # Most pairs part at the top level, in the first few stats.
     for query in wanted:
         if pairs:
-            evaluator = Evaluator(
+            evaluator = evaluator_for(
                 compiled, Rows.along([(resolved, [pair[0].level]) for pair in pairs for resolved in pair])
             )
             own, theirs = _values(evaluator, [query]).reshape(-1, 2).T
@@ -101,9 +107,9 @@ def spikes(survey: Survey) -> Iterator[Finding]:
     compiled, wanted = survey.compiled, survey.columns
     jumps: list[Finding] = []
     for name, build in survey.builds.items() if wanted else ():
-        levels = levels_of(compiled, build._resolved)
+        levels = levels_of(compiled, resolved_of(build))
         for query, curve in zip(
-            wanted, _values(evaluator_at(compiled, build._resolved, levels), wanted).T, strict=True
+            wanted, _values(evaluator_at(compiled, resolved_of(build), levels), wanted).T, strict=True
         ):
             for place in _jumps(curve, sign := sign_of(compiled, query)):
                 before, after, level = curve[place - 1], curve[place], levels[place]

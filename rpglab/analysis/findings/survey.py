@@ -8,11 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from rpglab.analysis.key_stats import main_stats
-from rpglab.engine.build import Build
-from rpglab.engine.evaluation.results import Query
-from rpglab.engine.model.compiled_rules import CompiledRules
-from rpglab.engine.named_builds import named_builds
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import Build, CompiledRules, Query, Ruleset, compiled_of, named_builds
 from rpglab.errors import BuildError, Error
 
 
@@ -38,7 +34,7 @@ class Survey:
 
     @property
     def compiled(self) -> CompiledRules:
-        return self.rules._compiled
+        return compiled_of(self.rules)
 
     @cached_property
     def builds(self) -> dict[str, Build]:
@@ -58,7 +54,9 @@ class Survey:
         try:
             builds = list(self.builds.values())
         except BuildError:
-            builds = [self.rules.build(name, check=False, sample=True) for name in self.compiled.classes]
+            builds = [
+                self.rules.build(name, check=False, sample=True) for name in self.compiled.classes.roots
+            ]
         return main_stats(builds)
 
     @property

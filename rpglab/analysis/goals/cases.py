@@ -4,19 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from rpglab.engine.build import Build
-from rpglab.engine.compiler.goals import row_names
-from rpglab.engine.evaluation.evaluator import Evaluator
-from rpglab.engine.evaluation.results import numbers
-from rpglab.engine.evaluation.rows import Rows
-from rpglab.engine.named_builds import named_builds
-from rpglab.engine.ruleset import Ruleset
-from rpglab.engine.views.level_tables import levels_of
+from rpglab.engine import (
+    Build,
+    Evaluator,
+    Quantity,
+    Rows,
+    Ruleset,
+    compiled_of,
+    evaluator_for,
+    levels_of,
+    named_builds,
+    numbers_of,
+    resolved_of,
+    row_names,
+)
 from rpglab.errors import LimitError
 from rpglab.formula.show import shown
 from rpglab.formula.tree import Text
@@ -48,10 +53,10 @@ class Cases:
 
 
 def goal_build(rules: Ruleset, goal: Goal, text: str) -> Build:
-    compiled, choices = rules._compiled, dict[str, Any](stats=goal.stats) if goal.stats else {}
-    if lone := compiled.index["classes"].get(text):
-        choices["name"] = compiled.name("classes", lone)
-    if lone or not compiled.index["builds"].get(text):
+    compiled, choices = compiled_of(rules), dict[str, Any](stats=goal.stats) if goal.stats else {}
+    if lone := compiled.names.index["classes"].get(text):
+        choices["name"] = compiled.names.of("classes", lone)
+    if lone or not compiled.names.index["builds"].get(text):
         choices["sample"] = True
     return rules.build(text, check=False, **choices)
 
@@ -64,7 +69,7 @@ def _hands(rules: Ruleset, goal: Goal) -> tuple[dict[str, Build], list[tuple[str
         rules, budgets=list(goal.hands.budgets) or None, actions=list(goal.hands.actions) or None
     )
     names = [
-        f"{rules._compiled.name('stats', action)} on {budget}: {build}"
+        f"{compiled_of(rules).names.of('stats', action)} on {budget}: {build}"
         for (action, budget), build in found.items()
     ]
     return dict(zip(names, found.values(), strict=True)), list(found)
@@ -72,23 +77,23 @@ def _hands(rules: Ruleset, goal: Goal) -> tuple[dict[str, Build], list[tuple[str
 
 def _hand_values(evaluator: Evaluator, hands: Sequence[tuple[str, str]]) -> dict[str, Column]:
     rows = evaluator.rows
-    hand = np.full(rows.size, rows.resolved)
-    actions = [hands[place % len(hands)][0] for place in range(len(rows.plans))]
+    hand = np.full(rows.size, rows.which)
+    actions = [hands[place % len(hands)][0] for place in range(len(rows.builds))]
     values: dict[str, Column] = {
         "action": Coded(hand, tuple(map(Text, actions))),
-        "points": np.array([resolved.points for resolved in rows.plans], dtype=float)[hand],
-        "budget": np.array([resolved.budget for resolved in rows.plans], dtype=float)[hand],
+        "points": np.array([resolved.points for resolved in rows.builds], dtype=float)[hand],
+        "budget": np.array([resolved.budget for resolved in rows.builds], dtype=float)[hand],
     }
     for kind in ("rating", "reserve"):
         values[kind] = np.zeros(rows.size)
         for action in dict.fromkeys(actions):
-            column = numbers(evaluator, partial(Evaluator.get, key=(kind, action)), action)
+            column = numbers_of(evaluator, Quantity(kind, action))
             values[kind] = np.where(np.array(actions)[hand] == action, column, values[kind])
     return values
 
 
 def _with_table(rules: Ruleset, name: str, rows: Rows) -> tuple[Rows, list[str]]:
-    table = rules._compiled.tables[fold(name)]
+    table = compiled_of(rules).tables[fold(name)]
     count = len(table.cells[table.key])
     if rows.size * count > MAX_CASES:
         raise LimitError(
@@ -96,7 +101,7 @@ def _with_table(rules: Ruleset, name: str, rows: Rows) -> tuple[Rows, list[str]]
         )
     rows, row = rows.only(np.repeat(np.arange(rows.size), count)), np.tile(np.arange(count), rows.size)
     columns = {key: by_item(lambda cell: cell[0], [Coded(row, cells)]) for key, cells in table.cells.items()}
-    values = {spelling: columns[key] for spelling, key in row_names(rules._compiled, name).items()}
+    values = {spelling: columns[key] for spelling, key in row_names(compiled_of(rules), name).items()}
     titles = [
         c.value if isinstance(c, Text) else f"{table.names[table.key]} {shown(c)}"
         for c in table.cells[table.key]
@@ -105,7 +110,7 @@ def _with_table(rules: Ruleset, name: str, rows: Rows) -> tuple[Rows, list[str]]
 
 
 def cases_of(rules: Ruleset, goal: Goal, referred: Sequence[str]) -> Cases:
-    compiled, hands = rules._compiled, list[tuple[str, str]]()
+    compiled, hands = compiled_of(rules), list[tuple[str, str]]()
     if goal.hands is not None:
         named, hands = _hands(rules, goal)
     elif goal.builds:
@@ -123,10 +128,10 @@ def cases_of(rules: Ruleset, goal: Goal, referred: Sequence[str]) -> Cases:
     spans = [level_range(text) for text in goal.levels]
     paths = [
         (
-            build._resolved,
+            resolved_of(build),
             [
                 level
-                for level in levels_of(compiled, build._resolved)
+                for level in levels_of(compiled, resolved_of(build))
                 if not spans or any(level in s for s in spans)
             ],
         )
@@ -135,7 +140,7 @@ def cases_of(rules: Ruleset, goal: Goal, referred: Sequence[str]) -> Cases:
     rows = Rows.along(paths)
     build = np.repeat(np.arange(len(paths)), [len(levels) for _, levels in paths])
     if hands and rows.size:
-        rows = replace(rows, values=_hand_values(Evaluator(compiled, rows), hands))
+        rows = replace(rows, values=_hand_values(evaluator_for(compiled, rows), hands))
     titles: list[str] = []
     if goal.table and rows.size:
         rows, titles = _with_table(rules, goal.table, rows)
@@ -145,5 +150,5 @@ def cases_of(rules: Ruleset, goal: Goal, referred: Sequence[str]) -> Cases:
     keys = np.stack([level, budget, np.arange(rows.size) % (len(titles) or 1)])
     group = np.unique(keys, axis=1, return_inverse=True)[1].ravel()
     return Cases(
-        Evaluator(compiled, rows), build, group, level, build < len(named), names, builds, places, titles
+        evaluator_for(compiled, rows), build, group, level, build < len(named), names, builds, places, titles
     )

@@ -11,13 +11,16 @@ import pandas as pd
 
 from rpglab.analysis.goals.cases import Cases, cases_of
 from rpglab.arguments import as_list
-from rpglab.engine.compiler.goals import GOAL_CALLS, HAND_NAMES
-from rpglab.engine.evaluation.evaluator import Evaluator
-from rpglab.engine.evaluation.results import numbers
-from rpglab.engine.model.name_index import NameIndex
-from rpglab.engine.model.records import BoundFormula, EntityId
-from rpglab.engine.named_builds import require_ruleset
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import (
+    GOAL_CALLS,
+    HAND_NAMES,
+    BoundFormula,
+    Evaluator,
+    Ruleset,
+    compiled_of,
+    numbers,
+    require_ruleset,
+)
 from rpglab.errors import Error, RulesetError
 from rpglab.formula import tree
 from rpglab.formula.evaluate import mean
@@ -70,14 +73,16 @@ class _Judging:
         # Faults in looking across the builds. They count only if they reach the result.
         self.postponed: list[Error] = []
 
-    def holds(self, site: BoundFormula, root: Node) -> Mask:
+    def holds(self, formula: BoundFormula, root: Node) -> Mask:
         try:
-            return self.column(site, root, self.active, condition=True) > 0
+            return self.column(formula, root, self.active, condition=True) > 0
         except Error as problem:
             raise (self.postponed[0] if self.postponed else problem) from None
 
-    def column(self, site: BoundFormula, node: Node, mask: Mask, *, condition: bool = False) -> Numbers:
-        part = replace(site, formula=replace(site.formula, tree=node), locals=site.locals | set(self.across))
+    def column(self, formula: BoundFormula, node: Node, mask: Mask, *, condition: bool = False) -> Numbers:
+        part = replace(
+            formula, parsed=replace(formula.parsed, tree=node), locals=formula.locals | set(self.across)
+        )
         self.values["#mask"] = mask
 
         def work(at: Evaluator) -> Numbers:
@@ -88,7 +93,7 @@ class _Judging:
 
         return np.full(len(mask), numbers(self.cases.evaluator, work, self.name))
 
-    def _looked_across(self, site: BoundFormula, call: Op, inner: Node) -> Figure:
+    def _looked_across(self, formula: BoundFormula, call: Op, inner: Node) -> Figure:
         cases, group = self.cases, self.cases.group
         if call.name == "of":
             assert isinstance(call.args[0], Text)
@@ -96,16 +101,16 @@ class _Judging:
         else:
             rows = self.active
         try:
-            values = self.column(site, inner, rows)
+            values = self.column(formula, inner, rows)
         except Error as problem:
             self.postponed.append(problem)
-            values = self._operand(site, inner, rows)
+            values = self._operand(formula, inner, rows)
         by_group = pd.Series(values[rows]).groupby(group[rows]).agg(_PANDAS.get(call.name, "first"))
         result = np.where(np.isin(group, group[rows & np.isnan(values)]), np.nan, by_group.reindex(group))
         if len(lacking := np.flatnonzero(~np.isin(group, group[rows]) & self.active)):
             message = f"This build has no level {cases.level[lacking[-1]]}. Limit the goal's `levels`."
             located = cases.evaluator.compiled.document.located(
-                site.path, site.formula.pointed(call.span, message)
+                formula.path, formula.parsed.pointed(call.span, message)
             )
             self.postponed.append(RulesetError(located))
         return Figure(
@@ -114,19 +119,21 @@ class _Judging:
             None if call.name in ("average", "median") else rows & (order(values, result) == 0),
         )
 
-    def resolved(self, site: BoundFormula, node: Node, wrap: Wrap = lambda node: node) -> Node:
+    def resolved(self, formula: BoundFormula, node: Node, wrap: Wrap = lambda node: node) -> Node:
         """The node, with each look across the builds worked out and put under a name."""
         if not isinstance(node, Op):
             return node
         if node.name in (tree.LET, "using"):
-            head = tuple(self.resolved(site, arg, wrap) for arg in node.args[:-1])
-            body = self.resolved(site, node.args[-1], _inside(node, head, wrap))
+            head = tuple(self.resolved(formula, arg, wrap) for arg in node.args[:-1])
+            body = self.resolved(formula, node.args[-1], _inside(node, head, wrap))
             is_spent = node.name == tree.LET and node.extra not in tree.free_ids(body)
             return body if is_spent else node.with_args((*head, body))
-        args = tuple(self.resolved(site, arg, wrap) for arg in node.args)
+        args = tuple(self.resolved(formula, arg, wrap) for arg in node.args)
         if node.name not in GOAL_CALLS:
             return node.with_args(args)
-        figure = self.across[name := f"#{len(self.across)}"] = self._looked_across(site, node, wrap(args[-1]))
+        figure = self.across[name := f"#{len(self.across)}"] = self._looked_across(
+            formula, node, wrap(args[-1])
+        )
         self.values[name] = figure.values
         return Name(name)
 
@@ -147,9 +154,11 @@ class _Judging:
             text = text.replace(f"`{name}`", figure.text)
         return text
 
-    def _operand(self, site: BoundFormula, node: Node, mask: Mask) -> Numbers:
+    def _operand(self, formula: BoundFormula, node: Node, mask: Mask) -> Numbers:
         """A part of the formula. It is NaN where it is text, or fails in a branch that may not be needed."""
-        part = replace(site, formula=replace(site.formula, tree=node), locals=site.locals | set(self.across))
+        part = replace(
+            formula, parsed=replace(formula.parsed, tree=node), locals=formula.locals | set(self.across)
+        )
         evaluator = self.cases.evaluator
         column = evaluator.unchecked(
             lambda at: mean(at.evaluate(part, mask, values=self.values, rounded=True), strict=False)
@@ -168,18 +177,18 @@ class _Judging:
             else [Figure(self._text(node), values)] * (not self._only_looks_across(node)) + inner
         )
 
-    def side(self, site: BoundFormula, node: Node, wrap: Wrap = lambda node: node) -> Comparison:
+    def side(self, formula: BoundFormula, node: Node, wrap: Wrap = lambda node: node) -> Comparison:
         """The comparison that decides the condition, row by row."""
         if isinstance(node, Op) and node.name in (tree.LET, "using"):
-            return self.side(site, node.args[-1], _inside(node, node.args[:-1], wrap))
+            return self.side(formula, node.args[-1], _inside(node, node.args[:-1], wrap))
         if isinstance(node, Op) and node.name == tree.NOT:
-            denied = self.side(site, node.args[0], wrap)
+            denied = self.side(formula, node.args[0], wrap)
             return replace(denied, margin=-denied.margin)
         if isinstance(node, Op) and node.name == "between":
             value, low, high = node.args
             node = Op(tree.AND, (Op(">=", (value, low)), Op("<=", (value, high))))
         if isinstance(node, Op) and node.name in (tree.AND, tree.OR):
-            sides = [self.side(site, arg, wrap) for arg in node.args]
+            sides = [self.side(formula, arg, wrap) for arg in node.args]
             margins = np.array([side.margin for side in sides]) * (1 if node.name == tree.AND else -1)
             deciding = np.nan_to_num(margins, nan=np.inf).argmin(axis=0), np.arange(margins.shape[1])
             chosen = (
@@ -191,7 +200,7 @@ class _Judging:
         if not (isinstance(node, Op) and node.name in tree.COMPARISONS):
             unknown = np.full(len(self.active), np.nan)
             return Comparison(unknown, unknown, unknown, self._looks_in(node))
-        left, right = (self._operand(site, wrap(arg), self.active) for arg in node.args)
+        left, right = (self._operand(formula, wrap(arg), self.active) for arg in node.args)
         gap = (
             (left - right)
             / np.maximum(np.maximum(np.abs(left), np.abs(right)), 1e-9)
@@ -238,9 +247,9 @@ def _inside(node: Op, head: tuple[Node, ...], wrap: Wrap) -> Wrap:
 def _goal_rows(
     rules: Ruleset, name: str, seen: dict[str, tuple[int, list[str]]]
 ) -> Iterator[tuple[object, ...]]:
-    compiled = rules._compiled
-    goal, sites = compiled.rules.goals[name], compiled.formulas[EntityId("goals", name)]
-    referred = [c.args[0] for site in sites.values() for c in site.formula.calls if c.name == "of"]
+    compiled = compiled_of(rules)
+    goal, formulas = compiled.spec.goals[name], compiled.goals[name]
+    referred = [c.args[0] for formula in filter(None, formulas) for c in formula.calls if c.name == "of"]
     try:
         cases = cases_of(rules, goal, list(dict.fromkeys(t.value for t in referred if isinstance(t, Text))))
     except Error as problem:
@@ -251,17 +260,17 @@ def _goal_rows(
             for title, b in zip(cases.names, cases.builds, strict=True)
             if b.problems
         }
-    judging, site = _Judging(cases, name), sites["require",]
-    if (where := sites.get(("where",))) and judging.active.any():
-        judging.active = judging.holds(where, judging.resolved(where, where.formula.tree))
+    judging, formula = _Judging(cases, name), formulas.require
+    if (where := formulas.where) and judging.active.any():
+        judging.active = judging.holds(where, judging.resolved(where, where.tree))
     if not judging.active.any():
         message = (
             "This goal applies to no build at any level, so it tests nothing. Check its `levels` and `where`."
         )
         raise RulesetError(compiled.document.located(("goals", name), message))
-    root = judging.resolved(site, site.formula.tree)
-    passed = judging.holds(site, root)
-    side = judging.side(site, root)
+    root = judging.resolved(formula, formula.tree)
+    passed = judging.holds(formula, root)
+    side = judging.side(formula, root)
     margin = np.where(np.isnan(side.margin), passed - 1.0, side.margin)
     for level in np.unique(cases.level[judging.active]):
         rows = np.flatnonzero(judging.active & (cases.level == level))
@@ -280,10 +289,10 @@ def check(rules: Ruleset, goals: str | Iterable[str] | None = None) -> pd.DataFr
     of the larger, and is negative for a miss. A named build that breaks a rule adds a failed row of its own.
     """
     require_ruleset("check", rules)
-    compiled = rules._compiled
-    index = NameIndex("goal", compiled.rules.goals, lambda name: compiled.name("goals", name))
-    wanted = compiled.rules.goals if goals is None else map(index.find, as_list(goals))
-    named = (rules.build(name, check=False) for name in compiled.rules.builds if goals is None)
+    compiled = compiled_of(rules)
+    index = compiled.names.index["goals"]
+    wanted = compiled.spec.goals if goals is None else map(index.find, as_list(goals))
+    named = (rules.build(name, check=False) for name in compiled.spec.builds if goals is None)
     illegal = {build.name: (build.level, build.problems) for build in named if build.problems}
     with np.errstate(all="ignore"):
         rows = [row for name in wanted for row in _goal_rows(rules, name, illegal)]
@@ -293,6 +302,6 @@ def check(rules: Ruleset, goals: str | Iterable[str] | None = None) -> pd.DataFr
     ]
     result = pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS)
     result.attrs["goals"] = {
-        name: compiled.translated(goal.description) for name, goal in compiled.rules.goals.items()
+        name: compiled.names.translated(goal.description) for name, goal in compiled.spec.goals.items()
     }
     return result

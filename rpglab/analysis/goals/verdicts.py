@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import Ruleset, compiled_of
 from rpglab.text import titled
 
 
@@ -22,10 +22,12 @@ class Verdict(NamedTuple):
 
 
 def _verdict(rules: Ruleset, goal: str, rows: pd.DataFrame) -> Verdict:
-    compiled, missed = rules._compiled, rows[~rows["passed"]]
-    entry = compiled.rules.goals.get(goal)
-    name = compiled.name("goals", goal) if entry else titled(goal)
-    description = compiled.translated(entry.description) if entry else "Every named build keeps to the rules."
+    compiled, missed = compiled_of(rules), rows[~rows["passed"]]
+    entry = compiled.spec.goals.get(goal)
+    name = compiled.names.of("goals", goal) if entry else titled(goal)
+    description = (
+        compiled.names.translated(entry.description) if entry else "Every named build keeps to the rules."
+    )
     worst = ""
     for case in (rows if missed.empty else missed).nsmallest(1, "margin").to_dict("records"):
         who = f"{case['blame']}: " * (entry is None)

@@ -8,191 +8,183 @@ from functools import cached_property
 import numpy as np
 
 from rpglab.analysis.search.space import Space
-from rpglab.engine.evaluation.evaluator import Evaluator
-from rpglab.engine.evaluation.results import Query
-from rpglab.engine.evaluation.rows import Rows
-from rpglab.engine.model.dependencies import edges_of, reads_of
-from rpglab.engine.model.records import ALL_ACTIONS, NO_CLASS, BoundFormula, CompiledModifier, EntityId, Key
+from rpglab.engine import (
+    NO_CLASS,
+    BoundFormula,
+    CompiledModifier,
+    Edge,
+    EntityId,
+    Evaluator,
+    Grant,
+    Quantity,
+    Query,
+    Rows,
+    edges_of,
+    evaluator_for,
+    reads_of,
+    stat_edges,
+)
 from rpglab.formula.tree import Node
 from rpglab.formula.values import single
+from rpglab.reachability import reachable
 
 
 class Dependence:
-    """It looks at splits into several classes, so what a class gains at the very top level is out of reach."""
+    """The engine's dependency graph, cut down to what the splits of one space can hold.
+
+    It looks at splits into several classes, so what a class gains at the very top level is out of reach.
+    """
 
     def __init__(self, space: Space) -> None:
-        self.space, self.compiled, self.resolved = space, space.compiled, space.resolved
+        self.space = space
+        self.compiled = space.compiled
+        self.resolved = space.resolved
+        # The most levels that each class can have beside another.
         self.caps = {name: cap for name, cap in zip(space.classes, space.beside, strict=True) if cap}
-        self._plans = [space.plan_starting_in((number,)) for number in range(len(space.classes))]
-        self._reads: dict[Key, list[Key]] = {}
-        self._support: dict[Key, frozenset[str]] = {}
+        self._starts = [space.build_starting_in((number,)) for number in range(len(space.classes))]
+        self._edges: dict[Quantity, list[Edge]] = {}
+        self._support: dict[Quantity, frozenset[str]] = {}
 
     @cached_property
     def possible(self) -> set[EntityId | None]:
-        compiled, subclasses = self.compiled, self.resolved.subclasses
-        names = [*self.caps, *(subclasses[k] for k in self.caps if k in subclasses)]
-        found = {
+        """All that some split may hold. None, the source of what holds for everyone, is among them."""
+        classes = self.compiled.classes
+        names = [*self.caps, *filter(None, map(self.resolved.subclasses.get, self.caps))]
+        givers = {
             EntityId("classes", name)
             for name in names
-            if compiled.class_entry(name).at_level <= self.caps[compiled.root(name)]
+            if classes.begins_at(name) <= self.caps[classes.root(name)]
         }
-        found |= {holding.source for resolved in self._plans for holding in resolved.holdings}
-        grants = ((source, *grant) for source in found for grant in compiled.granted_by.get(source, ()))
-        granted = {
-            EntityId("abilities", name) for source, name, level in grants if self._in_reach(source, level)
+        givers.update(holding.source for start in self._starts for holding in start.holdings)
+        grants = (grant for giver in givers for grant in self.compiled.entity(giver).grants)
+        return {
+            None,
+            *givers,
+            *(EntityId("abilities", grant.ability) for grant in grants if self._in_reach(grant)),
         }
-        return {None, *found, *granted}
 
-    def evaluator_of(self, owner: str, known: Mapping[Key, Node] | None = None) -> Evaluator:
+    def evaluator_of(self, owner: str, known: Mapping[Quantity, Node] | None = None) -> Evaluator:
         """A class at each level with no other beside it, first as the first class and then as a later one."""
-        cap, resolved = self.caps[owner], self._plans[0]
-        levels, ranks = np.tile(np.arange(1.0, cap + 1), 2), np.repeat([0.0, 1.0], cap)
-        evaluator = Evaluator(
-            self.compiled,
-            Rows(
-                2 * cap, (resolved,), np.intp(0), np.float64(resolved.level), {owner: levels}, {owner: ranks}
-            ),
-        )
-        evaluator.known |= {key: single(node) for key, node in (known or {}).items()}
+        cap = self.caps[owner]
+        start = self._starts[0]
+        levels = np.tile(np.arange(1.0, cap + 1), 2)
+        ranks = np.repeat([0.0, 1.0], cap)
+        rows = Rows(2 * cap, (start,), np.intp(0), np.float64(start.level), {owner: levels}, {owner: ranks})
+        evaluator = evaluator_for(self.compiled, rows)
+        for quantity, node in (known or {}).items():
+            evaluator.assume(quantity, single(node))
         return evaluator
 
-    def _in_reach(self, source: EntityId, level: int) -> bool:
-        return source.section != "classes" or level <= self.caps[self.compiled.root(source.id)]
+    def _in_reach(self, grant: Grant) -> bool:
+        giver = grant.giver
+        return giver.section != "classes" or grant.level <= self.caps[self.compiled.classes.root(giver.id)]
 
-    def grants(self, ability: str) -> list[tuple[EntityId, int]]:
-        return [
-            g for g in self.compiled.grants.get(ability, ()) if g[0] in self.possible and self._in_reach(*g)
-        ]
+    def grants(self, ability: str) -> list[Grant]:
+        grants = self.compiled.abilities[ability].granted_by
+        return [grant for grant in grants if grant.giver in self.possible and self._in_reach(grant)]
 
     def setters(self, value: str, owner: str) -> list[str]:
         """Who gives a class a value: its subclass, itself, or the defaults."""
-        sites = self.compiled.class_values[value]
-        names = [
-            n
-            for n in (self.resolved.subclasses.get(owner), owner)
-            if n and n in sites and EntityId("classes", n) in self.possible
-        ]
-        return names + [NO_CLASS] * (NO_CLASS in sites and owner not in sites)
+        formulas = self.compiled.class_values[value].formulas
+        family = filter(None, (self.resolved.subclasses.get(owner), owner))
+        names = [name for name in family if name in formulas and EntityId("classes", name) in self.possible]
+        if NO_CLASS in formulas and owner not in formulas:
+            names.append(NO_CLASS)
+        return names
 
-    def of_site(self, site: BoundFormula | None, stat: str = "") -> list[Key]:
-        return list(reads_of(self.compiled, site, self.compiled.class_of(site.source), stat)) if site else []
+    def of_formula(self, formula: BoundFormula | None, stat: str = "") -> list[Quantity]:
+        return list(reads_of(self.compiled, formula, stat=stat))
 
-    def of_query(self, query: Query) -> list[Key]:
-        return self.of_site(query.site) if query.site else [("stat", query.name)]
+    def of_query(self, query: Query) -> list[Quantity]:
+        return self.of_formula(query.formula) if query.formula else [Quantity("stat", query.name)]
 
-    def rules(self, stat: str) -> list[CompiledModifier]:
-        rules = (rule for rule in self.compiled.modifiers.get(stat, ()) if rule.source in self.possible)
-        return [rule for rule in rules if not (rule.kind == "set" and stat in self.resolved.stats)]
-
-    def of_rule(self, rule: CompiledModifier, stat: str) -> list[Key]:
-        keys = [rule.source.held, *self.of_site(rule.amount, stat), *self.of_site(rule.when, stat)]
-        if rule.source.section == "classes" and "modifiers" in self.compiled.multi.first_only:
-            keys.append(("classfirst", self.compiled.root(rule.source.id)))
-        has_uses = rule.is_effect and ("uses",) in self.compiled.formulas[rule.source]
-        return keys + [("uses", rule.source.id)] * has_uses
-
-    def class_bases(self, stat: str) -> dict[EntityId, BoundFormula]:
-        entries = {} if stat in self.resolved.stats else self.compiled.bases.get(stat, {})
-        return {
-            source: site
-            for source, site in entries.items()
-            if source in self.possible and source.section == "classes"
-        }
-
-    def of_class_bases(self, stat: str) -> Iterator[Key]:
-        for source, site in self.class_bases(stat).items():
-            yield from (source.held, ("classfirst", self.compiled.root(source.id)), *self.of_site(site, stat))
-
-    def shared_by_stat(self, stat: str) -> Iterator[Key]:
-        """What a stat reads besides its modifiers and its classes' entries."""
-        compiled, resolved = self.compiled, self.resolved
-        sites: list[BoundFormula | None] = [
-            s for name, rule in resolved.modifiers if name == stat for s in (rule.amount, rule.when)
-        ]
-        if stat != ALL_ACTIONS:
-            rules = compiled.stat_rules[stat]
-            sites += [resolved.stats.get(stat, rules.base), rules.lowest, rules.highest]
-            sites += [
-                site
-                for s, site in compiled.bases.get(stat, {}).items()
-                if s in self.possible and s.section != "classes"
-            ]
-            yield from [("stat", ALL_ACTIONS)] * rules.is_action
-        yield from (key for site in sites for key in self.of_site(site, stat))
-        if any(bonus.stat == stat and bonus.level > 1 for bonus in resolved.bonuses):
-            yield ("level",)
-        if stat in resolved.improve:
-            yield from (
-                ("improvements",),
-                *(("stat", other) for other in resolved.improve[: resolved.improve.index(stat)]),
-            )
-
-    def _find_reads(self, key: Key) -> Iterator[Key]:
-        kind = key[0]
+    def _find_edges(self, quantity: Quantity) -> Iterator[Edge]:
+        kind, name, owner = quantity
         if kind == "stat":
-            yield from self.shared_by_stat(key[1])
-            yield from self.of_class_bases(key[1])
-            yield from (read for rule in self.rules(key[1]) for read in self.of_rule(rule, key[1]))
+            yield from stat_edges(self.compiled, name, self.resolved)
         elif kind == "class":
-            yield from (("own", name, key[1]) for name in self.caps if self.setters(key[1], name))
+            yield from (Edge(Quantity("own", name, each)) for each in self.caps if self.setters(name, each))
         elif kind == "own":
-            for setter in self.setters(key[2], key[1]):
-                yield ("held", "classes", setter or key[1])
-                yield from reads_of(self.compiled, self.compiled.class_values[key[2]][setter], key[1])
-        elif kind not in ("learned", "uses", "ability") or EntityId("abilities", key[1]) in self.possible:
-            yield from (edge.reads for edge in edges_of(self.compiled, key) if edge.source in self.possible)
+            for setter in self.setters(name, owner):
+                formula = self.compiled.class_values[name].formulas[setter]
+                yield Edge(EntityId("classes", setter or owner).held)
+                yield from map(Edge, reads_of(self.compiled, formula, owner=owner))
+        elif (
+            kind not in ("learned", "uses", "ability")
+            or EntityId("abilities", owner or name) in self.possible
+        ):
+            yield from edges_of(self.compiled, quantity)
 
-    def reads(self, key: Key) -> list[Key]:
-        if key not in self._reads:
-            self._reads[key] = list(dict.fromkeys(self._find_reads(key)))
-        return self._reads[key]
+    def edges(self, quantity: Quantity) -> list[Edge]:
+        if quantity not in self._edges:
+            self._edges[quantity] = [
+                edge for edge in self._find_edges(quantity) if edge.source in self.possible
+            ]
+        return self._edges[quantity]
 
-    def reach(self, keys: Iterable[Key]) -> set[Key]:
-        reached, waiting = set(), list(keys)
-        while waiting:
-            if (key := waiting.pop()) not in reached:
-                reached.add(key)
-                waiting += self.reads(key)
-        return reached
+    def reads(self, quantity: Quantity) -> list[Quantity]:
+        return list(dict.fromkeys(edge.reads for edge in self.edges(quantity)))
 
-    def follows_start(self, key: Key) -> bool:
+    def reach(self, quantities: Iterable[Quantity]) -> set[Quantity]:
+        return reachable(quantities, self.reads)
+
+    def modifiers(self, stat: str) -> dict[CompiledModifier, list[Quantity]]:
+        """The ruleset's modifiers that may change a stat, each with what it reads."""
+        found: dict[CompiledModifier, list[Quantity]] = {}
+        for edge in self.edges(Quantity("stat", stat)):
+            if edge.modifier:
+                found.setdefault(edge.modifier, []).append(edge.reads)
+        return found
+
+    def class_bases(self, stat: str) -> dict[EntityId, list[Quantity]]:
+        """The classes that may give a stat its base, each with what is read for that."""
+        found: dict[EntityId, list[Quantity]] = {}
+        for edge in self.edges(Quantity("stat", stat)):
+            if edge.source and edge.source.section == "classes" and not edge.modifier:
+                found.setdefault(edge.source, []).append(edge.reads)
+        return found
+
+    def other_reads(self, stat: str) -> list[Quantity]:
+        """What a stat reads besides those two, as often as it is named."""
+        edges = (edge for edge in self.edges(Quantity("stat", stat)) if not edge.modifier)
+        return [edge.reads for edge in edges if not (edge.source and edge.source.section == "classes")]
+
+    def follows_start(self, quantity: Quantity) -> bool:
         """Whether it is starting gear, which depends on the classes that a character starts in."""
-        if key[0] != "gear" and key[:2] != ("held", "items"):
+        if quantity.kind != "gear" and (quantity.kind, quantity.owner) != ("held", "items"):
             return False
-        return (
-            len({resolved.gear for resolved in self._plans}) > 1
-            or self.compiled.rules.class_rules.start.level > 1
-        )
+        return len({start.gear for start in self._starts}) > 1 or self.compiled.classes.start.level > 1
 
-    def _own_support(self, key: Key) -> Iterable[str]:
-        if key in (("classes",), ("mastered",)) or self.follows_start(key):
+    def _direct_support(self, quantity: Quantity) -> Iterable[str]:
+        kind, name, owner = quantity
+        if kind in ("classes", "mastered") or self.follows_start(quantity):
             return self.caps
-        if key[0] in ("classlevel", "classfirst") or key[:2] == ("held", "classes"):
-            return [self.compiled.root(key[-1])] if EntityId("classes", key[-1]) in self.possible else []
+        is_about_a_class = kind in ("classlevel", "classfirst") or (kind, owner) == ("held", "classes")
+        if is_about_a_class and EntityId("classes", name) in self.possible:
+            return [self.compiled.classes.root(name)]
         return []
 
-    def support(self, *keys: Key) -> frozenset[str]:
+    def support(self, *quantities: Quantity) -> frozenset[str]:
         """The classes whose level, or whose being first, can change these quantities."""
-        for key in keys:
-            if key not in self._support:
-                self._support[key] = frozenset(
-                    name for read in self.reach([key]) for name in self._own_support(read)
-                )
-        return frozenset().union(*(self._support[key] for key in keys))
+        for quantity in quantities:
+            if quantity not in self._support:
+                names = (name for read in self.reach([quantity]) for name in self._direct_support(read))
+                self._support[quantity] = frozenset(names)
+        return frozenset().union(*(self._support[quantity] for quantity in quantities))
 
-    def depends_on_order(self, keys: Iterable[Key]) -> bool:
+    def _minds_order(self, quantity: Quantity) -> bool:
+        kind, name, _ = quantity
+        if kind == "class" and self.compiled.class_values[name].combine == "first":
+            having = [setter or owner for owner in self.caps for setter in self.setters(name, owner)]
+        elif kind == "stat":
+            having = [source.id for source in self.class_bases(name)]
+            if name in self.compiled.replaced_stats and len(having) > 1:
+                return True
+        else:
+            return self.follows_start(quantity) and self.compiled.classes.start.level > 1
+        # The earliest class that has one gives the value. If all have one, that is always the first class.
+        return len(set(map(self.compiled.classes.root, having))) > 1 and not set(self.caps) <= set(having)
+
+    def depends_on_order(self, quantities: Iterable[Quantity]) -> bool:
         """Whether the order of the classes after the first can matter."""
-        compiled = self.compiled
-        for key in self.reach(keys):
-            having: list[str] = []
-            if key[0] == "class" and compiled.combine.get(key[1]) == "first":
-                having = [setter or name for name in self.caps for setter in self.setters(key[1], name)]
-            elif key[0] == "stat":
-                having = [source.id for source in self.class_bases(key[1])]
-                if key[1] in compiled.replacements and len(having) > 1:
-                    return True
-            elif self.follows_start(key) and compiled.rules.class_rules.start.level > 1:
-                return True
-            if len(set(map(compiled.root, having))) > 1 and not set(self.caps) <= set(having):
-                return True
-        return False
+        return any(map(self._minds_order, self.reach(quantities)))

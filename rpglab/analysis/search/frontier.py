@@ -20,11 +20,18 @@ from rpglab.analysis.search.space import SplitBatch, space_of
 from rpglab.analysis.search.splits import caveats, most_classes_within, with_gate_note, with_progress
 from rpglab.analysis.search.tallies import Tallying
 from rpglab.arguments import require_whole
-from rpglab.engine.evaluation.evaluator import Evaluator
-from rpglab.engine.evaluation.results import Query, numbers, queries, query, table
-from rpglab.engine.model.ad_hoc import ad_hoc_formula
-from rpglab.engine.model.records import BoundFormula
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import (
+    BoundFormula,
+    Evaluator,
+    Query,
+    Ruleset,
+    ad_hoc_formula,
+    evaluator_for,
+    numbers,
+    queries,
+    query,
+    result_table,
+)
 from rpglab.errors import BuildError, LimitError
 from rpglab.formula.functions import Numbers
 from rpglab.formula.values import Integers
@@ -71,14 +78,14 @@ class _SplitSearch:
         self.legal += int(batch.weight.sum())
         if self.where and len(batch.classes):
             holds = numbers(
-                Evaluator(compiled, space.rows(batch)),
-                partial(Evaluator.test, site=self.where),
-                self.where.formula.text,
+                evaluator_for(compiled, space.rows(batch)),
+                partial(Evaluator.test, formula=self.where),
+                self.where.text,
             )
             batch = batch.only(np.full(len(batch.classes), holds > 0))
         if not (size := len(batch.classes)):
             return
-        evaluator, found = Evaluator(compiled, space.rows(batch)), self.found
+        evaluator, found = evaluator_for(compiled, space.rows(batch)), self.found
         columns = [np.full(size, numbers(evaluator, query.work, query.name)) for query in self.objectives]
         scores = np.vstack([found.scores, np.round(np.column_stack(columns), 9) * self.signs])
         order = np.lexsort(-scores.T[::-1])
@@ -97,10 +104,10 @@ class _SplitSearch:
         dependence = Dependence(space)
         reads = [
             *(key for query in self.objectives for key in dependence.of_query(query)),
-            *dependence.of_site(self.where),
+            *dependence.of_formula(self.where),
         ]
         # Tallies take the classes in the ruleset's order, which a gate or a start may not allow.
-        unsettled = orders.can_fail or orders.compiled.rules.class_rules.start.level > 1
+        unsettled = orders.can_fail or orders.compiled.classes.start.level > 1
         if sum(space.counts()) < MERGE_FROM or (
             unsettled and dependence.depends_on_order([*reads, *orders.reads])
         ):
@@ -145,8 +152,8 @@ class _SplitSearch:
             batch = SplitBatch(
                 np.array([splits[r][0] for r in rows]), np.array([splits[r][1] for r in rows]), None
             )
-            part = table(
-                Evaluator(compiled, space.rows(batch)),
+            part = result_table(
+                evaluator_for(compiled, space.rows(batch)),
                 wanted,
                 {"build": [space.text(*splits[r]) for r in rows]},
             )
@@ -160,7 +167,7 @@ class _SplitSearch:
             np.int64 if self.legal < 2**53 else float
         )
         result.attrs["labels"] = {query.name: query.label for query in wanted}
-        asked = [*self.objectives, *([query(compiled, self.where.formula.text)] if self.where else [])]
+        asked = [*self.objectives, *([query(compiled, self.where.text)] if self.where else [])]
         notes = [f"None of them has `{asked[-1].name}`."] * bool(self.where and not splits) + list(
             caveats(space, asked)
         )
@@ -177,13 +184,15 @@ def _searched(
     compiled = orders.compiled
     if objectives is None or not (wanted := queries(compiled, objectives)):
         raise BuildError("Name at least one stat or formula to make as high as possible.")
-    site = None if where is None else ad_hoc_formula(compiled, where, ("where",))
+    formula = None if where is None else ad_hoc_formula(compiled, where, ("where",))
     read = [
         stat
-        for name in (site.formula.names if site else ())
-        if (stat := compiled.index["stats"].by_fold.get(name.id))
+        for name in (formula.names if formula else ())
+        if (stat := compiled.names.index["stats"].by_fold.get(name.id))
     ]
-    return _SplitSearch(orders, wanted, site, keep).run(queries(compiled, read) + queries(compiled, columns))
+    return _SplitSearch(orders, wanted, formula, keep).run(
+        queries(compiled, read) + queries(compiled, columns)
+    )
 
 
 def frontier(

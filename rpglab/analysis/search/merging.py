@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from rpglab.analysis.search.space import BATCH, Space, SplitBatch
+from rpglab.engine import Combining
 from rpglab.formula.values import Integers
 
 MAX_STATES = 1_500_000
@@ -22,7 +23,7 @@ class Tally(NamedTuple):
     For "max" and "first" the parts are codes from 1 up, and 0 stands for none.
     """
 
-    how: Literal["sum", "max", "first"]
+    how: Combining
     tables: Mapping[str, Integers]
 
 

@@ -13,14 +13,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rpglab.arguments import as_list, require_whole
-from rpglab.engine.character.legality import holding_problems
-from rpglab.engine.character.resolving import default_subclasses, planned, with_holdings
-from rpglab.engine.evaluation.improvements import depends_on_history
-from rpglab.engine.evaluation.rows import Rows
-from rpglab.engine.model.class_paths import path_text
-from rpglab.engine.model.compiled_rules import CompiledRules
-from rpglab.engine.model.resolved_build import ResolvedBuild
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import (
+    CompiledRules,
+    ResolvedBuild,
+    Rows,
+    Ruleset,
+    compiled_of,
+    default_subclasses,
+    depends_on_history,
+    holding_problems,
+    path_text,
+    problem_texts,
+    resolve_choices,
+    with_holdings,
+)
 from rpglab.errors import BuildError, listed
 from rpglab.formula.values import Integers, Mask
 from rpglab.schema.character_files import character_from
@@ -91,12 +97,12 @@ class Space:
                 if len(batch.classes):
                     yield batch
 
-    def reordered(self, levels: Integers) -> Mask:
+    def is_reordered(self, levels: Integers) -> Mask:
         """The splits whose start takes one level of each of their first classes, to have enough of them."""
-        start = self.compiled.rules.class_rules.start
+        start = self.compiled.classes.start
         return levels[:, : start.min_classes - 1].sum(axis=1) >= start.level
 
-    def plan_starting_in(self, classes: tuple[int, ...]) -> ResolvedBuild:
+    def build_starting_in(self, classes: tuple[int, ...]) -> ResolvedBuild:
         if classes not in self._plans:
             path = tuple(self.classes[number] for number in classes if number >= 0)
             equipped = with_holdings(self.compiled, replace(self.resolved, path=path), self.character)
@@ -104,12 +110,12 @@ class Space:
         return self._plans[classes]
 
     def _starters(self, batch: SplitBatch) -> tuple[list[tuple[int, ...]], Integers]:
-        start = self.compiled.rules.class_rules.start
+        start = self.compiled.classes.start
         if start.level == 1:
             return [(number,) for number in range(len(self.classes))], batch.classes[:, 0]
         before, place = batch.levels.cumsum(axis=1) - batch.levels, np.arange(batch.levels.shape[1])
         starts = np.where(
-            self.reordered(batch.levels)[:, None], place < start.min_classes, before < start.level
+            self.is_reordered(batch.levels)[:, None], place < start.min_classes, before < start.level
         )
         kinds, index = distinct_rows(np.where(starts, batch.classes, -1))
         return list(map(tuple, kinds.tolist())), index
@@ -125,7 +131,7 @@ class Space:
         present = np.flatnonzero(by_class.any(axis=1))
         return Rows(
             size,
-            tuple(map(self.plan_starting_in, starters[0])),
+            tuple(map(self.build_starting_in, starters[0])),
             starters[1],
             np.float64(self.level) if levels is None else np.maximum(levels.sum(axis=1), 1).astype(float),
             {self.classes[number]: by_class[number] for number in present},
@@ -136,7 +142,9 @@ class Space:
         """A split as `Ruleset.build` reads it."""
         held = Counter({self.classes[k]: count for k, count in zip(classes, levels, strict=True)})
         return path_text(
-            self.compiled, list(held.elements()), self.compiled.reached(self.resolved.named_subclasses, held)
+            self.compiled,
+            list(held.elements()),
+            self.compiled.classes.begun(self.resolved.named_subclasses, held),
         )
 
 
@@ -180,14 +188,17 @@ def _compositions(total: int, parts: int, cap: int) -> Iterator[Integers]:
 def _chosen_classes(
     compiled: CompiledRules, typed: str | Iterable[str] | None
 ) -> tuple[list[str], dict[str, str]]:
-    names = [compiled.index["classes"].find(name) for name in as_list(() if typed is None else typed)]
+    names = [compiled.names.index["classes"].find(name) for name in as_list(() if typed is None else typed)]
     subclasses: dict[str, str] = {}
     for name in names:
-        if name in compiled.parents and subclasses.setdefault(compiled.root(name), name) != name:
+        if (
+            name in compiled.classes.parents
+            and subclasses.setdefault(compiled.classes.root(name), name) != name
+        ):
             raise BuildError(
-                f"A search takes one subclass of `{compiled.root(name)}` at a time. Run it once for each."
+                f"A search takes one subclass of `{compiled.classes.root(name)}` at a time. Run it once for each."
             )
-    return [name for name in compiled.classes if name in map(compiled.root, names)], subclasses
+    return [name for name in compiled.classes.roots if name in map(compiled.classes.root, names)], subclasses
 
 
 def shared_character(choices: Mapping[str, Any], level: int | None, max_classes: int | None) -> Character:
@@ -203,7 +214,7 @@ def shared_character(choices: Mapping[str, Any], level: int | None, max_classes:
 
 
 def require_level(compiled: CompiledRules, level: int, classes: Iterable[str]) -> None:
-    start, top = compiled.rules.class_rules.start.level, max(map(compiled.top_level, [None, *classes]))
+    start, top = compiled.classes.start.level, max(map(compiled.classes.top_level, [None, *classes]))
     if not start <= level <= top:
         raise BuildError(f"This game has the levels {start} to {top}, and no level {level}.")
 
@@ -216,28 +227,31 @@ def space_of(
     subclasses: Iterable[str] | None,
     choices: Mapping[str, Any],
 ) -> Space:
-    if not isinstance(rules, Ruleset) or not (compiled := rules._compiled).classes:
+    if not isinstance(rules, Ruleset) or not (compiled := compiled_of(rules)).classes:
         raise BuildError("A search needs a ruleset with classes. For a deck of cards, use `best_hands`.")
     character = shared_character(
         choices, compiled.settings.max_level if level is None else level, max_classes
     )
     names, named = _chosen_classes(compiled, classes)
-    names, named = names or compiled.classes, named | _chosen_classes(compiled, subclasses)[1]
-    resolved = planned(compiled, character)
+    names, named = names or compiled.classes.roots, named | _chosen_classes(compiled, subclasses)[1]
+    resolved = resolve_choices(compiled, character)
     if depends_on_history(compiled, resolved):
         raise BuildError(
             "A search cannot `improve` a score that also grows in other ways. Fix it with `stats=`."
         )
     if problems := holding_problems(compiled, resolved):
-        raise BuildError(listed(problem.text for problem in problems))
+        raise BuildError(listed(problem_texts(compiled, problems)))
     resolved = replace(
         resolved, name="", subclasses=default_subclasses(compiled, names) | named, named_subclasses=named
     )
     require_level(compiled, resolved.level, names)
-    start = compiled.rules.class_rules.start
-    caps = [min(compiled.top_level(name), resolved.level) for name in names]
+    start = compiled.classes.start
+    caps = [min(compiled.classes.top_level(name), resolved.level) for name in names]
     most = min(
-        max_classes or len(names), compiled.multi.max_classes or len(names), len(names), resolved.level
+        max_classes or len(names),
+        compiled.classes.multi.max_classes or len(names),
+        len(names),
+        resolved.level,
     )
     beside = tuple(min(cap, resolved.level - 1) for cap in caps)
     space = Space(

@@ -14,9 +14,7 @@ from rpglab.analysis.noted_frame import noted
 from rpglab.analysis.search.dependence import Dependence
 from rpglab.analysis.search.orders import Orders
 from rpglab.analysis.search.space import Space, SplitBatch, distinct_rows, space_of
-from rpglab.engine.evaluation.evaluator import Evaluator
-from rpglab.engine.evaluation.results import Query, queries, reported
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import Query, Ruleset, evaluator_for, queries, reported
 from rpglab.errors import LimitError, RulesetWarning
 
 MAX_CELLS = 80_000_000
@@ -40,7 +38,7 @@ def caveats(space: Space, wanted: Sequence[Query]) -> Iterator[str]:
         if space.most > 2 and dependence.depends_on_order(reads):
             yield f"`{query.name}` depends on the order of the later classes, and each split was tried in one order."
         if any(
-            key[0] == "stat" and key[1] in space.compiled.stats and space.compiled.stats[key[1]].rolled
+            key[0] == "stat" and key[1] in space.compiled.stats and space.compiled.stats[key[1]].entry.rolled
             for key in reads
         ):
             yield f"`{query.name}` is drawn from seed {space.resolved.seed}. Another `seed` gives other numbers."
@@ -114,7 +112,7 @@ def splits(
             order[rows] = np.array(
                 [known_orders.setdefault(tuple(k), len(known_orders)) for k in kinds.tolist()]
             )[index]
-        evaluator = Evaluator(compiled, space.rows(batch))
+        evaluator = evaluator_for(compiled, space.rows(batch))
         for query in wanted:
             values[query.name].append(reported(evaluator, query))
     data: dict[str, Any] = {"first": pd.Categorical.from_codes(first[:end], pd.Index(space.classes))}

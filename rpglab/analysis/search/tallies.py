@@ -10,304 +10,342 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 from math import lcm
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from rpglab.analysis.search.dependence import Dependence
 from rpglab.analysis.search.merging import Tally, merged_batches
-from rpglab.engine.evaluation import stats
-from rpglab.engine.evaluation.class_values import value_counts
-from rpglab.engine.evaluation.evaluator import Evaluator, Work
-from rpglab.engine.evaluation.quantities import QUANTITIES, granted, trains
-from rpglab.engine.model.records import ALL_ACTIONS, CompiledModifier, EntityId, Key
-from rpglab.engine.model.references import reference
+from rpglab.engine import (
+    Combining,
+    CompiledModifier,
+    EntityId,
+    Evaluator,
+    Quantity,
+    Work,
+    apply_modifier,
+    evaluator_for,
+    granted,
+    has_column,
+    has_value,
+    reference,
+    times_counted,
+    trains,
+)
 from rpglab.formula.functions import LARGEST_EXACT, exact
 from rpglab.formula.tree import SUM, Name, Node, Op
 from rpglab.formula.values import Coded, Column, Integers, coded, item
+from rpglab.reachability import reachable
 
-_MOST_CONDITIONS = 40
-How: TypeAlias = Literal["sum", "max", "first"]
+_MOST_CASES = 40
+# The parts of a sum stay below this, so that several sums fit side by side in one integer.
+_LARGEST_PART = 2**40
 
 
 class ClassTerm(NamedTuple):
     """One class's part in a quantity."""
 
     owner: str
-    reads: Sequence[Key]
+    reads: Sequence[Quantity]
     value: Work
     # Where the part counts at all, for "max" and "first".
-    counts: Work = lambda evaluator: np.True_
+    counts: Work = lambda _: np.True_
+
+
+def _column_of(quantity: Quantity) -> Work:
+    return partial(Evaluator.get, quantity=quantity)
+
+
+def _amount_of(evaluator: Evaluator, modifier: CompiledModifier, stat: str) -> Column:
+    return apply_modifier(evaluator, modifier, times_counted(evaluator, modifier), stat)[1]
 
 
 class Tallying:
+    """Finds the `tallies` that decide some quantities.
+
+    Each of its `_settle` methods adds the tallies for one quantity, and gives the quantities that must be settled
+    besides. `asking` are those whose cases an outer tallying is listing, and which must not be asked for again.
+    """
+
     def __init__(
-        self, dependence: Dependence, keys: Iterable[Key], asking: frozenset[Key] = frozenset()
+        self,
+        dependence: Dependence,
+        quantities: Sequence[Quantity],
+        asking: frozenset[Quantity] = frozenset(),
     ) -> None:
-        self.dependence, self.compiled, self.caps = dependence, dependence.compiled, dependence.caps
+        self.dependence = dependence
+        self.compiled = dependence.compiled
+        self.caps = dependence.caps
         self.tallies: list[Tally] = []
-        self._asking, self._waiting, done = asking, list(keys), set()
-        # These can have another value inside `using`, or for a class's own abilities.
-        reached = (key for key in dependence.reach(self._waiting) if key[0] == "stat")
+        self._asking = asking
         self._volatile = {
-            key
-            for key in reached
-            if key[1] in self.compiled.replacements or any(r.is_effect for r in dependence.rules(key[1]))
+            quantity for quantity in dependence.reach(quantities) if self._is_volatile(quantity)
         }
-        while self._waiting:
-            if (key := self._waiting.pop()) not in done and dependence.support(key):
-                done.add(key)
-                self._determine(key)
+        reachable(quantities, self._settle)
 
-    def _is_steady(self, keys: Iterable[Key]) -> bool:
-        return not self._volatile or self._volatile.isdisjoint(self.dependence.reach(keys))
+    def _is_volatile(self, quantity: Quantity) -> bool:
+        """Whether it can have another value inside `using`, or for a class's own abilities."""
+        if quantity.kind != "stat":
+            return False
+        has_effects = any(modifier.is_effect for modifier in self.dependence.modifiers(quantity.name))
+        return has_effects or quantity.name in self.compiled.replaced_stats
 
-    def _determine(self, key: Key) -> None:
-        dependence, kind = self.dependence, key[0]
-        support = dependence.support(key)
-        if len(support) == 1 < len(self.caps) and _is_quantity(key) and self._is_steady([key]):
-            self._one_class(key, *support)
-        elif kind in ("classes", "mastered"):
-            self._fold("sum", [ClassTerm(name, (), partial(Evaluator.get, key=key)) for name in self.caps])
-        elif kind == "class":
-            self._class_value(key)
-        elif kind == "stat":
-            self._stat(key[1])
-        elif kind in ("learned", "trained"):
-            self._any_class_gives(key)
-        else:
-            if dependence.follows_start(key):
-                self.tallies.append(
-                    Tally("sum", {k: np.repeat([n, 0], cap) for n, (k, cap) in enumerate(self.caps.items())})
+    def _are_steady(self, quantities: Iterable[Quantity]) -> bool:
+        return not self._volatile or self._volatile.isdisjoint(self.dependence.reach(quantities))
+
+    def _settle(self, quantity: Quantity) -> list[Quantity]:
+        support = self.dependence.support(quantity)
+        if not support:
+            return []
+        if len(support) == 1 < len(self.caps) and has_column(quantity) and self._are_steady([quantity]):
+            return self._settle_for_one_class(quantity, *support)
+        match quantity.kind:
+            case "classes" | "mastered":
+                return (
+                    self._add_tallies(
+                        "sum", [ClassTerm(name, (), _column_of(quantity)) for name in self.caps]
+                    )
+                    or []
                 )
-            if kind in ("uses", "ability"):
-                self._owners(EntityId("abilities", key[1]), dependence.reads(key))
-            self._waiting += dependence.reads(key)
+            case "class":
+                return self._settle_class_value(quantity)
+            case "stat":
+                return self._settle_stat(quantity.name)
+            case "learned":
+                return self._settle_ability(quantity.name)
+            case "trained":
+                trainers = self.compiled.trainers.get(quantity.name, ())
+                possible = [trainer for trainer in trainers if trainer.source in self.dependence.possible]
+                return self._settle_givers(
+                    "max", [(each.source, partial(trains, trainer=each)) for each in possible]
+                )
+        reads = self.dependence.reads(quantity)
+        if self.dependence.follows_start(quantity):
+            first_class = {
+                name: np.repeat([number, 0], cap) for number, (name, cap) in enumerate(self.caps.items())
+            }
+            self.tallies.append(Tally("sum", first_class))
+        if quantity.kind in ("uses", "ability"):
+            return self._owner_reads(EntityId("abilities", quantity.owner or quantity.name), reads) + reads
+        return reads
 
-    def _one_class(self, key: Key, owner: str) -> None:
-        def nodes(name: str) -> list[str]:
-            column = self.dependence.evaluator_of(name).unchecked(partial(Evaluator.get, key=key))
+    def _settle_for_one_class(self, quantity: Quantity, owner: str) -> list[Quantity]:
+        """Tallies the quantity's own value, as a code that is 0 without the class."""
+
+        def values_with(name: str) -> list[str]:
+            column = self.dependence.evaluator_of(name).unchecked(_column_of(quantity))
             return [repr(item(column, row)) for row in range(2 * self.caps[name])]
 
-        absent, values = nodes(next(name for name in self.caps if name != owner))[0], nodes(owner)
+        absent = values_with(next(name for name in self.caps if name != owner))[0]
+        values = values_with(owner)
         codes = {value: code for code, value in enumerate(dict.fromkeys([absent, *values]))}
         self.tallies.append(Tally("sum", {owner: np.array([codes[value] for value in values])}))
+        return []
 
-    def _owners(self, source: EntityId, reads: Iterable[Key]) -> None:
+    def _owner_reads(self, source: EntityId, reads: Iterable[Quantity]) -> list[Quantity]:
         """An ability reads the replacement formulas of the class that it belongs to, so that must be known."""
-        if source.section == "abilities" and any(
-            k[0] == "stat" and k[1] in self.compiled.replacements for k in self.dependence.reach(reads)
-        ):
-            owners = [self.compiled.class_of(giver) for giver, _ in self.dependence.grants(source.id)]
-            for name in filter(None, [*owners, self.compiled.scales_with.get(source.id)]):
-                self._waiting += [("classlevel", name), ("classfirst", name)]
-
-    def _class_terms(self, key: Key) -> list[ClassTerm]:
-        return [
-            ClassTerm(
-                own[1],
-                [own],
-                partial(Evaluator.get, key=own),
-                partial(value_counts, owner=own[1], name=key[1]),
-            )
-            for own in self.dependence.reads(key)
-        ]
-
-    def _class_value(self, key: Key) -> None:
-        how, parts = self.compiled.combine.get(key[1]), self.dependence.reads(key)
-        if not self._fold(
-            "max" if how == "max" else "first" if how == "first" else "sum", self._class_terms(key)
-        ):
-            self._waiting += [
-                *parts,
-                *(read for own in parts for read in self.dependence.reads(own) if read[0] == "held"),
-            ]
-            self._waiting += [("classfirst", own[1]) for own in parts if how == "first"]
-
-    def _summands(self, stat: str) -> list[Key]:
-        """The summed class values that a stat's one base simply adds up. They can share a tally with its adds."""
-        compiled, resolved = self.compiled, self.dependence.resolved
-        has_other_bases = compiled.bases.get(stat) or any(
-            rule.kind == "set" for rule in self.dependence.rules(stat)
-        )
-        if has_other_bases or stat in resolved.stats or stat in resolved.improve:
+        replaced = {Quantity("stat", name) for name in self.compiled.replaced_stats}
+        if source.section != "abilities" or replaced.isdisjoint(self.dependence.reach(reads)):
             return []
-        root = compiled.stat_rules[stat].base.formula.tree
-        is_sum = isinstance(root, Op) and root.name == SUM
-        parts = (
-            zip(("+", *root.words), root.args, strict=True)
-            if isinstance(root, Op) and is_sum
-            else [("+", root)]
-        )
-        keys = (
-            reference(compiled, node.id) for sign, node in parts if sign == "+" and isinstance(node, Name)
-        )
-        return [
-            key for key in keys if key and key[0] == "class" and compiled.combine.get(key[1], "sum") == "sum"
-        ]
-
-    def _stat(self, stat: str) -> None:
-        dependence = self.dependence
-        shared, rules = list(dependence.shared_by_stat(stat)), dependence.rules(stat)
-
-        def amount(rule: CompiledModifier) -> Work:
-            return lambda evaluator: stats.applied(evaluator, rule, stats.times_held(evaluator, rule), stat)[
-                1
-            ]
-
-        for kind in ("add", "percent") if stat in self.compiled.stats else ():
-            owned = [
-                (r, dependence.support(r.source.held)) for r in rules if r.kind == kind and not r.is_effect
-            ]
-            terms = {
-                r: ClassTerm(min(owner), dependence.of_rule(r, stat), amount(r))
-                for r, owner in owned
-                if len(owner) == 1
-            }
-            terms = {rule: term for rule, term in terms.items() if self._is_steady(term.reads)}
-            summands = self._summands(stat) if kind == "add" else []
-            if self._fold(
-                "sum", [*terms.values(), *(term for key in summands for term in self._class_terms(key))]
-            ):
-                rules = [rule for rule in rules if rule not in terms]
-                for key in summands:
-                    shared.remove(key)
-        self._waiting += shared
-        for rule in rules:
-            self._waiting += (reads := dependence.of_rule(rule, stat))
-            self._owners(rule.source, reads)
-        # A subclass comes before its class, and the first term of a class that counts is the one taken.
-        entries = sorted(
-            dependence.class_bases(stat).items(), key=lambda entry: entry[0].id not in self.compiled.parents
-        )
-        bases = [
-            ClassTerm(
-                self.compiled.root(s.id),
-                dependence.of_site(site, stat),
-                partial(Evaluator.evaluate, site=site, stat=stat),
-                partial(Evaluator.holds, source=s),
-            )
-            for s, site in entries
-        ]
-        if stat in self.compiled.replacements or not self._fold("first", bases):
-            self._waiting += dependence.of_class_bases(stat)
-
-    def _any_class_gives(self, key: Key) -> None:
-        dependence, compiled = self.dependence, self.compiled
-        givers: list[tuple[EntityId, Work]] = []
-        if key[0] == "learned":
-            givers = [
-                (source, partial(granted, source=source, level=level))
-                for source, level in dependence.grants(key[1])
-            ]
-            self._waiting += [source.held for source in compiled.forbidders.get(key[1], ())]
-            self._waiting += (
-                reads := dependence.of_site(
-                    compiled.formulas[EntityId("abilities", key[1])].get(("requires",))
-                )
-            )
-            self._owners(EntityId("abilities", key[1]), reads)
-        for source, mode in compiled.trainers.get(key[1], ()) if key[0] == "trained" else ():
-            givers += [(source, partial(trains, source=source, mode=mode))] * (source in dependence.possible)
-        self._waiting += [source.held for source, _ in givers if source.section != "classes"]
-        has_ranks = (
-            key[0] == "learned"
-            and key[1] in compiled.rules.abilities
-            and compiled.rules.abilities[key[1]].max_ranks > 1
-        )
-        self._fold(
-            "sum" if has_ranks else "max",
-            [
-                ClassTerm(compiled.root(s.id), (), gives, gives)
-                for s, gives in givers
-                if s.section == "classes"
-            ],
-        )
-
-    def _conditions(self, terms: Sequence[ClassTerm]) -> set[Key]:
-        """What the terms read that other classes can change, such as a score that one class raises."""
-        found = set()
-        for term in terms:
-            waiting, seen = list(term.reads), set()
-            while waiting:
-                if (key := waiting.pop()) in seen or self.dependence.support(key) <= {term.owner}:
-                    continue
-                seen.add(key)
-                if key[0] == "own":
-                    waiting += self.dependence.reads(key)
-                else:
-                    found.add(key)
+        owners = [self.compiled.classes.owning(grant.giver) for grant in self.dependence.grants(source.id)]
+        found = []
+        for name in filter(None, [*owners, self.compiled.abilities[source.id].scales_with]):
+            found += [Quantity("classlevel", name), Quantity("classfirst", name)]
         return found
 
-    def _cases(self, keys: Sequence[Key]) -> list[dict[Key, Node]] | None:
+    def _class_terms(self, quantity: Quantity) -> list[ClassTerm]:
+        return [
+            ClassTerm(own.owner, [own], _column_of(own), partial(has_value, owner=own.owner, name=own.name))
+            for own in self.dependence.reads(quantity)
+        ]
+
+    def _settle_class_value(self, quantity: Quantity) -> list[Quantity]:
+        how = self.compiled.class_values[quantity.name].combine
+        conditions = self._add_tallies(how, self._class_terms(quantity))
+        if conditions is not None:
+            return conditions
+        parts = self.dependence.reads(quantity)
+        unsettled = parts + [
+            read for own in parts for read in self.dependence.reads(own) if read.kind == "held"
+        ]
+        if how == "first":
+            unsettled += [Quantity("classfirst", own.owner) for own in parts]
+        return unsettled
+
+    def _summands(self, stat: str) -> list[Quantity]:
+        """The summed class values that a stat's one base simply adds up. They can share a tally with its adds."""
+        compiled = self.compiled
+        resolved = self.dependence.resolved
+        may_be_set = any(modifier.kind == "set" for modifier in self.dependence.modifiers(stat))
+        if may_be_set or compiled.stats[stat].bases or stat in resolved.stats or stat in resolved.improve:
+            return []
+        root = compiled.stats[stat].base.tree
+        added = [root]
+        if isinstance(root, Op) and root.name == SUM:
+            added = [node for sign, node in zip(("+", *root.words), root.args, strict=True) if sign == "+"]
+        named = filter(None, (reference(compiled, node.id) for node in added if isinstance(node, Name)))
+        return [
+            each
+            for each in named
+            if each.kind == "class" and compiled.class_values[each.name].combine == "sum"
+        ]
+
+    def _modifier_terms(self, stat: str, kind: str) -> dict[CompiledModifier, ClassTerm]:
+        """The modifiers of one kind that come with one class each, and are the same in every view."""
+        terms = {}
+        for modifier, reads in self.dependence.modifiers(stat).items():
+            if modifier.kind == kind and not modifier.is_effect:
+                owners = self.dependence.support(modifier.source.held)
+                if len(owners) == 1 and self._are_steady(reads):
+                    terms[modifier] = ClassTerm(
+                        min(owners), reads, partial(_amount_of, modifier=modifier, stat=stat)
+                    )
+        return terms
+
+    def _settle_stat(self, stat: str) -> list[Quantity]:
+        unsettled = self.dependence.other_reads(stat)
+        modifiers = self.dependence.modifiers(stat)
+        # What stands for all actions has modifiers but no column, so each of them is followed by itself.
+        if stat in self.compiled.stats:
+            for kind, summands in (("add", self._summands(stat)), ("percent", [])):
+                terms = self._modifier_terms(stat, kind)
+                of_classes = [term for summand in summands for term in self._class_terms(summand)]
+                conditions = self._add_tallies("sum", [*terms.values(), *of_classes])
+                if conditions is not None:
+                    modifiers = {
+                        modifier: reads for modifier, reads in modifiers.items() if modifier not in terms
+                    }
+                    for summand in summands:
+                        unsettled.remove(summand)
+                    unsettled += conditions
+        for modifier, reads in modifiers.items():
+            unsettled += reads + self._owner_reads(modifier.source, reads)
+        return unsettled + self._settle_class_bases(stat)
+
+    def _settle_class_bases(self, stat: str) -> list[Quantity]:
+        classes = self.compiled.classes
+        bases = self.dependence.class_bases(stat)
+        terms = []
+        # A subclass comes before its class, and the first term of a class that counts is the one taken.
+        for source in sorted(bases, key=lambda source: source.id not in classes.parents):
+            formula = self.compiled.stats[stat].bases[source]
+            value = partial(Evaluator.evaluate, formula=formula, stat=stat)
+            reads = self.dependence.of_formula(formula, stat)
+            terms.append(
+                ClassTerm(classes.root(source.id), reads, value, partial(Evaluator.holds, source=source))
+            )
+        conditions = None if stat in self.compiled.replaced_stats else self._add_tallies("first", terms)
+        return [read for reads in bases.values() for read in reads] if conditions is None else conditions
+
+    def _settle_ability(self, name: str) -> list[Quantity]:
+        ability = self.compiled.abilities[name]
+        gate_reads = self.dependence.of_formula(ability.requires)
+        givers = [(grant.giver, partial(granted, grant=grant)) for grant in self.dependence.grants(name)]
+        return [
+            *(source.held for source in ability.forbidden_by),
+            *gate_reads,
+            *self._owner_reads(EntityId("abilities", name), gate_reads),
+            *self._settle_givers("sum" if ability.entry.max_ranks > 1 else "max", givers),
+        ]
+
+    def _settle_givers(self, how: Combining, givers: Sequence[tuple[EntityId, Work]]) -> list[Quantity]:
+        """Tallies the classes among the things that give something. Whether the others are held is left to settle."""
+        root = self.compiled.classes.root
+        terms = [
+            ClassTerm(root(source.id), (), gives, gives)
+            for source, gives in givers
+            if source.section == "classes"
+        ]
+        self._add_tallies(how, terms)
+        return [source.held for source, _ in givers if source.section != "classes"]
+
+    def _conditions(self, term: ClassTerm) -> list[Quantity]:
+        """What a term reads that other classes can change, such as a score that one class raises."""
+
+        def is_foreign(quantity: Quantity) -> bool:
+            return not self.dependence.support(quantity) <= {term.owner}
+
+        def behind_own_value(quantity: Quantity) -> list[Quantity]:
+            return self.dependence.reads(quantity) if quantity.kind == "own" else []
+
+        return [
+            each
+            for each in reachable(term.reads, behind_own_value)
+            if each.kind != "own" and is_foreign(each)
+        ]
+
+    def _cases(self, quantities: Sequence[Quantity]) -> list[dict[Quantity, Node]] | None:
         """Every set of values that these quantities take together, unless there are many."""
-        if not keys:
+        if not quantities:
             return [{}]
-        if not self._asking.isdisjoint(keys) or not all(map(_is_quantity, keys)):
+        if not self._asking.isdisjoint(quantities) or not all(map(has_column, quantities)):
             return None
-        space, found = self.dependence.space, set()
-        for batch in merged_batches(space, Tallying(self.dependence, keys, self._asking.union(keys)).tallies):
-            evaluator = Evaluator(self.compiled, space.rows(batch))
-            columns = [coded(evaluator.unchecked(partial(Evaluator.get, key=key))) for key in keys]
+        space = self.dependence.space
+        tallies = Tallying(self.dependence, quantities, self._asking.union(quantities)).tallies
+        found = set()
+        for batch in merged_batches(space, tallies):
+            evaluator = evaluator_for(self.compiled, space.rows(batch))
+            columns = [coded(evaluator.unchecked(_column_of(quantity))) for quantity in quantities]
             for codes in np.unique(
                 [np.full(evaluator.rows.size, column.codes) for column in columns], axis=1
             ).T:
                 found.add(tuple(column.items[code] for column, code in zip(columns, codes, strict=True)))
-            if len(found) > _MOST_CONDITIONS:
+            if len(found) > _MOST_CASES:
                 return None
-        return [dict(zip(keys, values, strict=True)) for values in found]
+        return [dict(zip(quantities, values, strict=True)) for values in found]
 
-    def _fold(self, how: How, terms: Sequence[ClassTerm]) -> bool:
-        """Tallies the terms, once for each case of their conditions. False if that cannot be done exactly."""
-        if not self._is_steady(read for term in terms for read in term.reads):
-            return False
-        conditions = sorted(self._conditions(terms))
-        if (cases := self._cases(conditions)) is None:
-            return False
+    def _add_tallies(self, how: Combining, terms: Sequence[ClassTerm]) -> list[Quantity] | None:
+        """Tallies the terms, once for each case of their conditions, and gives those. None if it would not be exact."""
+        if not self._are_steady(read for term in terms for read in term.reads):
+            return None
+        conditions = sorted({condition for term in terms for condition in self._conditions(term)})
+        cases = self._cases(conditions)
+        if cases is None:
+            return None
         tallies = [_tally(how, terms, partial(self.dependence.evaluator_of, known=case)) for case in cases]
         if None in tallies:
-            return False
+            return None
         self.tallies += filter(None, tallies)
-        self._waiting += conditions
-        return True
+        return conditions
 
 
-def _is_quantity(key: Key) -> bool:
-    """Some keys stand only for a group of formulas, and have no column."""
-    return key[0] in QUANTITIES and (key[0], len(key)) != ("suffix", 2) and key != ("stat", ALL_ACTIONS)
+def _exact_values(term: ClassTerm, evaluator: Evaluator) -> list[int | Fraction | None] | None:
+    """A term's value in each row, or None where it does not count. There are none if it is a roll, or fails."""
+    column = evaluator.unchecked(term.value)
+    if isinstance(column, Coded) or not (np.abs(column) < LARGEST_EXACT).all():
+        return None
+    values = np.full(evaluator.rows.size, column).tolist()
+    counts = np.full(evaluator.rows.size, evaluator.unchecked(term.counts)).tolist()
+    return [exact(value) if is_counted else None for value, is_counted in zip(values, counts, strict=True)]
 
 
-def _tally(how: How, terms: Sequence[ClassTerm], evaluator_of: Callable[[str], Evaluator]) -> Tally | None:
-    parts: list[tuple[str, list[int | Fraction | None]]] = []
+def _tally(
+    how: Combining, terms: Sequence[ClassTerm], evaluator_of: Callable[[str], Evaluator]
+) -> Tally | None:
+    """The terms as whole numbers: multiples of a common unit for a sum, and otherwise codes in rising order."""
+    parts = []
     for term in terms:
-        evaluator = evaluator_of(term.owner)
-        column: Column = evaluator.unchecked(term.value)
-        if isinstance(column, Coded) or not (np.abs(column) < LARGEST_EXACT).all():
+        values = _exact_values(term, evaluator_of(term.owner))
+        if values is None:
             return None
-        values, counts = (
-            np.full(evaluator.rows.size, c).tolist() for c in (column, evaluator.unchecked(term.counts))
-        )
-        parts.append(
-            (
-                term.owner,
-                [exact(value) if count else None for value, count in zip(values, counts, strict=True)],
-            )
-        )
-    numbers = sorted({value for _, values in parts for value in values if value is not None})
+        parts.append((term.owner, values))
+    distinct = sorted({value for _, values in parts for value in values if value is not None})
     if how == "sum":
-        unit = lcm(*(number.denominator for number in numbers))
-        if any(not -(2**40) < number * unit < 2**40 for number in numbers):
+        unit = lcm(*(number.denominator for number in distinct))
+        codes = {number: int(number * unit) for number in distinct}
+        if any(abs(code) >= _LARGEST_PART for code in codes.values()):
             return None
-    codes = {n: int(n * unit) if how == "sum" else code for code, n in enumerate(numbers, 1)}
+    else:
+        codes = {number: code for code, number in enumerate(distinct, 1)}
+
     tables: dict[str, Integers] = {}
     for owner, values in parts:
-        table, before = (
-            np.array([0 if v is None else codes[v] for v in values], dtype=np.int64),
-            tables.get(owner, 0),
-        )
-        tables[owner] = {
-            "sum": before + table,
-            "max": np.maximum(before, table),
-            "first": np.where(before, before, table),
-        }[how]
+        table = np.array([0 if value is None else codes[value] for value in values], dtype=np.int64)
+        before = tables.get(owner, 0)
+        if how == "sum":
+            tables[owner] = before + table
+        elif how == "max":
+            tables[owner] = np.maximum(before, table)
+        else:
+            tables[owner] = np.where(before, before, table)
     return Tally(how, tables)

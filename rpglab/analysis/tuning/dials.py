@@ -14,8 +14,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from rpglab.analysis.changes.rule_changes import inherited
-from rpglab.engine.model.name_index import NameIndex
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import Ruleset, compiled_of
 from rpglab.errors import LimitError, RulesetError, suggest
 from rpglab.formula.functions import plain
 from rpglab.schema.document import EditPath
@@ -65,8 +64,8 @@ def _too_many(count: str, how: str = "") -> LimitError:
 
 
 def _path(rules: Ruleset, typed: Any) -> KeyPath:
-    compiled = rules._compiled
-    knobs = NameIndex("knob", compiled.rules.knobs, lambda name: compiled.name("knobs", name))
+    compiled = compiled_of(rules)
+    knobs = compiled.names.index["knobs"]
     if isinstance(typed, str) and (knobs.get(typed) or "." not in typed):
         if knob := knobs.get(typed):
             return "knobs", knob
@@ -79,14 +78,17 @@ def _path(rules: Ruleset, typed: Any) -> KeyPath:
 
 def _current(rules: Ruleset, path: KeyPath, settled: Any) -> Any:
     """A path to nothing is refused: `edit` would make a misspelt class or value, and no candidate would matter."""
-    if path[0] == "knobs" and path[2:] == () and path[1] in rules._compiled.rules.knobs:
-        return rules._compiled.rules.knobs[str(path[1])].value
+    if path[0] == "knobs" and path[2:] == () and path[1] in compiled_of(rules).spec.knobs:
+        return compiled_of(rules).spec.knobs[str(path[1])].value
     if (value := inherited(rules, path) if rules.get(path) is None else rules.get(path)) is None:
         value = settled
         for depth, key in enumerate(path):
             inside: Any = dict(enumerate(value)) if isinstance(value, list | tuple) else value or {}
             if (key := matching(inside, key) if isinstance(key, str) else key) not in inside:
-                known = [*inside, *(rules._compiled.class_values if path[:depth][2:] == ("values",) else ())]
+                known = [
+                    *inside,
+                    *(compiled_of(rules).class_values if path[:depth][2:] == ("values",) else ()),
+                ]
                 raise RulesetError(
                     f"There is nothing at `{'.'.join(map(str, path[: depth + 1]))}` to tune."
                     f"{suggest(str(key), map(str, known))} To tune something new, first add it with `edit`."
@@ -146,17 +148,17 @@ def dials_of(rules: Ruleset, candidates: Candidates, *, taken: Collection[str]) 
         raise RulesetError(
             'Say what to tune, as in `tune(rules, {"classes.wizard.values.hit_die": [6, 8]})`.'
         )
-    settled, dials = rules._compiled.rules.model_dump(by_alias=True), dict[KeyPath, Dial]()
+    settled, dials = compiled_of(rules).spec.model_dump(by_alias=True), dict[KeyPath, Dial]()
     for typed in keys:
         path = _path(rules, typed)
-        dotted = ".".join(map(str, named := by_name(rules._compiled.document.data, path)))
+        dotted = ".".join(map(str, named := by_name(compiled_of(rules).document.data, path)))
         if path in dials:
             raise RulesetError(f"`{dotted}` is named twice. Give all its candidates in one list.")
         name = typed if isinstance(typed, str) and typed not in taken else dotted
         current = _current(rules, path, settled)
         given = candidates[typed] if isinstance(candidates, Mapping) else None
         knob = (
-            rules._compiled.rules.knobs.get(str(path[1])) if path[0] == "knobs" and len(path) == 2 else None
+            compiled_of(rules).spec.knobs.get(str(path[1])) if path[0] == "knobs" and len(path) == 2 else None
         )
         values = _values(name, _own_range(name, knob) if given is None else given)
         dials[path] = Dial(name, path if any("." in str(key) for key in named) else dotted, current, values)

@@ -18,9 +18,7 @@ from rpglab.analysis.goals.checking import check
 from rpglab.analysis.noted_frame import noted
 from rpglab.analysis.tuning.dials import Candidates, Dial, dials_of
 from rpglab.arguments import as_list
-from rpglab.engine.model.name_index import NameIndex
-from rpglab.engine.named_builds import require_ruleset
-from rpglab.engine.ruleset import Ruleset
+from rpglab.engine import Ruleset, compiled_of, require_ruleset
 from rpglab.errors import Error, RulesetError
 from rpglab.text import counted, joined
 
@@ -72,15 +70,15 @@ def _sweep(
 
 
 def _goals(rules: Ruleset, goals: str | Iterable[str] | None) -> list[str] | None:
-    compiled = rules._compiled
-    if not compiled.rules.goals:
+    compiled = compiled_of(rules)
+    if not compiled.spec.goals:
         raise RulesetError(
             f"{rules.name} has no goals to tune towards. Add one, as in "
             '`rules.edit({"goals.fair": "lowest(hp) >= 0.5 * highest(hp)"})`.'
         )
     if goals is None:
         return None
-    index = NameIndex("goal", compiled.rules.goals, partial(compiled.name, "goals"))
+    index = compiled.names.index["goals"]
     if not (listed := as_list(goals)):
         raise RulesetError("`goals` is empty. Name some, or leave it out to tune towards all.")
     return list(map(index.find, listed))

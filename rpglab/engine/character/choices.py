@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeAlias, TypedDict, TypeVar
 
-from rpglab.engine.character import experience as progress
-from rpglab.engine.character.levelling import path_at
-from rpglab.engine.character.resolving import planned
-from rpglab.engine.model.class_paths import read_path
 from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.errors import BuildError
 from rpglab.schema.character_files import character_from
@@ -17,6 +13,11 @@ from rpglab.schema.models.entities import Character
 from rpglab.schema.readers.shapes import shape_of
 from rpglab.text import loose
 
+F = TypeVar("F", bound=Callable[..., Any])
+# One name, or several. An entry that has more to say than its name is a dict.
+NamedEntries: TypeAlias = str | Iterable[str | Mapping[str, Any]]
+
+# A change to these is laid over the old value, name by name.
 _MERGING = ("stats", "conditions")
 _GUESSES = {
     **dict.fromkeys(("race", "species", "ancestry"), "Write `people=`."),
@@ -24,46 +25,89 @@ _GUESSES = {
 }
 
 
-def chosen(compiled: CompiledRules, choices: Mapping[str, Any], over: Character | None = None) -> Character:
-    """A character from choices, laid over another's. Scores and conditions merge, and None takes a choice back."""
+class BuildChoices(TypedDict, total=False):
+    """The keywords of `Ruleset.build`, whose docstring explains them. They are the keys of a character file."""
+
+    level: int | None
+    stats: Mapping[str, float | str | None] | None
+    people: str | None
+    estate: str | None
+    gear: NamedEntries | None
+    bonuses: Iterable[Mapping[str, Any]] | None
+    improve: str | Iterable[str] | None
+    skills: str | Iterable[str] | None
+    picks: NamedEntries | None
+    abilities: str | Iterable[str] | None
+    modifiers: Iterable[Mapping[str, Any]] | None
+    traits: str | Iterable[str] | None
+    later_traits: str | Iterable[str] | None
+    budget: str | float | None
+    conditions: Mapping[str, int | None] | Iterable[str] | None
+    experience: float | None
+    spent: Mapping[str, float] | None
+    seed: int | None
+    name: str | None
+    description: str | None
+    sample: bool | None
+
+
+class ChangedChoices(BuildChoices, total=False):
+    """The keywords of `Build.change`."""
+
+    path: str | Mapping[str, int] | None
+
+
+def showing_keywords(choices: type) -> Callable[[F], F]:
+    """Lists a TypedDict's keys in a function's signature, where Shift+Tab and tab completion look for them.
+
+    They cannot be real parameters, since leaving a choice out keeps it and None takes it back.
+    """
+
+    def decorate(function: F) -> F:
+        signature = inspect.signature(function)
+        *named, rest = signature.parameters.values()
+        keywords = [
+            inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=None)
+            for key in choices.__annotations__
+        ]
+        function.__signature__ = signature.replace(parameters=[*named, *keywords, rest])  # type: ignore[attr-defined]
+        return function
+
+    return decorate
+
+
+def _in_one_spelling(compiled: CompiledRules, choices: Mapping[str, Any]) -> dict[str, Any]:
     given = {}
     for typed, value in choices.items():
-        if (key := shape_of(Character).key(typed)) is None and compiled.index["stats"].get(typed):
+        key = shape_of(Character).key(typed)
+        if key is None and compiled.names.index["stats"].get(typed):
             raise BuildError(f'`{typed}` is a stat. Write `stats={{"{typed}": {value!r}}}`.')
         if key is None and loose(typed) in _GUESSES:
             raise BuildError(f"A build has no `{typed}`. {_GUESSES[loose(typed)]}")
+        # An unknown or repeated key stays as typed, for validation to refuse.
         given[key if key and key not in given else typed] = value
-    dropped = {
-        key: [n for n, v in given[key].items() if v is None]
-        for key in _MERGING
-        if isinstance(given.get(key), Mapping)
-    }
-    for key, names in dropped.items():
-        given[key] = {name: value for name, value in given[key].items() if name not in names}
+    return given
+
+
+def read_choices(
+    compiled: CompiledRules, choices: Mapping[str, Any], over: Character | None = None
+) -> Character:
+    """A character from choices, laid over another's. Scores and conditions merge, and None takes a choice back."""
+    given = _in_one_spelling(compiled, choices)
+    taken_back = {}
+    for key in _MERGING:
+        if isinstance(given.get(key), Mapping):
+            taken_back[key] = [name for name, value in given[key].items() if value is None]
+            given[key] = {name: value for name, value in given[key].items() if value is not None}
     new = character_from(given)
-    fields = {key: getattr(new, key) for key in new.model_fields_set}
     if over is None:
         return new
+
+    fields = {key: getattr(new, key) for key in new.model_fields_set}
     for key in fields.keys() & set(_MERGING):
-        replaced = {compiled.index[key].find(name) for name in (*fields[key], *dropped.get(key, ()))}
-        fields[key] = {
-            n: v for n, v in getattr(over, key).items() if compiled.index[key].find(n) not in replaced
-        } | fields[key]
+        find = compiled.names.index[key].find
+        replaced = {find(name) for name in (*fields[key], *taken_back.get(key, ()))}
+        staying = {name: value for name, value in getattr(over, key).items() if find(name) not in replaced}
+        fields[key] = staying | fields[key]
     kept = {key: getattr(over, key) for key in over.model_fields_set if given.get(key, True) is not None}
     return Character.model_construct(**kept | fields)
-
-
-def states_its_level(compiled: CompiledRules, character: Character) -> bool:
-    typed = read_path(compiled, character.path)
-    return bool(character.level or typed.waiting or any(levels for _, levels in typed.steps))
-
-
-def at_earned_level(compiled: CompiledRules, character: Character) -> Character:
-    """A character that states no level, at the one that its experience brings; with none, at the start."""
-    resolved = planned(
-        compiled, character.model_copy(update={"level": compiled.rules.class_rules.start.level})
-    )
-    level = progress.level_for(compiled, replace(resolved, experience=None), character.experience or 0)
-    if resolved.path:
-        resolved = replace(resolved, path=resolved.path[:1] * level, level=level)
-    return character.model_copy(update={"path": path_at(compiled, resolved, level), "level": level})

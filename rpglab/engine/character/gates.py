@@ -1,120 +1,124 @@
-"""A gate in words, and the least scores that would pass it."""
+"""How a broken rule is reported; and gates, with what a character that fails one had, and would need."""
 
 from __future__ import annotations
 
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
 from rpglab.engine.evaluation.evaluator import Evaluator
-from rpglab.engine.evaluation.results import number, numbers, stat_query
+from rpglab.engine.evaluation.results import numbers, one_number, stat_query
 from rpglab.engine.model.compiled_rules import CompiledRules
+from rpglab.engine.model.keys import Quantity
+from rpglab.engine.model.problems import FailedGate, Problem
 from rpglab.engine.model.records import BoundFormula
-from rpglab.engine.model.references import holders, reference
+from rpglab.engine.model.references import reference
 from rpglab.formula import tree
-from rpglab.formula.show import shown
 from rpglab.formula.tree import Name, Node, Number, Op
-from rpglab.text import joined, number_text
-
-_WITHOUT = "a character without "
+from rpglab.formula.values import Mask
 
 
-def passes(evaluator: Evaluator, gate: BoundFormula) -> bool:
-    """Whether the frame's one row passes."""
-    return bool(numbers(evaluator, lambda at: at.test(gate), gate.formula.text))
+class Breach(NamedTuple):
+    """A rule, with the rows that break it. The problem's amounts are those of the first such row.
+
+    Every rule is tested on columns, so that one build and a batch of thousands cannot disagree.
+    """
+
+    problem: Problem
+    rows: Mask = np.True_
+    # For a gate: the rows as the gate saw them.
+    seen_by: Evaluator | None = None
+
+    def in_full(self) -> Problem:
+        """The problem of a lone build. A gate's figures take time to work out, so a batch does without them."""
+        gate = self.problem.gate
+        if gate is None or self.seen_by is None:
+            return self.problem
+        mending = scores_to_pass(self.seen_by, gate.formula.tree)
+        return replace(
+            self.problem, gate=with_figures(gate, self.seen_by)._replace(mending=tuple(mending.items()))
+        )
 
 
-def _threshold(compiled: CompiledRules, node: Node) -> tuple[tuple[str, ...], float] | None:
-    """The quantity and the number in `str >= 13` or `str > 12`. The number may be a knob."""
+class Threshold(NamedTuple):
+    """The least that a quantity must be, as in `str >= 13`. Such a part of a gate can be worded, and mended."""
+
+    quantity: Quantity
+    least: float
+
+
+def failing(evaluator: Evaluator, gate: BoundFormula, asked: Mask = np.True_) -> Mask:
+    """Those of the asked rows that fail a gate. The others are not tested, so they can cause no error."""
+    if not asked.ndim:
+        return asked and numbers(evaluator, partial(Evaluator.test, formula=gate), gate.text) == 0
+    result = np.zeros(evaluator.rows.size, dtype=bool)
+    if asked.any():
+        result[asked] = failing(evaluator.over(evaluator.rows.only(np.flatnonzero(asked))), gate)
+    return result
+
+
+def threshold_of(compiled: CompiledRules, node: Node) -> Threshold | None:
+    """What `str >= 13` or `str > 12` asks for. The number may be a knob."""
     if not (isinstance(node, Op) and node.name in (">=", ">") and isinstance(node.args[0], Name)):
         return None
+    quantity = reference(compiled, node.args[0].id)
     limit = node.args[1]
-    least = (
-        limit.value
-        if isinstance(limit, Number)
-        else compiled.knobs.get(limit.id)
-        if isinstance(limit, Name)
-        else None
-    )
-    if (key := reference(compiled, node.args[0].id)) is None or not isinstance(least, int | float):
+    number: object = None
+    if isinstance(limit, Number):
+        number = limit.value
+    elif isinstance(limit, Name):
+        number = compiled.knobs.get(limit.id)
+    if quantity is None or not isinstance(number, int | float):
         return None
-    return (key, least) if node.name == ">=" else (key, least + 1) if least == int(least) else None
+    if node.name == ">=":
+        return Threshold(quantity, number)
+    return Threshold(quantity, number + 1) if number == int(number) else None
 
 
-def _subject(compiled: CompiledRules, key: tuple[str, ...]) -> str | None:
-    if key[0] == "stat":
-        return compiled.name("stats", key[1])
-    if key[0] == "classlevel" and len(key) == 2:
-        return f"{compiled.name('classes', key[1])} level"
-    return "level" if key == ("level",) else None
-
-
-def in_words(compiled: CompiledRules, node: Node, *, nested: bool = False) -> str:
-    """`Strength or Dexterity 13`. What has no plain wording is shown as its formula."""
-    if isinstance(node, Op) and node.name in (tree.AND, tree.OR):
-        word = "and" if node.name == tree.AND else "or"
-        limits = [
-            found for arg in node.args if (found := _threshold(compiled, arg)) and found[0][0] == "stat"
-        ]
-        if len(limits) == len(node.args) and len({least for _, least in limits}) == 1:
-            text = f"{joined((compiled.name('stats', key[1]) for key, _ in limits), word)} {number_text(limits[0][1])}"
-        else:
-            text = joined((in_words(compiled, arg, nested=True) for arg in node.args), word)
-        return f"({text})" if nested else text
-    if (limit := _threshold(compiled, node)) and (subject := _subject(compiled, limit[0])):
-        return f"{subject} {number_text(limit[1])}"
-    if limit and limit[0] == ("mastered",):
-        word = compiled.rules.class_rules.word
-        return f"a mastered {word}" if limit[1] == 1 else f"mastery of {number_text(limit[1])}"
-    negated = isinstance(node, Op) and node.name == tree.NOT
-    name = node.args[0] if isinstance(node, Op) and negated else node
-    if isinstance(name, Name) and (key := reference(compiled, name.id)) and key[0] == "has":
-        return _WITHOUT * negated + compiled.name(*holders(compiled, key[1])[0])
-    return f"`{shown(node)}`"
-
-
-def demand(compiled: CompiledRules, gate: BoundFormula) -> str:
-    """`needs Intelligence 13`, or `is ruled out by Sprite`."""
-    words, node = in_words(compiled, gate.formula.tree), gate.formula.tree
-    if isinstance(node, Op) and node.name == tree.NOT and words.startswith(_WITHOUT):
-        return f"is ruled out by {words.removeprefix(_WITHOUT)}"
-    return f"needs {words}"
-
-
-def _stats_read(compiled: CompiledRules, gate: BoundFormula) -> list[str]:
-    keys = (reference(compiled, name.id) for name in gate.formula.names)
-    return list(dict.fromkeys(key[1] for key in keys if key and key[0] in ("stat", "suffix")))
-
-
-def need(evaluator: Evaluator, gate: BoundFormula, when: str = "") -> str:
-    """`needs Intelligence 13, and it has Intelligence 10`."""
-    compiled = evaluator.compiled
-    has = [
-        f"{compiled.name('stats', s)} {number_text(number(evaluator, stat_query(compiled, s)))}"
-        for s in _stats_read(compiled, gate)
-    ]
-    has += [f"level {evaluator.rows.level:.0f}"] * any(name.id == "level" for name in gate.formula.names)
-    return demand(compiled, gate) + (f", and {when}it has {joined(has)}" if has else "")
+def stat_threshold_of(compiled: CompiledRules, node: Node) -> Threshold | None:
+    threshold = threshold_of(compiled, node)
+    return threshold if threshold and threshold.quantity.kind == "stat" else None
 
 
 def scores_to_pass(evaluator: Evaluator, node: Node) -> dict[str, float]:
-    """A guess at own scores that would pass, from the gate's `stat >= number` parts. The caller must try it."""
+    """A guess at own scores with which the only row would pass, from the gate's thresholds. It must be tried."""
     compiled = evaluator.compiled
 
-    def final(stat: str, kind: str = "stat") -> float:
-        return number(evaluator, stat_query(compiled, stat, kind))
+    def base_of(stat: str) -> float:
+        return one_number(evaluator, stat_query(compiled, stat, "base"))
+
+    def points_to_add(scores: dict[str, float]) -> float:
+        return sum(score - base_of(stat) for stat, score in scores.items())
 
     if isinstance(node, Op) and node.name in (tree.AND, tree.OR):
         options = [scores_to_pass(evaluator, arg) for arg in node.args]
         if node.name == tree.AND:
             return {stat: score for option in options for stat, score in option.items()}
-        if any(
-            (limit := _threshold(compiled, arg)) and limit[0][0] == "stat" and not o
-            for arg, o in zip(node.args, options, strict=True)
-        ):
-            return {}
-        costs = [(sum(score - final(s, "base") for s, score in o.items()), o) for o in options if o]
-        return min(costs, key=lambda cost: cost[0])[1] if costs else {}
-    if (
-        (limit := _threshold(compiled, node))
-        and limit[0][0] == "stat"
-        and final(stat := limit[0][1]) < limit[1]
-    ):
-        return {stat: final(stat, "base") + limit[1] - final(stat)}
-    return {}
+        pairs = zip(node.args, options, strict=True)
+        is_met = any(stat_threshold_of(compiled, arg) and not option for arg, option in pairs)
+        return {} if is_met else min(filter(None, options), key=points_to_add, default={})
+    threshold = stat_threshold_of(compiled, node)
+    if threshold is None:
+        return {}
+    stat = threshold.quantity.name
+    value = one_number(evaluator, stat_query(compiled, stat))
+    return {stat: base_of(stat) + threshold.least - value} if value < threshold.least else {}
+
+
+def reads_level(gate: BoundFormula) -> bool:
+    return any(name.id == "level" for name in gate.names)
+
+
+def with_figures(gate: FailedGate, evaluator: Evaluator) -> FailedGate:
+    """A failed gate, with what the evaluator's only row has of the stats that it names."""
+    compiled = evaluator.compiled
+    stats: dict[str, float] = {}
+    for name in gate.formula.names:
+        quantity = reference(compiled, name.id)
+        if quantity and quantity.kind in ("stat", "suffix"):
+            stat = quantity.owner or quantity.name
+            stats[stat] = one_number(evaluator, stat_query(compiled, stat))
+    level = int(evaluator.rows.level) if reads_level(gate.formula) else None
+    return gate._replace(stats=tuple(stats.items()), level=level)

@@ -4,76 +4,63 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from rpglab.engine.character.matching import Matching
 from rpglab.engine.model.compiled_rules import CompiledRules
-from rpglab.engine.model.name_index import NameIndex
+from rpglab.engine.model.keys import EntityId
+from rpglab.engine.model.problems import Problem, ProblemKind, SkillOffer
 from rpglab.engine.model.resolved_build import ResolvedBuild
-from rpglab.text import counted, fold, joined
+from rpglab.text import fold
 
 
-class Offer(NamedTuple):
-    owner: str
-    level: int
-    amount: int
-    options: list[str]
-
-
-def skill_index(compiled: CompiledRules) -> NameIndex:
-    if "skills" not in compiled.caches:
-        options = (skill for offered in compiled.skill_options.values() for skill in offered)
-        compiled.caches["skills"] = NameIndex(
-            "skill to choose", options, lambda skill: compiled.name("stats", skill)
-        )
-    found: NameIndex = compiled.caches["skills"]
-    return found
-
-
-def skill_named(compiled: CompiledRules, typed: str) -> str:
-    index = skill_index(compiled)
+def find_skill(compiled: CompiledRules, typed: str) -> str:
+    index = compiled.names.index["skills"]
     return index.get(f"skill_{typed}") or index.find(typed)
 
 
-def skill_offers(compiled: CompiledRules, resolved: ResolvedBuild) -> list[Offer]:
-    """What each class lets the build choose, and from which level."""
+def _skill_offers(compiled: CompiledRules, resolved: ResolvedBuild) -> tuple[SkillOffer, ...]:
+    classes = compiled.classes
     offers = []
     for rank, name in enumerate(resolved.classes()):
-        level, skills = resolved.level_of(name) or 1, compiled.class_entry(name).skills
-        at_creation = level <= compiled.rules.class_rules.start.level and not (
-            rank and "skills" in compiled.multi.first_only
-        )
-        if amount := skills.count if at_creation else skills.later_count:
-            offers.append(Offer(name, level, amount, compiled.skill_options[name]))
-    return offers
+        level = resolved.level_of(name) or 1
+        skills = classes[name].entry.skills
+        gives_in_full = level <= classes.start.level and not (rank and "skills" in classes.multi.first_only)
+        amount = skills.count if gives_in_full else skills.later_count
+        if amount:
+            offers.append(SkillOffer(name, level, amount, tuple(classes[name].skill_options)))
+    return tuple(offers)
+
+
+def skills_on_offer(compiled: CompiledRules, resolved: ResolvedBuild) -> list[str]:
+    """The skills that a build's classes list and that it has not chosen, whether or not it has a choice left."""
+    chosen = {skill for skill, _ in resolved.skills}
+    listed = (skill for name in resolved.classes() for skill in compiled.classes[name].skill_options)
+    return [skill for skill in dict.fromkeys(listed) if fold(skill) not in chosen]
 
 
 def with_skills(
     compiled: CompiledRules, resolved: ResolvedBuild, typed: Sequence[str]
-) -> tuple[ResolvedBuild, list[str]]:
-    """The plan with the skills that fit, and why the others do not. With no class, any skill fits."""
+) -> tuple[ResolvedBuild, list[Problem]]:
+    """The build with the skills that fit, and why the others do not. With no class, any skill fits."""
     if not typed:
         return resolved, []
-    index, offers = skill_index(compiled), skill_offers(compiled, resolved)
-    skills = [skill_named(compiled, name) for name in typed]
+    offers = _skill_offers(compiled, resolved)
+    skills = [find_skill(compiled, name) for name in typed]
     slots = [offer for offer in offers for _ in range(min(offer.amount, len(skills)))]
-    matching, problems = Matching(), []
+    matching = Matching()
+    problems = []
     for choice, skill in enumerate(skills):
+        subject = EntityId("stats", skill)
         fitting = [slot for slot, offer in enumerate(slots) if skill in offer.options]
         if skill in skills[:choice]:
-            problems.append(f"The skill {index.display(skill)} is chosen twice. Choose another.")
+            problems.append(Problem(ProblemKind.SKILL_REPEATED, subject))
         elif resolved.path and not matching.place(choice, fitting):
-            offered = "; ".join(
-                f"{compiled.name('classes', o.owner)} gives {counted(o.amount, 'skill')} at level {o.level}, "
-                f"from {joined(map(index.display, o.options), 'or')}"
-                for o in offers
-            )
-            reason = "is one too many" if fitting else "is not on offer"
-            problems.append(
-                f"The skill {index.display(skill)} {reason}. {offered or 'This build has no skills to choose'}."
-            )
-    levels = {choice: slots[slot].level for choice, slot in matching.slot_of.items()}
-    placed = [
-        (fold(skill), levels.get(i, 1)) for i, skill in enumerate(skills) if i in levels or not resolved.path
-    ]
+            kind = ProblemKind.SKILLS_SPENT if fitting else ProblemKind.SKILL_NOT_OFFERED
+            problems.append(Problem(kind, subject, offers=offers))
+    if resolved.path:
+        placed = [
+            (fold(skills[choice]), slots[slot].level) for choice, slot in sorted(matching.slot_of.items())
+        ]
+    else:
+        placed = [(fold(skill), 1) for skill in skills]
     return replace(resolved, skills=tuple(placed)), problems

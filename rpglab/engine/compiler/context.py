@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 from rpglab.engine.model.compiled_rules import CompiledRules
-from rpglab.engine.model.records import ALL_ACTIONS, CHOSEN, BoundFormula, CompiledModifier, EntityId, Key
-from rpglab.errors import Error, FormulaError
+from rpglab.engine.model.keys import ALL_ACTIONS, CHOSEN, EntityId, Quantity
+from rpglab.engine.model.records import BoundFormula, CompiledModifier
+from rpglab.errors import Error, FormulaError, suggest
 from rpglab.formula.parse import parse
 from rpglab.schema.models.entities import MODIFIER_KINDS, Modifier
 from rpglab.schema.readers.shapes import KeyPath
@@ -15,88 +15,111 @@ from rpglab.text import fold
 
 
 class Compiler:
+    """One run of compiling. A fault is noted and worked round, so that the designer hears of all of them at once."""
+
     def __init__(self, compiled: CompiledRules) -> None:
         self.compiled = compiled
-        self.sites: list[BoundFormula] = []
-        self.problems: list[str] = []
+        self.formulas: list[BoundFormula] = []
+        self.faults: list[str] = []
         # Each stat that something trains: the tags under which that can be read, and where it first stands.
         self.trained_stats: dict[str, tuple[set[str], KeyPath]] = {}
 
     def refuse(self, path: KeyPath, message: str) -> None:
-        self.problems.append(self.compiled.document.located(path, message))
+        self.faults.append(self.compiled.document.located(path, message))
+
+    def warn(self, about: object, path: KeyPath, message: str) -> None:
+        self.compiled.warnings.warn_once(about, self.compiled.document.located(path, message))
 
     def tolerate(self, about: object, path: KeyPath, message: str, instead: str) -> None:
-        """A fault that a lenient ruleset reports once and works round."""
+        """A fault that a lenient ruleset reports once, saying what it does `instead`."""
         if self.compiled.settings.lenient:
+            # The lines after the first show the formula, with a pointer to the fault.
             first, newline, rest = message.partition("\n")
-            self.compiled.warn_once(
-                about, self.compiled.document.located(path, f"{first} {instead}{newline}{rest}")
-            )
+            self.warn(about, path, f"{first} {instead}{newline}{rest}")
         else:
             self.refuse(path, message)
 
-    def site(
+    def bind(
         self,
         text: str,
         path: KeyPath,
         source: EntityId | None = None,
-        feeds: Key | None = None,
+        feeds: Quantity | None = None,
         *,
         names: Iterable[str] = (),
         in_class: bool = False,
         calls: tuple[str, ...] = (),
         fallback: str | None = "0",
     ) -> BoundFormula:
+        """A formula, parsed and put in its place. In a lenient ruleset, `fallback` stands in for a broken one."""
         try:
-            formula = parse(text)
+            parsed = parse(text)
         except Error as problem:
             if isinstance(problem, FormulaError) and fallback is not None:
                 self.tolerate(("broken", path, text), path, str(problem), f"{fallback} is used instead.")
-                return self.site(fallback if fallback != text else "0", path, source, feeds)
+                return self.bind(fallback if fallback != text else "0", path, source, feeds)
             self.refuse(path, str(problem))
-            formula = parse("0")
+            parsed = parse("0")
         in_class = in_class or (source is not None and source.section == "classes")
-        self.sites.append(
-            site := BoundFormula(formula, path, source, feeds, frozenset(map(fold, names)), in_class, calls)
-        )
-        return site
+        formula = BoundFormula(parsed, path, source, feeds, frozenset(map(fold, names)), in_class, calls)
+        self.formulas.append(formula)
+        return formula
 
-    def optional(self, text: str | None, *args: Any, **options: Any) -> BoundFormula | None:
-        return None if text is None else self.site(text, *args, **options)
+    def bind_optional(
+        self,
+        text: str | None,
+        path: KeyPath,
+        source: EntityId | None = None,
+        feeds: Quantity | None = None,
+        *,
+        in_class: bool = False,
+        fallback: str = "0",
+    ) -> BoundFormula | None:
+        if text is None:
+            return None
+        return self.bind(text, path, source, feeds, in_class=in_class, fallback=fallback)
 
     def find(self, section: str, typed: str, path: KeyPath) -> str | None:
-        index = self.compiled.index[section]
-        if (found := index.get(typed)) is None:
+        """The id that a reference means, or None once its fault is noted."""
+        index = self.compiled.names.index[section]
+        found = index.get(typed)
+        if found is None:
             self.tolerate(("unknown", fold(typed)), path, index.complaint(typed), "It is left out.")
         return found
 
     def find_all(self, section: str, typed: Sequence[str], path: KeyPath) -> list[str]:
-        return [found for i, name in enumerate(typed) if (found := self.find(section, name, (*path, i)))]
+        found = [self.find(section, name, (*path, place)) for place, name in enumerate(typed)]
+        return [identifier for identifier in found if identifier]
 
-    def rules_of(
-        self, modifiers: Sequence[Modifier], path: KeyPath, source: EntityId, *, is_effect: bool = False
+    def stats_in_groups(self, groups: Sequence[str], path: KeyPath) -> list[str]:
+        group_of = {name: stat.entry.group for name, stat in self.compiled.stats.items()}
+        known = {fold(group): group for group in group_of.values() if group}
+        for group in groups:
+            if fold(group) not in known:
+                self.refuse(path, f"No stat has the group `{group}`.{suggest(group, known.values())}")
+        return [name for name, group in group_of.items() if fold(group) in map(fold, groups)]
+
+    def _targets(self, modifier: Modifier, path: KeyPath, source: EntityId) -> list[tuple[str, EntityId]]:
+        """Each stat that a modifier may change, with what must be held for it to do so."""
+        if fold(modifier.stat) == CHOSEN and source.section == "traits":
+            self.compiled.cards[source.id].names_an_action = True
+            actions = self.compiled.spec.actions
+            return [(action, EntityId("traits", f"{source.id}:{action}")) for action in actions]
+        if fold(modifier.stat) == ALL_ACTIONS:
+            return [(ALL_ACTIONS, source)]
+        stat = self.find("stats", modifier.stat, (*path, "stat"))
+        return [(stat, source)] if stat else []
+
+    def modifiers(
+        self, entries: Sequence[Modifier], path: KeyPath, source: EntityId, *, is_effect: bool = False
     ) -> Iterator[tuple[str, CompiledModifier]]:
-        """Each modifier as a rule, with the stat that it changes."""
-        for place, modifier in enumerate(modifiers):
+        """Each modifier compiled, after the stat that it changes."""
+        for place, modifier in enumerate(entries):
             at = (*path, place)
-            targets: list[tuple[str, EntityId]] = []
-            if fold(modifier.stat) == CHOSEN and source.section == "traits":
-                self.compiled.cards_with_choice.add(source.id)
-                targets = [
-                    (action, EntityId("traits", f"{source.id}:{action}"))
-                    for action in self.compiled.rules.actions
-                ]
-            elif fold(modifier.stat) == ALL_ACTIONS:
-                targets = [(ALL_ACTIONS, source)]
-            elif stat := self.find("stats", modifier.stat, (*at, "stat")):
-                targets = [(stat, source)]
-            for stat, holder in targets:
-                when = self.optional(modifier.when, (*at, "when"), holder, ("stat", stat))
-                for kind in MODIFIER_KINDS:
-                    if amount := self.optional(getattr(modifier, kind), (*at, kind), holder, ("stat", stat)):
-                        yield (
-                            stat,
-                            CompiledModifier(
-                                holder, "add" if kind == "formula" else kind, amount, when, is_effect
-                            ),
-                        )
+            for stat, holder in self._targets(modifier, at, source):
+                feeds = Quantity("stat", stat)
+                when = self.bind_optional(modifier.when, (*at, "when"), holder, feeds)
+                for key in MODIFIER_KINDS:
+                    if amount := self.bind_optional(getattr(modifier, key), (*at, key), holder, feeds):
+                        kind = "add" if key == "formula" else key
+                        yield stat, CompiledModifier(holder, kind, amount, when, is_effect)

@@ -4,31 +4,48 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import reduce
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from rpglab.engine.evaluation.evaluator import Evaluator
 from rpglab.engine.evaluation.rows import NOTHING
 from rpglab.engine.model.ad_hoc import ad_hoc_formula
 from rpglab.engine.model.compiled_rules import CompiledRules
-from rpglab.engine.model.records import BoundFormula
-from rpglab.engine.model.references import check_inputs
+from rpglab.engine.model.keys import Quantity
+from rpglab.engine.model.records import BoundFormula, CompiledCheck
+from rpglab.engine.model.references import find_checked_stat
 from rpglab.formula import tree
 from rpglab.formula.evaluate import mean
 from rpglab.formula.functions import Numbers
 from rpglab.formula.tree import Name, Op
 from rpglab.formula.values import Coded, Column, single, where
-from rpglab.schema.models.ruleset import Check
 from rpglab.text import fold
 
-if TYPE_CHECKING:
-    from rpglab.engine.evaluation.evaluator import Evaluator
+
+class _CheckParts:
+    """The named parts of one check. A roll is made once however often it is read, so its name stands in for it."""
+
+    def __init__(self) -> None:
+        self.values: dict[str, Column] = {}
+        self.rolls: list[tuple[str, Column]] = []
+
+    def add(self, name: str, value: Column) -> None:
+        if isinstance(value, Coded) and any(isinstance(item, Op | Name) for item in value.items):
+            self.rolls.append((name, value))
+            value = single(Name(name))
+        self.values[name] = value
+
+    def around(self, evaluator: Evaluator, body: Column) -> Column:
+        """The body, inside a `let` for each roll that it reads."""
+        for name, roll in reversed(self.rolls):
+            if isinstance(body, Coded) and any(name in tree.free_ids(item) for item in body.items):
+                body = evaluator.operate(tree.LET, roll, body, extra=name)
+        return body
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """One stat or action, rolled with its check. The methods are for `Frame.result`."""
+    """One stat or action, rolled with its check. `total`, `outcome` and `chance` are work for an evaluator."""
 
     compiled: CompiledRules
     stat: str
@@ -37,63 +54,56 @@ class Attempt:
 
     @classmethod
     def of(cls, compiled: CompiledRules, typed: str, inputs: Mapping[str, object] | None = None) -> Attempt:
-        stat, sites = check_inputs(compiled, typed, inputs or ()), {}
+        """An attempt from a name and inputs as a user types them."""
+        stat = find_checked_stat(compiled, typed, inputs or ())
+        formulas = {}
         for name, value in (inputs or {}).items():
-            value = int(value) if isinstance(value, bool | np.bool_) else value
-            sites[fold(name)] = ad_hoc_formula(compiled, value, (name,), ("check", stat), names=["rating"])
-        return cls(compiled, stat, sites)
+            text = int(value) if isinstance(value, bool | np.bool_) else value
+            formulas[fold(name)] = ad_hoc_formula(
+                compiled, text, (name,), Quantity("check", stat), names=["rating"]
+            )
+        return cls(compiled, stat, formulas)
 
     @property
-    def check(self) -> Check:
-        return self.compiled.rules.checks[self.compiled.check_of[self.stat]]
+    def check(self) -> CompiledCheck:
+        return self.compiled.checks[self.compiled.check_of[self.stat]]
+
+    @property
+    def takes_difficulty(self) -> bool:
+        return "difficulty" in map(fold, self.check.inputs)
 
     @property
     def outcomes(self) -> list[str]:
-        return list(dict.fromkeys([*self.check.outcomes, self.check.otherwise]))
+        return list(dict.fromkeys([*self.check.outcomes, self.check.entry.otherwise]))
 
-    @property
-    def successes(self) -> list[str]:
-        return list(self.check.successes or self.check.outcomes)
-
-    def _parts(self, evaluator: Evaluator) -> tuple[dict[str, Column], list[tuple[str, Column]]]:
-        """What each local name stands for, and the rolls to bind. A roll is made once, however often it is read."""
-        compiled = self.compiled
-        rules = compiled.checks[compiled.check_of[self.stat]]
-        given = {**compiled.action_inputs.get(self.stat, {}), **self.inputs}
-        sites = {fold(name): given.get(fold(name), site) for name, site in rules.inputs.items()}
-        values, rolls = dict[str, Column](), list[tuple[str, Column]]()
-
-        def bind(name: str, value: Column) -> None:
-            if isinstance(value, Coded) and any(isinstance(item, Op | Name) for item in value.items):
-                rolls.append((name, value))
-                value = single(Name(name))
-            values[name] = value
-
-        bind("rating", evaluator.get(("rating", self.stat)))
-        for name, site in (sites | {fold(name): site for name, site in rules.rolls.items()}).items():
-            bind(
-                name,
-                evaluator.evaluate(site, values=values, stat=self.stat)
-                if isinstance(site, BoundFormula)
-                else site,
-            )
-        return values, rolls
+    def _parts(self, evaluator: Evaluator) -> _CheckParts:
+        given = {**self.compiled.stats[self.stat].inputs, **self.inputs}
+        steps = {fold(name): given.get(fold(name), default) for name, default in self.check.inputs.items()}
+        steps |= {fold(name): formula for name, formula in self.check.rolls.items()}
+        parts = _CheckParts()
+        parts.add("rating", evaluator.get(Quantity("rating", self.stat)))
+        for name, step in steps.items():
+            if isinstance(step, BoundFormula):
+                parts.add(name, evaluator.evaluate(step, values=parts.values, stat=self.stat))
+            else:
+                parts.add(name, step)
+        return parts
 
     def total(self, evaluator: Evaluator) -> Column:
-        values, rolls = self._parts(evaluator)
-        return (
-            _bound(evaluator, rolls[:-1], rolls[-1][1])
-            if rolls and rolls[-1][0] == "roll"
-            else _bound(evaluator, rolls, values["roll"])
-        )
+        parts = self._parts(evaluator)
+        if parts.rolls and parts.rolls[-1][0] == "roll":
+            _, total = parts.rolls.pop()
+            return parts.around(evaluator, total)
+        return parts.around(evaluator, parts.values["roll"])
 
     def _scored(self, evaluator: Evaluator, scores: Mapping[str, float]) -> Column:
-        values, rolls = self._parts(evaluator)
-        result: Column = np.float64(scores[self.check.otherwise])
-        for name, site in reversed(self.compiled.checks[self.compiled.check_of[self.stat]].outcomes.items()):
-            holds = evaluator.evaluate(site, values=values, stat=self.stat)
+        """A roll that comes up as the score of the first outcome that holds."""
+        parts = self._parts(evaluator)
+        result: Column = np.float64(scores[self.check.entry.otherwise])
+        for name, condition in reversed(self.check.outcomes.items()):
+            holds = evaluator.evaluate(condition, values=parts.values, stat=self.stat)
             result = evaluator.operate(tree.CHOOSE, holds, np.float64(scores[name]), result)
-        return _bound(evaluator, rolls, result)
+        return parts.around(evaluator, result)
 
     def outcome(self, evaluator: Evaluator) -> Column:
         """A roll that comes up as a place in `outcomes`."""
@@ -101,15 +111,7 @@ class Attempt:
 
     def chance(self, evaluator: Evaluator) -> Numbers:
         """The chance of success, which is 0 without a needed item."""
-        succeeds = self._scored(evaluator, {name: name in self.successes for name in self.outcomes})
-        return where(
-            evaluator.get(("usable", self.stat)) > 0, mean(succeeds, strict=evaluator.strict), NOTHING
-        )
-
-
-def _bound(evaluator: Evaluator, rolls: list[tuple[str, Column]], body: Column) -> Column:
-    def bind(inner: Column, roll: tuple[str, Column]) -> Column:
-        read = isinstance(inner, Coded) and any(roll[0] in tree.free_ids(item) for item in inner.items)
-        return evaluator.operate(tree.LET, roll[1], inner, extra=roll[0]) if read else inner
-
-    return reduce(bind, reversed(rolls), body)
+        successes = self.check.entry.successes or self.check.outcomes
+        succeeds = self._scored(evaluator, {name: name in successes for name in self.outcomes})
+        is_usable = evaluator.get(Quantity("usable", self.stat)) > 0
+        return where(is_usable, mean(succeeds, strict=evaluator.strict), NOTHING)

@@ -4,121 +4,145 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial, reduce
-from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from rpglab.engine.evaluation.class_levels import earliest
+from rpglab.engine.evaluation.evaluator import Evaluator
 from rpglab.engine.evaluation.rows import NOTHING, Rows
-from rpglab.engine.evaluation.stats import earliest
-from rpglab.engine.evaluation.trace import Part, Read
+from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.model.dependencies import reads_of
-from rpglab.engine.model.records import NO_CLASS, EntityId, Key
+from rpglab.engine.model.keys import NO_CLASS, EntityId, Quantity
+from rpglab.engine.model.records import BoundFormula
 from rpglab.formula.functions import some
 from rpglab.formula.values import Coded, Column, Mask, take, where
-
-if TYPE_CHECKING:
-    from rpglab.engine.evaluation.evaluator import Evaluator
+from rpglab.reachability import reachable
 
 # From this many rows on, it pays to work a value out once for each class level, and look it up.
 _TABLED_FROM = 1_000
+# A search comes as many batches of rows, which share their tables.
+_TABLES: WeakKeyDictionary[CompiledRules, dict[object, Column]] = WeakKeyDictionary()
 
 
-def _setters(evaluator: Evaluator, owner: str, name: str) -> Iterator[tuple[str, Mask]]:
-    """Who may give a class its value, in order: a subclass, the class itself, the defaults."""
-    sites = evaluator.compiled.class_values[name]
-    for setter in (*evaluator.compiled.subclasses.get(owner, ()), owner):
-        if setter in sites:
-            yield setter, evaluator.holds(EntityId("classes", setter)) > 0
-    if owner not in sites and NO_CLASS in sites:
-        yield NO_CLASS, evaluator.holds(EntityId("classes", owner)) > 0
+def _setters(evaluator: Evaluator, owner: str, name: str) -> Iterator[tuple[BoundFormula, Mask]]:
+    """The formulas that may give a class its value, in order: a subclass's, the class's own, the default."""
+    formulas = evaluator.compiled.class_values[name].formulas
+    for setter in (*evaluator.compiled.classes.subclasses.get(owner, ()), owner):
+        if setter in formulas:
+            yield formulas[setter], evaluator.holds(EntityId("classes", setter)) > 0
+    if owner not in formulas and NO_CLASS in formulas:
+        yield formulas[NO_CLASS], evaluator.holds(EntityId("classes", owner)) > 0
 
 
-def value_counts(evaluator: Evaluator, owner: str, name: str) -> Mask:
+def has_value(evaluator: Evaluator, owner: str, name: str) -> Mask:
     """The rows in which a class is held and has the value."""
     masks = [mask for _, mask in _setters(evaluator, owner, name)]
     return reduce(np.logical_or, masks) if masks else np.False_
 
 
-def _outside_reads(evaluator: Evaluator, owner: str, name: str) -> set[Key] | None:
-    """What a value reads besides its class's level and place; None if it looks through `using` or `success`."""
-    compiled, found, waiting, seen = evaluator.compiled, set[Key](), [name], set[str]()
-    while waiting:
-        seen.add(value := waiting.pop())
-        for setter, site in compiled.class_values[value].items():
-            if compiled.root(setter) not in (owner, NO_CLASS):
-                continue
-            if any(call.name in ("using", "success") for call in site.formula.calls):
-                return None
-            for key in reads_of(compiled, site, owner):
-                if key[0] == "own":
-                    waiting += [key[2]] * (key[2] not in seen)
-                elif key not in (("classlevel", owner), ("classfirst", owner)):
-                    found.add(key)
-    return found
+def _formulas_behind(compiled: CompiledRules, owner: str, name: str) -> list[BoundFormula]:
+    """The formulas that may give a class a value, and those of its other values that they read."""
+
+    def formulas_of(value: str) -> list[BoundFormula]:
+        formulas = compiled.class_values[value].formulas
+        return [formulas[setter] for setter in formulas if compiled.classes.root(setter) in (owner, NO_CLASS)]
+
+    def values_read(value: str) -> list[str]:
+        reads = (read for formula in formulas_of(value) for read in reads_of(compiled, formula, owner=owner))
+        return [read.name for read in reads if read.kind == "own"]
+
+    return [formula for value in reachable([name], values_read) for formula in formulas_of(value)]
 
 
-def _tabled(evaluator: Evaluator, owner: str, name: str) -> Column | None:
-    """The value by look-up, if all else that it reads is the same in every row."""
-    compiled, rows = evaluator.compiled, evaluator.rows
-    if (
-        rows.size < _TABLED_FROM
-        or owner not in rows.class_levels
-        or len({p.subclasses.get(owner) for p in rows.plans}) > 1
-    ):
+def _shared_inputs(evaluator: Evaluator, owner: str, name: str) -> dict[Quantity, Column] | None:
+    """All that a value reads besides its class's level and place, if that is the same in every row."""
+    compiled = evaluator.compiled
+    formulas = _formulas_behind(compiled, owner, name)
+    if any(call.name in ("using", "success") for formula in formulas for call in formula.calls):
         return None
-    outside = _outside_reads(evaluator, owner, name)
-    if outside is None or any(evaluator.is_replaceable(key) for key in outside):
+    reads = {
+        read
+        for formula in formulas
+        for read in reads_of(compiled, formula, owner=owner)
+        if read.kind != "own"
+    }
+    reads -= {Quantity("classlevel", owner), Quantity("classfirst", owner)}
+    if any(evaluator.is_replaceable(read) for read in reads):
         return None
-    shared = {key: evaluator.get(key) for key in outside}
-    if any(isinstance(column, Coded) or column.ndim for column in shared.values()):
+    inputs = {read: evaluator.get(read) for read in reads}
+    return None if any(isinstance(column, Coded) or column.ndim for column in inputs.values()) else inputs
+
+
+def _looked_up(evaluator: Evaluator, owner: str, name: str) -> Column | None:
+    """The value from a table of all that it can be, or None where the rows differ in too much for that.
+
+    A search has thousands of rows, but a class in them has only a few levels, and is either first or not. The table
+    has the value for level `n` at `2n` where the class is first, and at `2n + 1` where it is not.
+    """
+    rows = evaluator.rows
+    if rows.size < _TABLED_FROM or owner not in rows.class_levels or rows.variation.numbers:
         return None
-    size = 2 * int(rows.level.max()) + 2
-    if size >= rows.size:
+    subclasses = {resolved.subclasses.get(owner) for resolved in rows.builds}
+    top_level = rows.level.max()
+    size = 2 * int(top_level) + 2
+    if len(subclasses) > 1 or size >= rows.size:
         return None
-    # A search comes in many frames, which share their tables.
-    key = ("tabled", owner, name, rows.plans[0].subclasses.get(owner), size, frozenset(shared.items()))
-    if key not in compiled.caches:
+    inputs = _shared_inputs(evaluator, owner, name)
+    if inputs is None:
+        return None
+
+    tables = _TABLES.setdefault(evaluator.compiled, {})
+    key = (owner, name, *subclasses, size, frozenset(inputs.items()))
+    if key not in tables:
         levels, ranks = np.divmod(np.arange(float(size)), 2)
-        small = type(evaluator)(
-            compiled,
-            Rows(size, rows.plans[:1], np.intp(0), rows.level.max(), {owner: levels}, {owner: ranks}),
+        small = evaluator.over(
+            Rows(size, rows.builds[:1], np.intp(0), top_level, {owner: levels}, {owner: ranks})
         )
-        small.known |= shared
-        compiled.caches[key] = small.unchecked(partial(own, owner=owner, name=name))
-    return take(compiled.caches[key], evaluator.get(("place", owner)))
+        for quantity, column in inputs.items():
+            small.assume(quantity, column)
+        tables[key] = small.unchecked(partial(own_value, owner=owner, name=name))
+    return take(tables[key], evaluator.get(Quantity("place", owner)))
 
 
-def place(evaluator: Evaluator, owner: str) -> Column:
-    """Each row's place in a class's table: two for each level, as the first class and as a later one."""
+def place_in_table(evaluator: Evaluator, owner: str) -> Column:
     return (2 * evaluator.rows.class_levels[owner] + (evaluator.rows.ranks[owner] != 0)).astype(np.intp)
 
 
-def own(evaluator: Evaluator, owner: str, name: str) -> Column:
-    if (column := _tabled(evaluator, owner, name)) is not None:
+def own_value(evaluator: Evaluator, owner: str, name: str) -> Column:
+    """One class's value, or 0 where the class is not held."""
+    column = _looked_up(evaluator, owner, name)
+    if column is not None:
         return column
-    sites, setters = evaluator.compiled.class_values[name], _setters(evaluator, owner, name)
+    setters = _setters(evaluator, owner, name)
     return evaluator.first_of(
-        (mask, partial(evaluator.evaluate, sites[setter], owner=owner)) for setter, mask in setters
+        (mask, partial(evaluator.evaluate, formula, owner=owner)) for formula, mask in setters
     )
 
 
-def combined(evaluator: Evaluator, name: str) -> Column:
-    how = evaluator.compiled.combine.get(name, "sum")
-    owners = (*evaluator.rows.class_levels, NO_CLASS)
-    counting = [(owner, value_counts(evaluator, owner, name)) for owner in owners]
-    result, seen = None, np.False_
-    for owner, mask in earliest(evaluator, counting) if how == "first" else counting:
+def combined_value(evaluator: Evaluator, name: str) -> Column:
+    """The sum of the classes' values, or the highest, or the earliest class's."""
+    how = evaluator.compiled.class_values[name].combine
+    owners = [
+        (owner, has_value(evaluator, owner, name)) for owner in (*evaluator.rows.class_levels, NO_CLASS)
+    ]
+    if how == "first":
+        owners = earliest(evaluator, owners)
+    result = None
+    has_one = np.False_
+    for owner, mask in owners:
         if not some(mask):
             continue
-        value = evaluator.get(key := ("own", owner, name))
-        evaluator.note(Part(how, value, None, (Read(f"own.{name}", evaluator.home_of(key), key),)))
+        value = evaluator.note_read(how, f"own.{name}", Quantity("own", name, owner))
         if result is None:
             result = value
         elif how == "sum":
             result = evaluator.operate("+", result, value)
+        elif how == "first":
+            result = where(mask, value, result)
         else:
-            better = value if how == "first" else where(seen, evaluator.operate("max", result, value), value)
-            result = where(mask, better, result)
+            # Until a row has a value, its 0 is none, and must not beat a negative one.
+            result = where(mask, where(has_one, evaluator.operate("max", result, value), value), result)
         if how == "max":
-            seen = seen | mask
+            has_one = has_one | mask
     return NOTHING if result is None else result

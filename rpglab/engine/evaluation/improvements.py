@@ -2,85 +2,99 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from rpglab.engine.evaluation import stats
-from rpglab.engine.evaluation.rows import Rows
+from rpglab.engine.evaluation.evaluator import Evaluator, Work
+from rpglab.engine.evaluation.rows import NOTHING
 from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.model.resolved_build import ResolvedBuild
 from rpglab.formula.evaluate import mean
 from rpglab.formula.functions import Numbers
-from rpglab.formula.values import Mask
+from rpglab.formula.values import Mask, put, take
 
-if TYPE_CHECKING:
-    from rpglab.engine.evaluation.evaluator import Evaluator
-
+# Marks the rows of a history, which must not ask for a history of their own.
 _IN_HISTORY = "#history"
 
 
-def _points(evaluator: Evaluator) -> Numbers:
-    return mean(
-        evaluator.evaluate(evaluator.compiled.formulas[None]["improvements", "points"]),
-        strict=evaluator.strict,
-    )
+def improvement_points(evaluator: Evaluator) -> Numbers:
+    """How many points each row has had to spend so far."""
+    formula = evaluator.compiled.growth.improvement_points
+    return mean(evaluator.evaluate(formula), strict=evaluator.strict) if formula else NOTHING
 
 
 def _room(evaluator: Evaluator, stat: str) -> Numbers:
     """How far a score is under the cap, before any improvement."""
-    cap = evaluator.compiled.formulas[None].get(("improvements", "cap"))
+    cap = evaluator.compiled.growth.improvement_cap
     highest = mean(evaluator.evaluate(cap), strict=evaluator.strict) if cap else np.inf
     return np.maximum(highest - stats.permanent(evaluator, stat), 0)
 
 
-def depends_on_history(compiled: CompiledRules, resolved: ResolvedBuild) -> bool:
-    """Whether a score on the list also grows in other ways, so that it matters when each point came."""
-    for stat in resolved.improve:
-        own, cap = resolved.stats.get(stat), compiled.formulas[None].get(("improvements", "cap"))
-        may_grow = (own or compiled.stat_rules[stat].base).formula.names or (
-            not own and compiled.bases.get(stat)
-        )
-        if cap and (may_grow or any(bonus.stat == stat and bonus.level > 1 for bonus in resolved.bonuses)):
-            return True
-    return False
+def depends_on_history(compiled: CompiledRules, resolved: ResolvedBuild, fixed: Container[str] = ()) -> bool:
+    """Whether a score on the list also grows in other ways, so that it matters when each point came.
+
+    The `fixed` scores have a plain number for their base, whatever the build says.
+    """
+
+    def base_may_grow(name: str) -> bool:
+        if name in resolved.stats:
+            return bool(resolved.stats[name].names)
+        return bool(compiled.stats[name].base.names or compiled.stats[name].bases)
+
+    if compiled.growth.improvement_cap is None:
+        return False
+    has_late_bonus = any(bonus.stat in resolved.improve and bonus.level > 1 for bonus in resolved.bonuses)
+    return has_late_bonus or any(base_may_grow(name) for name in resolved.improve if name not in fixed)
 
 
-def _level_by_level(evaluator: Evaluator, resolved: ResolvedBuild, name: str, _: Mask) -> Numbers:
-    """A point stays where it was spent, whatever comes later."""
-    rows = replace(Rows.along([(resolved, range(1, resolved.level + 1))]), values={_IN_HISTORY: np.True_})
-    history = type(evaluator)(evaluator.compiled, rows)
-    points = np.full(resolved.level, history.unchecked(_points))
-    rooms = np.array(
-        [np.full(resolved.level, history.unchecked(partial(_room, stat=stat))) for stat in resolved.improve]
-    )
-    spent, shares = np.zeros(len(resolved.improve)), np.zeros(resolved.level + 1)
-    for level in range(1, resolved.level + 1):
-        for place, room in enumerate(rooms[:, level - 1]):
-            spent[place] += np.maximum(np.minimum(points[level - 1] - spent.sum(), room - spent[place]), 0)
-        shares[level] = spent[resolved.improve.index(name)]
-    return shares[np.minimum(evaluator.rows.level, resolved.level).astype(np.intp)]
+def _spent_level_by_level(evaluator: Evaluator, name: str, mask: Mask) -> Numbers:
+    """For rows of one build. A point stays where it was spent, whatever comes later."""
+    rows = evaluator.rows
+    wanted = np.flatnonzero(np.broadcast_to(mask, rows.size))
+    # With nothing varied, one row's history does for all.
+    own = rows.only(wanted if rows.variation else wanted[:1])
+    order = own.build.improve
+    top = own.build.level
+    history = evaluator.over(replace(own.through_levels(), values={_IN_HISTORY: np.True_}))
+
+    def by_level(work: Work) -> Numbers:
+        return np.full(history.rows.size, history.unchecked(work)).reshape(own.size, top).T
+
+    points = by_level(improvement_points)
+    rooms = [by_level(partial(_room, stat=stat)) for stat in order]
+    spent = np.zeros((len(order), own.size))
+    shares = np.zeros((top + 1, own.size))
+    for step in range(top):
+        for place, room in enumerate(rooms):
+            unspent = points[step] - spent.sum(axis=0)
+            spent[place] += np.maximum(np.minimum(unspent, room[step] - spent[place]), 0)
+        shares[step + 1] = spent[order.index(name)]
+    levels = np.minimum(rows.level, top).astype(np.intp)
+    if not rows.variation:
+        return shares[levels, 0]
+    return put(NOTHING, wanted, shares[take(levels, wanted), np.arange(own.size)], rows.size)
 
 
-def _at_once(evaluator: Evaluator, order: Sequence[str], name: str, _: Mask) -> Numbers:
-    left = _points(evaluator) - sum(_room(evaluator, stat) for stat in order[: order.index(name)])
+def _spent_at_once(evaluator: Evaluator, order: Sequence[str], name: str, _: Mask) -> Numbers:
+    earlier = order[: order.index(name)]
+    left = improvement_points(evaluator) - sum(_room(evaluator, stat) for stat in earlier)
     return np.minimum(np.maximum(left, 0), _room(evaluator, name))
 
 
 def improved(evaluator: Evaluator, name: str) -> Numbers:
     """The points that have gone to a stat."""
     rows = evaluator.rows
-    historic = (
-        (rows.following([number]), partial(_level_by_level, evaluator, resolved, name))
-        for number, resolved in enumerate(rows.plans)
-        if name in resolved.improve
-        and _IN_HISTORY not in rows.values
-        and depends_on_history(evaluator.compiled, resolved)
-    )
-    orders = rows.grouped(lambda resolved: resolved.improve if name in resolved.improve else None)
-    return evaluator.first_of(
-        [*historic, *((mask, partial(_at_once, evaluator, order, name)) for order, mask in orders)]
-    )
+    options = []
+    if _IN_HISTORY not in rows.values:
+        for number, resolved in enumerate(rows.builds):
+            if name in resolved.improve and depends_on_history(
+                evaluator.compiled, resolved, rows.variation.scores
+            ):
+                options.append((rows.following([number]), partial(_spent_level_by_level, evaluator, name)))
+    for order, mask in rows.grouped(lambda resolved: resolved.improve if name in resolved.improve else None):
+        options.append((mask, partial(_spent_at_once, evaluator, order, name)))
+    return evaluator.first_of(options)

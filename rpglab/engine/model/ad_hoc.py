@@ -3,39 +3,47 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from weakref import WeakKeyDictionary
 
 from rpglab.engine.model.compiled_rules import CompiledRules
-from rpglab.engine.model.records import BoundFormula, Key
-from rpglab.engine.model.references import checked
+from rpglab.engine.model.formula_faults import fault_messages
+from rpglab.engine.model.keys import Quantity
+from rpglab.engine.model.records import BoundFormula
 from rpglab.errors import Error, FormulaError, listed
 from rpglab.formula.parse import parse
 from rpglab.schema.models.fields import formula_text
 from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import fold
 
-_REMEMBERED = 10_000
+_MOST_REMEMBERED = 10_000
+_BOUND: WeakKeyDictionary[CompiledRules, dict[object, BoundFormula]] = WeakKeyDictionary()
 
 
 def ad_hoc_formula(
     compiled: CompiledRules,
     typed: object,
     path: KeyPath = (),
-    feeds: Key | None = None,
+    feeds: Quantity | None = None,
     *,
     names: Iterable[str] = (),
 ) -> BoundFormula:
-    """Equal formulas give the same site, so that builds which share one are worked out together."""
+    """The formula, checked. Equal ones give the same object, so that builds which share one are worked out together.
+
+    `path` is where errors say that it stands, and `names` are those that mean something only in it.
+    """
     try:
-        formula = parse(formula_text(typed))
+        parsed = parse(formula_text(typed))
     except (Error, ValueError) as problem:
         kind = type(problem) if isinstance(problem, Error) else FormulaError
         raise kind(compiled.document.located(path, str(problem))) from None
-    sites: dict[object, BoundFormula] = compiled.caches.setdefault("typed", {})
-    if (key := (formula.text, path, feeds, local := frozenset(map(fold, names)))) not in sites:
-        site = BoundFormula(formula, path, None, feeds, local)
-        if problems := checked(compiled, site):
-            raise FormulaError(listed(problems))
-        if len(sites) > _REMEMBERED:
-            sites.clear()
-        sites[key] = site
-    return sites[key]
+    known = _BOUND.setdefault(compiled, {})
+    local_names = frozenset(map(fold, names))
+    key = (parsed.text, path, feeds, local_names)
+    if key not in known:
+        formula = BoundFormula(parsed, path, None, feeds, local_names)
+        if faults := fault_messages(compiled, formula):
+            raise FormulaError(listed(faults))
+        if len(known) > _MOST_REMEMBERED:
+            known.clear()
+        known[key] = formula
+    return known[key]

@@ -2,205 +2,137 @@
 
 from __future__ import annotations
 
-import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
 
-from rpglab.engine.model.name_index import NameIndex
+from rpglab.engine.model.class_tree import ClassTree
+from rpglab.engine.model.keys import EntityId
+from rpglab.engine.model.names import Names
 from rpglab.engine.model.records import (
-    NO_CLASS,
     BoundFormula,
+    ClassValue,
+    CompiledAbility,
+    CompiledCard,
     CompiledCheck,
+    CompiledEntity,
+    CompiledGoal,
+    CompiledItem,
     CompiledModifier,
     CompiledStat,
-    EntityId,
-    Key,
+    CompiledTable,
+    Growth,
+    Trainer,
 )
-from rpglab.engine.model.tables import CompiledTable
-from rpglab.errors import RulesetWarning
+from rpglab.engine.model.warning_log import WarningLog
 from rpglab.schema.document import Document
-from rpglab.schema.models.entities import CharacterClass, Entity, Gear
-from rpglab.schema.models.ruleset import Multiclassing, Stat
-from rpglab.text import fold, titled
+from rpglab.schema.models.ruleset import Stat
+from rpglab.text import fold
 
-NOUNS = {
-    "classes": "class",
-    "abilities": "ability",
-    "peoples": "people",
-    "estates": "estate",
-    "items": "item",
-    "traits": "trait card",
-    "conditions": "condition",
-    "stats": "stat",
-    "actions": "action",
-    "checks": "check",
-    "builds": "named build",
-}
 ENTITY_SECTIONS = ("classes", "abilities", "peoples", "estates", "items", "traits", "conditions")
+# Some things are held and have no entry: the lack of a class, and a card together with its action.
+_NO_ENTRY = CompiledEntity()
+
+
+class Wiring:
+    """Stands for which formula reads what. Rulesets that differ only in plain numbers share one.
+
+    It is the key of the caches that such an edit leaves true, so that a slider's edit need not fill them again.
+    """
 
 
 class CompiledRules:
-    """compile.py fills it in. After that only its caches change."""
+    """What the engine knows about a game. The compiler fills it in, and nothing changes it afterwards.
 
-    def __init__(self, document: Document, reported: Iterable[object] = ()) -> None:
+    It holds no cache for others. A module that remembers something about each ruleset has a `WeakKeyDictionary` of
+    its own, keyed by this object or by its `wiring`.
+    """
+
+    def __init__(self, document: Document, warned_of: Iterable[object] = ()) -> None:
+        spec = document.rules()
+        # The data with the line of each key, and the same data validated.
         self.document = document
-        self.rules = rules = document.rules()
-        self.settings = rules.settings
-        self.multi = rules.class_rules.multi or Multiclassing(max_classes=1)
-        self.reported = set(reported)
-        self.knobs = {fold(name): knob.value for name, knob in rules.knobs.items()}
-        self.half_step = fold(str(self.knobs.get("half_step", "extra_die")))
+        self.spec = spec
+        self.settings = spec.settings
+        self.warnings = WarningLog(warned_of)
+        self.wiring = Wiring()
 
         # An action is a stat too: its rating.
-        self.stats: dict[str, Stat] = rules.stats | {
-            name: Stat(name=action.name, description=action.description, group=action.group)
-            for name, action in rules.actions.items()
-        }
-        self.index = {section: self._index(section) for section in NOUNS}
-        self.classes = [name for name, entry in rules.classes.items() if entry.parent is None]
-        self.parents: dict[str, str] = {}
-        self.subclasses: dict[str, list[str]] = {name: [] for name in self.classes}
-
-        self.sites: list[BoundFormula] = []
-        self.stat_rules: dict[str, CompiledStat] = {}
-        self.suffixes: dict[str, BoundFormula] = {}
-        self.tables: dict[str, CompiledTable] = {}
+        self.stats = {name: CompiledStat(entry) for name, entry in spec.stats.items()}
+        for name, action in spec.actions.items():
+            entry = Stat(name=action.name, description=action.description, group=action.group)
+            self.stats[name] = CompiledStat(entry, is_action=True)
+        self.names = Names(spec, {name: stat.entry for name, stat in self.stats.items()})
+        # By the stat that they change, or ALL_ACTIONS.
+        self.modifiers: dict[str, list[CompiledModifier]] = {}
         self.checks: dict[str, CompiledCheck] = {}
+        # By stat, the check that it is rolled with.
         self.check_of: dict[str, str] = {}
-        self.action_inputs: dict[str, dict[str, BoundFormula]] = {}
-        # By stat.
-        self.modifiers: dict[str, list[CompiledModifier]] = defaultdict(list)
-        self.bases: dict[str, dict[EntityId, BoundFormula]] = defaultdict(dict)
-        self.replacements: dict[str, dict[str, BoundFormula]] = defaultdict(dict)
-        # By folded name, then by class. The defaults are under NO_CLASS.
-        self.class_values: dict[str, dict[str, BoundFormula]] = defaultdict(dict)
-        self.combine: dict[str, str] = {}
-        # By ability: who grants it and from which class level, who forbids it, and what replaces it.
-        self.grants: dict[str, list[tuple[EntityId, int]]] = defaultdict(list)
-        self.granted_by: dict[EntityId, list[tuple[str, int]]] = defaultdict(list)
-        self.forbidders: dict[str, list[EntityId]] = defaultdict(list)
-        self.replacers: dict[str, list[str]] = defaultdict(list)
-        self.needs: dict[str, list[str]] = {}
-        self.scales_with: dict[str, str] = {}
-        # By training tag: who gives it, and whether "always", as the "first" class or as a "later" one.
-        self.trainers: dict[str, list[tuple[EntityId, str]]] = defaultdict(list)
-        self.skill_options: dict[str, list[str]] = {}
-        self.enablers: dict[str, list[EntityId]] = defaultdict(list)
-        self.gear: dict[EntityId, list[tuple[Gear, BoundFormula | None]]] = {}
-        self.exclusions: dict[str, set[str]] = defaultdict(set)
-        self.improvable: list[str] = []
-        self.cards_with_choice: set[str] = set()
-        # The other formulas of each entity and of the ruleset (None), by their path inside it.
-        self.formulas: dict[EntityId | None, dict[tuple[str | int, ...], BoundFormula]] = defaultdict(dict)
 
-        self.references: dict[str, Key | None] = {}
-        # Answers read off the graph, which an edit of numbers alone leaves true.
-        self.wiring: dict[object, frozenset[Key]] = {}
-        self.caches: dict[object, Any] = {}
+        # These five go by folded name, as formulas spell it.
+        self.knobs = {fold(name): knob.value for name, knob in spec.knobs.items()}
+        self.tables: dict[str, CompiledTable] = {}
+        self.suffixes: dict[str, BoundFormula] = {}
+        self.class_values: dict[str, ClassValue] = {}
+        self.trainers: dict[str, list[Trainer]] = {}
 
-    def _index(self, section: str) -> NameIndex:
-        noun = self.rules.class_rules.word if section == "classes" else NOUNS[section]
-        entries = self.stats if section == "stats" else getattr(self.rules, section)
-        return NameIndex(noun, entries, lambda identifier: self.name(section, identifier))
+        self.classes = ClassTree(spec)
+        self.abilities = {name: CompiledAbility(entry) for name, entry in spec.abilities.items()}
+        self.items = {name: CompiledItem(entry) for name, entry in spec.items.items()}
+        self.cards = {name: CompiledCard(entry) for name, entry in spec.traits.items()}
+        # All of those four, and the peoples, estates and conditions.
+        self.entities: dict[EntityId, CompiledEntity] = {}
+        self.growth = Growth()
+        self.goals: dict[str, CompiledGoal] = {}
+        # Every formula of the ruleset, wherever it stands.
+        self.formulas: list[BoundFormula] = []
 
-    def locale(self, typed: str | None) -> str | None:
-        return typed and NameIndex("locale", self.rules.locales, str).find(typed)
-
-    def translated(self, text: str, locale: str | None = None) -> str:
-        """Text, or what the locale tables have under it: in the wanted locale, else the first that has it."""
-        tables = self.rules.locales
-        wanted = [
-            tables[name] for name in tables for asked in (locale,) if asked and fold(name) == fold(asked)
-        ]
-        usual = [tables[name] for name in tables if fold(name) == fold(self.settings.locale or "en")]
-        return next((table[text] for table in (*wanted, *usual, *tables.values()) if text in table), text)
-
-    def name(self, section: str, identifier: str, locale: str | None = None) -> str:
-        entry = (self.stats if section == "stats" else getattr(self.rules, section)).get(identifier)
-        return self.translated(entry.name, locale) if entry and entry.name else titled(identifier)
-
-    def group_name(self, group: str, locale: str | None = None) -> str:
-        """The heading of a group of stats. It is empty for those in no group, unless a locale names them."""
-        name = self.translated(key := f"stats/group/{group}", locale)
-        return titled(group) if name == key else name
-
-    def entity(self, source: EntityId) -> Entity:
-        entity: Entity = getattr(self.rules, source.section)[source.id]
-        return entity
-
-    def class_entry(self, name: str) -> CharacterClass:
-        return self.rules.classes[name]
-
-    def root(self, name: str) -> str:
-        """The class whose levels a class or subclass counts."""
-        return self.parents.get(name, name)
-
-    def class_of(self, source: EntityId | None) -> str:
-        return self.root(source.id) if source and source.section == "classes" else NO_CLASS
-
-    def cap(self, name: str) -> int | None:
-        """The level at which a class is mastered. Only a game with multiclassing has mastery."""
-        return (
-            (self.class_entry(name).max_level or self.multi.max_level)
-            if self.rules.class_rules.multi
-            else None
-        )
-
-    def is_mastered(self, name: str, levels: int) -> bool:
-        return levels >= (self.cap(name) or levels + 1)
-
-    def top_level(self, name: str | None = None) -> int:
-        """The highest level of a character, or of one with this class alone."""
-        top = self.settings.max_level
-        if name is None:
-            return top
-        return (
-            min(self.cap(name) or top, top)
-            if self.rules.class_rules.multi
-            else self.class_entry(name).max_level or top
-        )
-
-    def default_subclass(self, name: str) -> str | None:
-        named, options = self.class_entry(name).default_subclass, self.subclasses[name]
-        return self.index["classes"].get(named) if named else options[0] if len(options) == 1 else None
-
-    def reached(self, subclasses: Mapping[str, str], levels: Mapping[str, int]) -> dict[str, str]:
-        """The subclasses, by class, that have begun at these class levels."""
-        return {k: sub for k, sub in subclasses.items() if levels.get(k, 0) >= self.class_entry(sub).at_level}
+    def entity(self, source: EntityId) -> CompiledEntity:
+        return self.entities.get(source, _NO_ENTRY)
 
     def abilities_called(self, word: str) -> list[str]:
         """The abilities that have the word as their id, as a tag or as a list."""
-        return self._ability_words.get(fold(word), [])
+        return self._abilities_by_word.get(fold(word), [])
 
     @cached_property
-    def _ability_words(self) -> dict[str, list[str]]:
-        words: dict[str, list[str]] = defaultdict(list)
-        for name, ability in self.rules.abilities.items():
+    def _abilities_by_word(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = defaultdict(list)
+        for name, ability in self.spec.abilities.items():
             for word in dict.fromkeys(map(fold, (name, *ability.tags, *ability.lists))):
-                words[word].append(name)
-        return words
+                found[word].append(name)
+        return found
+
+    def items_in_slot(self, slot: str) -> list[str]:
+        return [name for name, item in self.spec.items.items() if item.slot and fold(item.slot) == fold(slot)]
+
+    def is_score(self, stat: str) -> bool:
+        """Whether a stat is put in, and not worked out from others."""
+        return not self.stats[stat].is_action and self.stats[stat].entry.formula is None
+
+    def ceiling_of(self, stat: str) -> BoundFormula | None:
+        """The highest rating with which an action or a stat can be rolled."""
+        if self.stats[stat].is_action:
+            return self.stats[stat].highest
+        return self.checks[self.check_of[stat]].ceiling if stat in self.check_of else None
 
     @cached_property
-    def set_stats(self) -> set[str]:
-        """The stats whose base a modifier may replace."""
-        return {name for name, rules in self.modifiers.items() if any(rule.kind == "set" for rule in rules)}
+    def half_step(self) -> str:
+        """What a trailing `+` on a roll adds."""
+        return fold(str(self.knobs.get("half_step", "extra_die")))
+
+    @cached_property
+    def replaced_stats(self) -> list[str]:
+        """The stats for which some class has a replacement formula."""
+        return [name for name, stat in self.stats.items() if stat.replaced_by]
 
     @cached_property
     def shown_stats(self) -> list[str]:
         """The stats of a sheet or a DataFrame: group by group, by `order` and then as written."""
-        groups = {
-            group: place for place, group in enumerate(dict.fromkeys(s.group for s in self.stats.values()))
-        }
-        shown = [
-            (groups[s.group], s.order is None, s.order or 0, name)
-            for name, s in self.stats.items()
-            if not s.hidden
-        ]
-        return [entry[3] for entry in sorted(shown, key=lambda entry: entry[:3])]
+        groups = dict.fromkeys(stat.entry.group for stat in self.stats.values())
+        group_places = {group: place for place, group in enumerate(groups)}
 
-    def warn_once(self, about: object, message: str) -> None:
-        if about not in self.reported:
-            self.reported.add(about)
-            warnings.warn(message, RulesetWarning, stacklevel=4)
+        def place_of(name: str) -> tuple[int, bool, float]:
+            entry = self.stats[name].entry
+            return group_places[entry.group], entry.order is None, entry.order or 0
+
+        return sorted((name for name, stat in self.stats.items() if not stat.entry.hidden), key=place_of)

@@ -1,224 +1,238 @@
-"""Which quantity reads which, as far as the formulas show: for finding cycles, and what a change can reach."""
+"""Which quantity reads which, as far as the rules show without working anything out.
+
+This is the one statement of it. Finding cycles, sharing columns between views, and both searches all ask here. It
+may name a read that the evaluator turns out not to need, but it never misses one.
+"""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
-from rpglab.engine.model.compiled_rules import CompiledRules
-from rpglab.engine.model.records import ALL_ACTIONS, NO_CLASS, BoundFormula, EntityId, Key
-from rpglab.engine.model.references import holders, is_local, reference, slot_items
+from rpglab.engine.model.compiled_rules import CompiledRules, Wiring
+from rpglab.engine.model.keys import ALL_ACTIONS, LEVEL, NO_CLASS, EntityId, Quantity
+from rpglab.engine.model.records import BoundFormula, CompiledModifier
+from rpglab.engine.model.references import holders, in_context, is_local, reference
+from rpglab.engine.model.resolved_build import ResolvedBuild
 from rpglab.formula.tree import Text
+from rpglab.reachability import reachable
+from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import fold
 
-IMPROVING = EntityId("improvements", "")
+# Stands for spending improvements, which only a build that asks for it does.
+_IMPROVING = EntityId("improvements", "")
 
 
 class Edge(NamedTuple):
-    reads: Key
-    # The edge exists only for a character that holds this.
+    """One read of one quantity by another."""
+
+    reads: Quantity
+    # The read is made only for a character that holds this.
     source: EntityId | None = None
-    site: BoundFormula | None = None
+    # The formula that names it, if one does; and the ruleset's modifier that it is made for.
+    formula: BoundFormula | None = None
+    modifier: CompiledModifier | None = None
+
+
+_GRAPHS: WeakKeyDictionary[CompiledRules, dict[Quantity, list[Edge]]] = WeakKeyDictionary()
+_REACHED_BY_FORMULA: WeakKeyDictionary[Wiring, dict[KeyPath, frozenset[Quantity]]] = WeakKeyDictionary()
 
 
 def reads_of(
-    compiled: CompiledRules, site: BoundFormula, owner: str = NO_CLASS, stat: str = ""
-) -> Iterator[Key]:
-    """The quantities that a formula reads, when it is worked out for the given class and stat."""
-    for call in site.formula.calls:
-        named = call.args[0] if call.name == "success" and call.args else None
-        if (
-            isinstance(named, Text)
-            and (action := compiled.index["stats"].get(named.value)) in compiled.check_of
-        ):
-            yield ("success", action)
-    for name in site.formula.names:
-        if site.locals and is_local(compiled, site, name.id):
-            if name.id not in site.locals:
-                yield ("suffix", name.id.rpartition(".")[2])
-        elif key := reference(compiled, name.id):
-            if key[0] == "own" or key in (("classlevel",), ("classfirst",)):
-                yield (key[0], owner, *key[1:])
-            elif key == ("level",) and site.source and (scaled := compiled.scales_with.get(site.source.id)):
-                yield from (key, ("classlevel", scaled))
-            else:
-                yield ("trained", fold(stat)) if key == ("trained",) else key
-
-
-def _site_edges(compiled: CompiledRules, site: BoundFormula) -> Iterator[tuple[Key, Edge]]:
-    if (feeds := site.feeds) is None or (feeds[0] == "learned" and not compiled.grants.get(feeds[1])):
+    compiled: CompiledRules, formula: BoundFormula | None, *, owner: str | None = None, stat: str = ""
+) -> Iterator[Quantity]:
+    """What a formula names, when it is worked out for a stat and for a class, by default its own."""
+    if formula is None:
         return
-    if feeds[:2] == ("own", NO_CLASS):
-        owners = [
-            name
-            for name in (NO_CLASS, *compiled.classes)
-            if not name or name not in compiled.class_values[feeds[2]]
-        ]
-        for owner in owners:
-            source = EntityId("classes", owner)
-            yield from (
-                (("own", owner, feeds[2]), Edge(k, source, site)) for k in reads_of(compiled, site, owner)
-            )
-    else:
-        for key in reads_of(compiled, site, compiled.class_of(site.source), feeds[-1]):
-            yield feeds, Edge(key, site.source, site)
+    source = formula.source
+    owner = compiled.classes.owning(source) if owner is None else owner
+    for call in formula.calls:
+        if call.name == "success" and call.args and isinstance(call.args[0], Text):
+            action = compiled.names.index["stats"].get(call.args[0].value)
+            if action and action in compiled.check_of:
+                yield Quantity("success", action)
+    for name in formula.names:
+        if is_local(compiled, formula, name.id):
+            if name.id not in formula.locals:
+                yield Quantity("suffix", name.id.rpartition(".")[2])
+        elif quantity := reference(compiled, name.id):
+            yield in_context(quantity, owner, stat)
+            if quantity == LEVEL and source and source.section == "abilities":
+                scaled = compiled.abilities[source.id].scales_with
+                if scaled:
+                    yield Quantity("classlevel", scaled)
 
 
-def _structure(compiled: CompiledRules, key: Key) -> Iterator[Edge]:
-    """What a quantity reads besides its formulas."""
-    kind = key[0]
-    if kind == "stat":
-        for rule in compiled.modifiers.get(key[1], ()):
-            yield Edge(rule.source.held, rule.source)
-            if rule.is_effect:
-                yield Edge(("uses", rule.source.id), rule.source)
-        if key[1] in compiled.rules.actions:
-            yield Edge(("stat", ALL_ACTIONS))
-        if key[1] in compiled.improvable:
-            yield Edge(("improvements",), IMPROVING)
-    elif kind == "suffix" and len(key) == 3:
-        yield from (Edge(("stat", key[1])), Edge(("suffix", key[2])))
-    elif kind == "success":
-        reads = [("stat", key[1]), ("stat", ALL_ACTIONS), ("trained", fold(key[1]))]
-        reads += [("check", compiled.check_of[key[1]]), ("check", key[1])]
-        yield from map(Edge, reads + [source.held for source in compiled.enablers.get(key[1], ())])
-    elif kind == "class":
-        yield from (
-            Edge(("own", name, key[1]), EntityId("classes", name)) for name in (NO_CLASS, *compiled.classes)
+def _formula_edges(
+    compiled: CompiledRules, stat: str, source: EntityId | None, *formulas: BoundFormula | None
+) -> Iterator[Edge]:
+    for formula in formulas:
+        for quantity in reads_of(compiled, formula, stat=stat):
+            yield Edge(quantity, source, formula)
+
+
+def modifier_edges(compiled: CompiledRules, modifier: CompiledModifier, stat: str) -> Iterator[Edge]:
+    """What one of the ruleset's modifiers reads: its formulas, and all that decides how many times it counts."""
+    source = modifier.source
+    for formula in (modifier.when, modifier.amount):
+        for quantity in reads_of(compiled, formula, stat=stat):
+            yield Edge(quantity, source, formula, modifier)
+    yield Edge(source.held, source, modifier=modifier)
+    if source.section == "classes" and "modifiers" in compiled.classes.multi.first_only:
+        yield Edge(Quantity("classfirst", compiled.classes.root(source.id)), source, modifier=modifier)
+    if modifier.is_effect and compiled.abilities[source.id].uses:
+        yield Edge(Quantity("uses", source.id), source, modifier=modifier)
+
+
+def _base_edges(compiled: CompiledRules, stat: str) -> Iterator[Edge]:
+    for source, formula in compiled.stats[stat].bases.items():
+        yield from _formula_edges(compiled, stat, source, formula)
+        yield Edge(source.held, source)
+        if source.section == "classes":
+            yield Edge(Quantity("classfirst", compiled.classes.root(source.id)), source)
+
+
+def _own_choice_edges(compiled: CompiledRules, stat: str, resolved: ResolvedBuild) -> Iterator[Edge]:
+    for target, modifier in resolved.modifiers:
+        if target == stat:
+            yield from _formula_edges(compiled, stat, None, modifier.when, modifier.amount)
+    if any(bonus.stat == stat and bonus.level > 1 for bonus in resolved.bonuses):
+        yield Edge(LEVEL)
+    if stat in resolved.improve:
+        yield Edge(Quantity("improvements"))
+        # It gets the points that the scores before it on the list have no room for.
+        for earlier in resolved.improve[: resolved.improve.index(stat)]:
+            yield Edge(Quantity("stat", earlier))
+
+
+def stat_edges(compiled: CompiledRules, stat: str, resolved: ResolvedBuild | None = None) -> Iterator[Edge]:
+    """All that a stat reads: for any character, or for those that make one build's own choices."""
+    own_base = resolved.stats.get(stat) if resolved else None
+    if stat != ALL_ACTIONS:
+        record = compiled.stats[stat]
+        yield from _formula_edges(
+            compiled, stat, None, own_base or record.base, record.lowest, record.highest
         )
-    elif kind == "has":
-        yield from (Edge(source.held) for source in holders(compiled, key[1]))
-    elif kind == "trained":
-        yield from (Edge(source.held, source) for source, _ in compiled.trainers.get(key[1], ()))
-    elif kind in ("uses", "ability"):
-        yield Edge(("held", "abilities", key[1]))
-    elif kind == "learned":
-        yield from (Edge(source.held, source) for source, _ in compiled.grants.get(key[1], ()))
-        yield from (Edge(source.held, source) for source in compiled.forbidders.get(key[1], ()))
-    elif kind == "gear":
-        items = (EntityId("items", name) for name in slot_items(compiled, key[1]))
-        yield from (Edge(source.held, source) for source in items)
-    elif key[:2] == ("held", "abilities"):
-        yield from (Edge(("learned", name)) for name in (key[2], *compiled.replacers.get(key[2], ())))
+        if not own_base:
+            yield from _base_edges(compiled, stat)
+        if record.is_action:
+            yield Edge(Quantity("stat", ALL_ACTIONS))
+    for modifier in compiled.modifiers.get(stat, ()):
+        if not (own_base and modifier.kind == "set"):
+            yield from modifier_edges(compiled, modifier, stat)
+    if resolved:
+        yield from _own_choice_edges(compiled, stat, resolved)
+    elif stat in compiled.growth.improvable:
+        yield Edge(Quantity("improvements"), _IMPROVING)
 
 
-def graph(compiled: CompiledRules) -> Mapping[Key, list[Edge]]:
-    if "graph" not in compiled.caches:
-        edges: dict[Key, list[Edge]] = defaultdict(list)
-        for site in compiled.sites:
-            for key, edge in _site_edges(compiled, site):
-                edges[key].append(edge)
-        waiting = [
-            *edges,
-            *(("stat", name) for name in compiled.stats),
-            *(e.reads for v in edges.values() for e in v),
-        ]
-        seen: set[Key] = set()
-        while waiting:
-            if (key := waiting.pop()) not in seen:
-                seen.add(key)
-                more = list(_structure(compiled, key))
-                edges[key] += more
-                waiting += [edge.reads for edge in more]
-        compiled.caches["graph"] = dict(edges)
-    found: Mapping[Key, list[Edge]] = compiled.caches["graph"]
-    return found
+def _holding_edges(sources: Iterable[EntityId]) -> list[Edge]:
+    return [Edge(source.held, source) for source in sources]
 
 
-def unaffected_by(compiled: CompiledRules, changed: frozenset[Key]) -> frozenset[Key]:
-    """The quantities that certainly read none of the given ones, even at a remove."""
-    readers: dict[Key, list[Key]] = defaultdict(list)
-    for key, edges in graph(compiled).items():
-        for edge in edges:
-            readers[edge.reads].append(key)
-    reached, waiting = set(changed), list(changed)
-    while waiting:
-        new = set(readers[waiting.pop()]) - reached
-        reached |= new
-        waiting += new
-    return frozenset(graph(compiled)) - reached
+def _built_in_edges(compiled: CompiledRules, quantity: Quantity) -> list[Edge]:
+    """All that a stat reads, and what any other quantity reads besides the formulas that feed it."""
+    name = quantity.name
+    match quantity.kind:
+        case "stat":
+            return list(stat_edges(compiled, name))
+        case "suffix" if quantity.owner:
+            return [Edge(Quantity("stat", quantity.owner)), Edge(Quantity("suffix", name))]
+        case "success":
+            reads = [Quantity("stat", name), Quantity("stat", ALL_ACTIONS), Quantity("trained", fold(name))]
+            reads += [Quantity("check", compiled.check_of[name]), Quantity("check", name)]
+            reads += [source.held for source in compiled.stats[name].enablers]
+            return [Edge(read) for read in reads]
+        case "class":
+            owners = (NO_CLASS, *compiled.classes.roots)
+            return [Edge(Quantity("own", name, owner), EntityId("classes", owner)) for owner in owners]
+        case "has":
+            return [Edge(source.held) for source in holders(compiled, name)]
+        case "trained":
+            return _holding_edges(trainer.source for trainer in compiled.trainers.get(name, ()))
+        case "uses":
+            return [Edge(EntityId("abilities", name).held)]
+        case "ability":
+            return [Edge(EntityId("abilities", quantity.owner).held)]
+        case "learned":
+            ability = compiled.abilities[name]
+            return _holding_edges([*(grant.giver for grant in ability.granted_by), *ability.forbidden_by])
+        case "gear":
+            return _holding_edges(EntityId("items", item) for item in compiled.items_in_slot(quantity.owner))
+        case "held" if quantity.owner == "abilities":
+            return [Edge(Quantity("learned", each)) for each in (name, *compiled.abilities[name].replaced_by)]
+    return []
 
 
-def edges_of(compiled: CompiledRules, key: Key) -> list[Edge]:
-    return edges[key] if key in (edges := graph(compiled)) else list(_structure(compiled, key))
+def _fed_edges(compiled: CompiledRules, formula: BoundFormula) -> Iterator[tuple[Quantity, Edge]]:
+    """What a formula reads, under the quantity that it feeds. Stats are left to `stat_edges`."""
+    feeds = formula.feeds
+    if feeds is None or feeds.kind == "stat":
+        return
+    # The gate of an ability that nothing grants is tested when it is picked, and is no part of any number.
+    if feeds.kind == "learned" and not compiled.abilities[feeds.name].granted_by:
+        return
+    if feeds.kind == "own" and feeds.owner == NO_CLASS:
+        setters = compiled.class_values[feeds.name].formulas
+        for owner in (NO_CLASS, *(name for name in compiled.classes.roots if name not in setters)):
+            for quantity in reads_of(compiled, formula, owner=owner):
+                yield feeds._replace(owner=owner), Edge(quantity, EntityId("classes", owner), formula)
+    else:
+        for edge in _formula_edges(compiled, feeds.name, formula.source, formula):
+            yield feeds, edge
 
 
-def reached_from(compiled: CompiledRules, keys: Iterable[Key]) -> set[Key]:
+def dependency_graph(compiled: CompiledRules) -> Mapping[Quantity, list[Edge]]:
+    """What each stat reads, and each quantity that a stat or any other formula leads to."""
+    if compiled not in _GRAPHS:
+        graph: dict[Quantity, list[Edge]] = {Quantity("stat", name): [] for name in compiled.stats}
+        for formula in compiled.formulas:
+            if formula.names or formula.calls:
+                for quantity, edge in _fed_edges(compiled, formula):
+                    graph.setdefault(quantity, []).append(edge)
+
+        def add_built_in_edges(quantity: Quantity) -> list[Quantity]:
+            edges = graph.setdefault(quantity, [])
+            edges += _built_in_edges(compiled, quantity)
+            return [edge.reads for edge in edges]
+
+        reachable(graph, add_built_in_edges)
+        _GRAPHS[compiled] = graph
+    return _GRAPHS[compiled]
+
+
+def edges_of(compiled: CompiledRules, quantity: Quantity) -> list[Edge]:
+    graph = dependency_graph(compiled)
+    return graph[quantity] if quantity in graph else _built_in_edges(compiled, quantity)
+
+
+def reached_from(compiled: CompiledRules, quantities: Iterable[Quantity]) -> set[Quantity]:
     """The given quantities, and all that they may read, even at a remove."""
-    reached, waiting = set(), list(keys)
-    while waiting:
-        if (key := waiting.pop()) not in reached:
-            reached.add(key)
-            waiting += [edge.reads for edge in edges_of(compiled, key)]
-    return reached
+    return reachable(quantities, lambda quantity: [edge.reads for edge in edges_of(compiled, quantity)])
 
 
-def reached_by(compiled: CompiledRules, site: BoundFormula) -> frozenset[Key]:
-    if site.path not in compiled.wiring:
-        compiled.wiring[site.path] = frozenset(reached_from(compiled, reads_of(compiled, site)))
-    return compiled.wiring[site.path]
+def reached_by(compiled: CompiledRules, formula: BoundFormula) -> frozenset[Quantity]:
+    """All that one of the ruleset's own formulas may read, even at a remove."""
+    known = _REACHED_BY_FORMULA.setdefault(compiled.wiring, {})
+    if formula.path not in known:
+        known[formula.path] = frozenset(reached_from(compiled, reads_of(compiled, formula)))
+    return known[formula.path]
 
 
-def key_name(key: Key) -> str:
-    """A quantity as a formula would name it."""
-    if key[0] in ("stat", "knob", "suffix"):
-        return ".".join(key[1:])
-    if key[0] in ("held", "learned", "own"):
-        return f"{'own' if key[0] == 'own' else 'has'}.{key[-1]}"
-    return ".".join(part for part in key if part)
+def unaffected_by(compiled: CompiledRules, changed: Iterable[Quantity]) -> frozenset[Quantity]:
+    """The quantities that certainly read none of the given ones, even at a remove."""
+    graph = dependency_graph(compiled)
+    readers: dict[Quantity, list[Quantity]] = defaultdict(list)
+    for quantity, edges in graph.items():
+        for edge in edges:
+            readers[edge.reads].append(quantity)
+    return frozenset(graph) - reachable(changed, readers.__getitem__)
 
 
-def circle_message(loop: Iterable[Key]) -> str:
-    names = [key_name(key) for key in loop]
-    names = names if len(names) <= 24 else [*names[:12], "...", *names[-12:]]
+def circle_message(loop: Iterable[Quantity]) -> str:
+    names = [str(quantity) for quantity in loop]
+    if len(names) > 24:
+        names = [*names[:12], "...", *names[-12:]]
     return f"These depend on each other in a circle: {' → '.join(names)}. Make one of them not read the next."
-
-
-def _cycle(edges: Mapping[Key, list[Edge]]) -> list[Key]:
-    try:
-        TopologicalSorter({key: [edge.reads for edge in found] for key, found in edges.items()}).prepare()
-    except CycleError as error:
-        return list(reversed(error.args[1]))
-    return []
-
-
-def _held_with(compiled: CompiledRules, source: EntityId | None) -> set[EntityId | None]:
-    owner = EntityId("classes", compiled.class_of(source))
-    held: set[EntityId | None] = {None, source, owner}
-    return held | {
-        EntityId("abilities", name)
-        for name, grants in compiled.grants.items()
-        if any(g in held for g, _ in grants)
-    }
-
-
-def cycle_problems(compiled: CompiledRules) -> list[str]:
-    """The cycles that a character meets with one class or entity alone.
-
-    Two classes may each read the other's way round, so a circle through several is an error only for a build
-    that holds them all.
-    """
-    edges = graph(compiled)
-    if not _cycle(edges):
-        return []
-    sources = dict.fromkeys(edge.source for found in edges.values() for edge in found if edge.site)
-    for source in (None, *sources):
-        held = _held_with(compiled, source)
-        replaced = {
-            compiled.stat_rules[s].base.path
-            for s, bases in compiled.bases.items()
-            if not held.isdisjoint(bases)
-        }
-        live = {
-            key: [e for e in found if e.source in held and not (e.site and e.site.path in replaced)]
-            for key, found in edges.items()
-        }
-        if loop := _cycle(live):
-            steps = pairwise(loop)
-            sites = [e.site for key, following in steps for e in live[key] if e.reads == following and e.site]
-            edited = [site for site in sites if compiled.document.is_edited(site.path)]
-            return [compiled.document.located((edited or sites)[0].path, circle_message(loop))]
-    return []

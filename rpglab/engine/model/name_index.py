@@ -10,8 +10,11 @@ from rpglab.text import fold, joined, loose
 
 
 class NameIndex:
+    """The ids of one kind of thing. People type ids, display names and beginnings, in any letter case."""
+
     def __init__(self, noun: str, ids: Iterable[str], display: Callable[[str], str]) -> None:
-        self.noun, self.display = noun, display
+        self.noun = noun
+        self.display = display
         self.by_fold = {fold(identifier): identifier for identifier in ids}
 
     @cached_property
@@ -25,27 +28,36 @@ class NameIndex:
         return ways
 
     def matches(self, typed: str, *, prefix: bool = False) -> list[str]:
+        """The ids that a name may mean. With `prefix`, the beginning of a name will do where no whole one fits."""
         if exact := self.by_fold.get(fold(typed)):
             return [exact]
         key = loose(typed)
-        if found := next((way[key] for way in self._spellings if key in way), None):
-            return found
-        starting = (ids for way in self._spellings for name, ids in way.items() if name.startswith(key))
-        return list(dict.fromkeys(i for ids in starting for i in ids)) if prefix and key else []
+        for way in self._spellings:
+            if key in way:
+                return way[key]
+        if not (prefix and key):
+            return []
+        starting = [ids for way in self._spellings for name, ids in way.items() if name.startswith(key)]
+        return list(dict.fromkeys(identifier for ids in starting for identifier in ids))
 
     def get(self, typed: str) -> str | None:
+        """The one id that a name means, or None."""
         found = self.matches(typed)
         return found[0] if len(found) == 1 else None
 
     def complaint(self, typed: str, *, prefix: bool = False) -> str:
+        """Why a name means no one entry, and what to write instead."""
         if found := self.matches(typed, prefix=prefix):
-            return f"`{typed}` could be {joined((f'`{i}`' for i in found), 'or')}. Write one of them in full."
+            options = joined((f"`{identifier}`" for identifier in found), "or")
+            return f"`{typed}` could be {options}. Write one of them in full."
         fix = suggest(typed, self.by_fold.values()) or " This ruleset has none."
         return f"There is no {self.noun} `{typed[:80]}`.{fix}"
 
     def find(self, typed: str, *, prefix: bool = False) -> str:
+        """As `get`, with an error in place of None."""
         if not isinstance(typed, str):
             raise BuildError(f"Name the {self.noun} as text, not as {typed!r}.")
-        if len(found := self.matches(typed, prefix=prefix)) != 1:
+        found = self.matches(typed, prefix=prefix)
+        if len(found) != 1:
             raise BuildError(self.complaint(typed, prefix=prefix))
         return found[0]

@@ -7,20 +7,30 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rpglab.engine.model.records import NO_CLASS, BoundFormula, CompiledModifier, EntityId
+from rpglab.engine.model.keys import NO_CLASS, EntityId
+from rpglab.engine.model.records import BoundFormula, CompiledModifier
 from rpglab.schema.models.entities import Bonus, Gear
 
 
 class Holding(NamedTuple):
+    """Something that a character has besides its classes and what they grant."""
+
     source: EntityId
     times: int = 1
     from_level: int = 0
     # The class through which an ability was picked.
     through: str = NO_CLASS
 
+    @property
+    def is_pick(self) -> bool:
+        """An ability that a character has of its own counts from level 0, and a picked one from its pick's level."""
+        return self.source.section == "abilities" and self.from_level > 0
+
 
 @dataclass(frozen=True)
 class ResolvedBuild:
+    """One character, in the ids and formulas that the evaluator works with. It may break the rules."""
+
     name: str = ""
     is_named: bool = False
     level: int = 1
@@ -29,19 +39,24 @@ class ResolvedBuild:
     # By class: the subclass that it has or will have, and the one that the build asked for.
     subclasses: Mapping[str, str] = field(default_factory=dict)
     named_subclasses: Mapping[str, str] = field(default_factory=dict)
+    # Its own bases, which come before any that the ruleset gives.
     stats: Mapping[str, BoundFormula] = field(default_factory=dict)
+    # Its own modifiers, each after the stat that it changes.
     modifiers: tuple[tuple[str, CompiledModifier], ...] = ()
     bonuses: tuple[Bonus, ...] = ()
     improve: tuple[str, ...] = ()
     # People, estate, cards, conditions, equipped items and the abilities that nothing else grants.
     holdings: tuple[Holding, ...] = ()
     gear: tuple[Gear, ...] = ()
+    # Whether the gear is what its classes and cards bring, and not a list of its own.
+    has_starting_gear: bool = True
     # Each chosen skill, with the level from which it counts.
     skills: tuple[tuple[str, int], ...] = ()
-    # The cards bought at creation.
+    # The cards bought at creation, what they cost, and the budget with its id if it has one.
     cards: tuple[str, ...] = ()
     points: float = 0
     budget: float | None = None
+    budget_id: str = ""
     seed: int = 0
     experience: float | None = None
     # By pool.
@@ -58,3 +73,7 @@ class ResolvedBuild:
 
     def held(self, section: str) -> list[str]:
         return [holding.source.id for holding in self.holdings if holding.source.section == section]
+
+    def conditions(self) -> dict[str, int]:
+        """How many it has of each condition."""
+        return {each.source.id: each.times for each in self.holdings if each.source.section == "conditions"}

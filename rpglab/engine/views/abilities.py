@@ -2,63 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from rpglab.engine.evaluation.evaluator import Evaluator
-from rpglab.engine.evaluation.results import numbers
+from rpglab.engine.evaluation.results import numbers, numbers_of
 from rpglab.engine.model.compiled_rules import CompiledRules
-from rpglab.engine.model.records import EntityId
+from rpglab.engine.model.keys import EntityId, Quantity
 from rpglab.engine.model.resolved_build import ResolvedBuild
 from rpglab.engine.views.explanation import value_text
 
 
 class Gain(NamedTuple):
+    """A subclass or an ability, with the character level at which it came."""
+
     level: int
     what: EntityId
     # The class, people, card or item that gave it; None for the character's own.
     giver: EntityId | None
 
 
-def gains(compiled: CompiledRules, resolved: ResolvedBuild, evaluator: Evaluator) -> list[Gain]:
-    """Subclasses and abilities by level, given a frame of the plan's levels up to its last."""
-    levels = np.full(evaluator.rows.size, evaluator.rows.level)
-    found: list[Gain] = []
-    givers = [h.source for h in resolved.holdings if h.source.section != "abilities"]
-    for name in resolved.classes():
-        givers.append(EntityId("classes", name))
-        if (subclass := resolved.subclasses.get(name)) and (
-            at := resolved.level_of(name, compiled.class_entry(subclass).at_level)
-        ):
-            found.append(Gain(at, EntityId("classes", subclass), givers[-1]))
-            givers.append(EntityId("classes", subclass))
-    for giver in givers:
-        first = compiled.class_entry(giver.id).at_level if giver.section == "classes" else 0
-        for name, class_level in compiled.granted_by.get(giver, ()):
-            if at := resolved.level_of(compiled.root(giver.id), max(class_level, first)) if first else 1:
-                found.append(Gain(at, EntityId("abilities", name), giver))
-    for holding in resolved.holdings:
-        if holding.source.section == "abilities":
-            through = EntityId("classes", holding.through) if holding.through else None
-            found.append(Gain(max(holding.from_level, 1), holding.source, through))
-
-    def when_really(gain: Gain) -> Gain | None:
-        """A gate may hold an ability back, for a while or for good."""
-        name = gain.what.id
-        if gain.what.section == "abilities" and (
-            name in compiled.forbidders or ("requires",) in compiled.formulas[gain.what]
-        ):
-            held = numbers(evaluator, partial(Evaluator.get, key=("learned", name)), name) > 0
-            since = levels[held & (levels >= gain.level)]
-            return gain._replace(level=int(since[0])) if len(since) else None
-        return gain._replace(level=max(gain.level, int(levels[0])))
-
-    return sorted(filter(None, map(when_really, found)), key=lambda gain: gain.level)
-
-
 class HeldAbility(NamedTuple):
+    """A row of `Build.abilities`."""
+
     ability: str
     name: str
     source: str
@@ -70,35 +39,80 @@ class HeldAbility(NamedTuple):
     description: str
 
 
-def held_abilities(compiled: CompiledRules, evaluator: Evaluator, gained: list[Gain]) -> list[HeldAbility]:
-    """What the frame's one row has of all that was gained."""
+def _promised_gains(compiled: CompiledRules, resolved: ResolvedBuild) -> Iterator[Gain]:
+    """What the build's classes and holdings give it, before any gate has had its say."""
+    classes = compiled.classes
+    givers = [holding.source for holding in resolved.holdings if holding.source.section != "abilities"]
+    for name in resolved.classes():
+        givers.append(EntityId("classes", name))
+        subclass = resolved.subclasses.get(name)
+        level = resolved.level_of(name, classes.begins_at(subclass)) if subclass else None
+        if subclass and level:
+            yield Gain(level, EntityId("classes", subclass), EntityId("classes", name))
+            givers.append(EntityId("classes", subclass))
+    for giver in givers:
+        for grant in compiled.entity(giver).grants:
+            level = 1
+            if giver.section == "classes":
+                level = resolved.level_of(
+                    classes.root(giver.id), max(grant.level, classes.begins_at(giver.id))
+                )
+            if level:
+                yield Gain(level, EntityId("abilities", grant.ability), giver)
+    for holding in resolved.holdings:
+        if holding.source.section == "abilities":
+            through = EntityId("classes", holding.through) if holding.through else None
+            yield Gain(max(holding.from_level, 1), holding.source, through)
+
+
+def gains(evaluator: Evaluator) -> list[Gain]:
+    """Subclasses and abilities by level, given an evaluator of one build at each of its levels."""
+    compiled = evaluator.compiled
+    levels = np.full(evaluator.rows.size, evaluator.rows.level)
+    found = []
+    for gain in _promised_gains(compiled, evaluator.rows.build):
+        ability = compiled.abilities[gain.what.id] if gain.what.section == "abilities" else None
+        if ability and (ability.forbidden_by or ability.requires):
+            # These may hold an ability back, for a while or for good.
+            is_held = numbers_of(evaluator, Quantity("learned", gain.what.id)) > 0
+            since = levels[is_held & (levels >= gain.level)]
+            if len(since):
+                found.append(gain._replace(level=int(since[0])))
+        else:
+            found.append(gain._replace(level=max(gain.level, int(levels[0]))))
+    return sorted(found, key=lambda gain: gain.level)
+
+
+def _cost_text(evaluator: Evaluator, ability: str) -> str:
+    names = evaluator.compiled.names
+    parts = []
+    for pool, formula in evaluator.compiled.abilities[ability].cost.items():
+        amount = evaluator.result(partial(Evaluator.evaluate, formula=formula), ability)
+        parts.append(f"{value_text(amount)} {names.of('stats', names.index['stats'].get(pool) or pool)}")
+    return ", ".join(parts)
+
+
+def held_abilities(evaluator: Evaluator, gained: list[Gain]) -> list[HeldAbility]:
+    """What the evaluator's only row has of all that was gained."""
+    names = evaluator.compiled.names
     found: dict[str, HeldAbility] = {}
     for gain in gained:
-        source, name = gain.what, gain.what.id
-        if source.section != "abilities" or name in found:
+        name = gain.what.id
+        if gain.what.section != "abilities" or name in found:
             continue
-        if not (ranks := numbers(evaluator, partial(Evaluator.holds, source=source), name)):
+        ranks = numbers(evaluator, partial(Evaluator.holds, source=gain.what), name)
+        if not ranks:
             continue
-        entry, sites = compiled.rules.abilities.get(name), compiled.formulas[source]
-        costs = [
-            (compiled.name("stats", compiled.index["stats"].get(str(field[1])) or str(field[1])), site)
-            for field, site in sites.items()
-            if field[0] == "cost"
-        ]
+        ability = evaluator.compiled.abilities[name]
         found[name] = HeldAbility(
-            name,
-            compiled.name(*source),
-            compiled.name(*gain.giver) if gain.giver else "",
-            gain.level,
-            int(ranks),
-            float(numbers(evaluator, partial(Evaluator.get, key=("uses", name)), name))
-            if ("uses",) in sites
-            else None,
-            compiled.translated(entry.recharge) if entry else "",
-            ", ".join(
-                f"{value_text(evaluator.result(partial(Evaluator.evaluate, site=s), name))} {pool}"
-                for pool, s in costs
-            ),
-            compiled.translated(entry.description) if entry else "",
+            ability=name,
+            name=names.of(*gain.what),
+            source=names.of(*gain.giver) if gain.giver else "",
+            level=gain.level,
+            ranks=int(ranks),
+            uses=float(numbers_of(evaluator, Quantity("uses", name))) if ability.uses else None,
+            recharge=names.translated(ability.entry.recharge),
+            cost=_cost_text(evaluator, name),
+            description=names.translated(ability.entry.description),
         )
     return list(found.values())

@@ -1,44 +1,36 @@
-"""Where a number comes from: a tracing frame's record, as a plain tree."""
+"""Where a number comes from: a tracing evaluator's record, as a plain tree."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import pandas as pd
 
-from rpglab.engine.evaluation.evaluator import Evaluator, View
-from rpglab.engine.evaluation.results import Query, Reported, one
-from rpglab.engine.evaluation.rows import Rows
-from rpglab.engine.evaluation.trace import Part, Read
+from rpglab.engine.evaluation.evaluator import Evaluator
+from rpglab.engine.evaluation.memory import Memory, Part, Read
+from rpglab.engine.evaluation.results import Query, Reported, one_value
 from rpglab.engine.model.compiled_rules import CompiledRules
-from rpglab.engine.model.records import CHARACTER, NO_CLASS, BoundFormula, Key
-from rpglab.engine.model.resolved_build import ResolvedBuild
+from rpglab.engine.model.keys import CHARACTER, NO_CLASS, Quantity
+from rpglab.engine.model.records import BoundFormula
 from rpglab.errors import Error
 from rpglab.formula.rolls import mean_of
 from rpglab.formula.show import shown
-from rpglab.formula.tree import Name, Number, Op
-from rpglab.formula.values import Column, item
+from rpglab.formula.tree import ZERO, Name, Number, Op
+from rpglab.formula.values import Coded, Column, item
 from rpglab.markup import rendered
 from rpglab.text import number_text
 
 _DEEPEST = 30
-_ROLES = {
-    "base": "base",
-    "add": "add",
-    "percent": "percent",
-    "set": "set to",
-    "when": "if",
-    "times": "times",
-    "min": "at least",
-    "max": "at most",
-    "drawn": "drawn from the seed",
-}
+# The words for the roles of an evaluator's parts, where they are not the roles themselves.
+_ROLES = {"set": "set to", "when": "if", "min": "at least", "max": "at most", "drawn": "drawn from the seed"}
+_COMBINING = {"max": "the highest class's", "first": "the earliest class's", "sum": "the sum over classes"}
 
 
 @dataclass(frozen=True)
 class ExplanationStep:
+    """One line of an explanation, with the lines that it rests on."""
+
     label: str
     value: str
     formula: str = ""
@@ -54,23 +46,43 @@ class ExplanationStep:
 
 
 class Explanation:
-    """Where a number comes from. It shows as a tree, in a notebook and in a terminal."""
+    """Where a number comes from. `Build.explain` makes one, and it shows as a tree in a notebook or a terminal.
+
+    Attributes:
+        value: The number that is explained, as `Build.value` gives it.
+
+    Example:
+        >>> import rpglab
+        >>> rules = rpglab.load({"stats": {"con": 3, "hp": "10 + 2 * con"}})
+        >>> rules.build().explain("hp")
+        Hp of Level 1, no class, at level 1
+        hp = 16  ←  10 + 2 * con
+          con = 3  [default]
+    """
 
     def __init__(self, value: Reported, title: str, root: ExplanationStep) -> None:
-        self.value, self._title, self._root = value, title, root
+        self.value = value
+        self._title = title
+        self._root = root
 
     def to_frame(self) -> pd.DataFrame:
-        """A row for each step, in reading order."""
-        rows = [(depth, s.label, s.value, s.formula, s.source, s.place) for depth, s in self._root.walk()]
+        """The tree as a table.
+
+        Returns:
+            A row for each step, in reading order: its `depth` in the tree, its name as `step`, its `value` as text,
+            its `formula`, the `source` whose rule it is, and the `place` where that is written.
+        """
+        rows = [
+            (depth, step.label, step.value, step.formula, step.source, step.place)
+            for depth, step in self._root.walk()
+        ]
         return pd.DataFrame(rows, columns=["depth", "step", "value", "formula", "source", "place"])
 
     def __repr__(self) -> str:
         lines = [self._title]
         for depth, step in self._root.walk():
-            formula, source = (
-                f"  ←  {step.formula}" * bool(step.formula),
-                f"  [{step.source}]" * bool(step.source),
-            )
+            formula = f"  ←  {step.formula}" if step.formula else ""
+            source = f"  [{step.source}]" if step.source else ""
             lines.append(f"{'  ' * depth}{step.label} = {step.value}{formula}{source}")
         return "\n".join(lines)
 
@@ -79,7 +91,7 @@ class Explanation:
 
 
 def value_text(column: Column) -> str:
-    """A number; or a roll with its mean."""
+    """The only row's number; or its roll, with the mean."""
     node = item(column)
     if not isinstance(node, Op) or node.free:
         return shown(node)
@@ -90,79 +102,88 @@ def value_text(column: Column) -> str:
 
 
 class _Telling:
+    """Turns traced parts into steps. It remembers what it has told, so that each quantity is unfolded once."""
+
     def __init__(self, compiled: CompiledRules) -> None:
         self.compiled = compiled
-        self.told: set[tuple[View, Key]] = set()
+        self.told: set[tuple[Memory, Quantity]] = set()
 
-    def origin(self, site: BoundFormula) -> tuple[str, str]:
-        source, path = site.source, site.path
+    def origin(self, formula: BoundFormula) -> tuple[str, str]:
+        """Whose rule a formula is, and where it is written."""
+        source, path = formula.source, formula.path
         if source == CHARACTER or path[:1] == ("build",):
             return "the build's own", ""
         place = self.compiled.document.located(path, "").removesuffix(": ")
         if source:
-            return self.compiled.name(source.section, source.id.partition(":")[0]), place
-        return "default" if path[-1:] == ("default",) or path[:2] == ("class_rules", "values") else "", place
+            return self.compiled.names.of(source.section, source.id.partition(":")[0]), place
+        is_default = path[-1:] == ("default",) or path[:2] == ("class_rules", "values")
+        return "default" if is_default else "", place
 
-    def reads(self, reads: Sequence[Read], depth: int) -> tuple[ExplanationStep, ...]:
+    def tell_reads(self, reads: Sequence[Read], depth: int) -> tuple[ExplanationStep, ...]:
         once = {
-            (read.evaluator.view, read.key): read for read in reads if read.key[0] not in ("true", "false")
+            (read.memory, read.quantity): read
+            for read in reads
+            if read.quantity.kind not in ("true", "false")
         }
-        return tuple(self.quantity(read, depth) for read in once.values())
+        return tuple(self.tell_read(read, depth) for read in once.values())
 
-    def part(self, part: Part, depth: int, label: str = "") -> ExplanationStep:
-        label, value = label or _ROLES.get(part.role, part.role) or "value", value_text(part.value)
-        if part.site is None:
-            return self.quantity(part.reads[0], depth) if part.reads else ExplanationStep(label, value)
-        formula = part.site.formula
+    def tell_part(self, part: Part, depth: int, label: str = "", owner: str = "") -> ExplanationStep:
+        """`owner` is a name that the label has already, and that need not be repeated as the source."""
+        label = label or _ROLES.get(part.role, part.role) or "value"
+        value = value_text(part.value)
+        if part.formula is None:
+            return self.tell_read(part.reads[0], depth) if part.reads else ExplanationStep(label, value)
         if part.role == "when":
-            value = "no" if item(part.value) == Number(0.0) else "yes"
-        text = "" if isinstance(formula.tree, Number) else " ".join(formula.text.split())
-        source, place = self.origin(part.site)
-        source = "" if label.startswith(f"{source}:") else source
-        return ExplanationStep(label, value, text, source, place, self.reads(part.reads, depth + 1))
+            value = "no" if item(part.value) == ZERO else "yes"
+        text = "" if isinstance(part.formula.tree, Number) else " ".join(part.formula.text.split())
+        source, place = self.origin(part.formula)
+        steps = self.tell_reads(part.reads, depth + 1)
+        return ExplanationStep(label, value, text, "" if source == owner else source, place, steps)
 
-    def quantity(self, read: Read, depth: int) -> ExplanationStep:
-        evaluator, key = read.evaluator, read.key
-        label, value = read.name, value_text(evaluator.known[key])
-        if key[0] == "own" and depth and key[1] != NO_CLASS:
-            label = f"{self.compiled.name('classes', key[1])}: {key[2]}"
-        if not (parts := evaluator.parts[key]):
-            return ExplanationStep(label, value, source="knob" if key[0] == "knob" else "")
-        if (evaluator.view, key) in self.told or depth > _DEEPEST:
-            return ExplanationStep(
-                label, value, source="as above" if depth <= _DEEPEST else "explain this on its own"
-            )
-        self.told.add((evaluator.view, key))
-        if len(parts) == 1 and parts[0].site and parts[0].role in ("", "base"):
-            return self.part(parts[0], depth, label)
-        if key[0] == "suffix":
-            return self.part(parts[1]._replace(reads=parts[0].reads + parts[1].reads), depth, label)
-        how = {"max": "the highest class's", "first": "the earliest class's", "sum": "the sum over classes"}
-        formula = how[parts[0].role] if key[0] == "class" else ""
+    def tell_read(self, read: Read, depth: int) -> ExplanationStep:
+        label, memory, quantity = read
+        value = value_text(memory.columns[quantity])
+        parts = memory.parts[quantity]
+        owner = ""
+        if quantity.kind == "own" and depth and quantity.owner != NO_CLASS:
+            owner = self.compiled.names.of("classes", quantity.owner)
+            label = f"{owner}: {quantity.name}"
+        if not parts:
+            return ExplanationStep(label, value, source="knob" if quantity.kind == "knob" else "")
+        if depth > _DEEPEST:
+            return ExplanationStep(label, value, source="explain this on its own")
+        if (memory, quantity) in self.told:
+            return ExplanationStep(label, value, source="as above")
+        self.told.add((memory, quantity))
+        if len(parts) == 1 and parts[0].formula and parts[0].role in ("", "base"):
+            return self.tell_part(parts[0], depth, label, owner)
+        if quantity.kind == "suffix":
+            stat, suffix = parts
+            return self.tell_part(suffix._replace(reads=stat.reads + suffix.reads), depth, label)
+        formula = _COMBINING[parts[0].role] if quantity.kind == "class" else ""
         return ExplanationStep(
-            label, value, formula, steps=tuple(self.part(part, depth + 1) for part in parts)
+            label, value, formula, steps=tuple(self.tell_part(part, depth + 1) for part in parts)
         )
 
 
-def explained(compiled: CompiledRules, resolved: ResolvedBuild, level: int, wanted: Query) -> Explanation:
-    evaluator = Evaluator(compiled, Rows.along([(resolved, [level])]), tracing=True)
-    value, telling = one(evaluator, wanted), _Telling(compiled)
-    parts = evaluator.traced(wanted.work, wanted.name)[1]
-    if not parts:
-        evaluator.result(partial(Evaluator.get, key=("stat", wanted.name)), wanted.name)
-        root = telling.quantity(Read(wanted.name, evaluator, ("stat", wanted.name)), 0)
-    elif parts[0].site and isinstance(parts[0].site.formula.tree, Name) and parts[0].reads:
-        root = telling.quantity(parts[0].reads[0], 0)
-    else:
-        root = ExplanationStep(
-            wanted.name, value_text(parts[0].value), steps=telling.reads(parts[0].reads, 1)
-        )
-    if (
-        compiled.settings.round
-        and not isinstance(value, str)
-        and "mean" not in root.value
-        and number_text(value) != root.value
-    ):
-        root = ExplanationStep(root.label, number_text(value), "rounded", steps=(root,))
-    at_level = f", at level {level}" if compiled.settings.max_level > 1 else ""
-    return Explanation(value, f"{wanted.label} of {resolved.name}{at_level}", root)
+def _root_step(evaluator: Evaluator, wanted: Query) -> ExplanationStep:
+    telling = _Telling(evaluator.compiled)
+    if wanted.formula is None:
+        return telling.tell_read(evaluator.read_of(wanted.name, Quantity("stat", wanted.name)), 0)
+    whole = evaluator.traced(wanted.work, wanted.name)[0]
+    if isinstance(wanted.formula.tree, Name) and whole.reads:
+        return telling.tell_read(whole.reads[0], 0)
+    return ExplanationStep(wanted.name, value_text(whole.value), steps=telling.tell_reads(whole.reads, 1))
+
+
+def explain(evaluator: Evaluator, wanted: Query) -> Explanation:
+    """The explanation, from a tracing evaluator of one row."""
+    compiled = evaluator.compiled
+    value = one_value(evaluator, wanted)
+    root = _root_step(evaluator, wanted)
+    column = evaluator.result(wanted.work, wanted.name)
+    is_a_number = not isinstance(column, Coded) or isinstance(item(column), Number)
+    if compiled.settings.round and is_a_number and number_text(float(value)) != root.value:
+        root = ExplanationStep(root.label, number_text(float(value)), "rounded", steps=(root,))
+    at_level = f", at level {evaluator.rows.level:.0f}" if compiled.settings.max_level > 1 else ""
+    return Explanation(value, f"{wanted.label} of {evaluator.rows.build.name}{at_level}", root)

@@ -63,10 +63,10 @@ def _filled(source: ImportedTable, column: ImportedColumn, rows: list[int]) -> l
 def _features(into: Import, name: str, granted: dict[int, list[str]]) -> list[dict[str, Any]]:
     """Those of the table, and any others that the class has already."""
     listed = {ability for abilities in granted.values() for ability in abilities}
-    earlier = into.compiled.rules.classes.get(name)
+    earlier = into.compiled.spec.classes.get(name)
     for feature in earlier.features if earlier else ():
         granted[feature.level] += [
-            a for a in feature.abilities if into.compiled.index["abilities"].get(a) not in listed
+            a for a in feature.abilities if into.compiled.names.index["abilities"].get(a) not in listed
         ]
     return [{"level": level, "abilities": granted[level]} for level in sorted(granted) if granted[level]]
 

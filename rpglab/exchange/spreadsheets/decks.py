@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from rpglab.engine.model.records import ALL_ACTIONS, CHOSEN
+from rpglab.engine import ALL_ACTIONS, CHOSEN
 from rpglab.errors import RulesetError, suggest
 from rpglab.exchange.spreadsheets.headings import as_formula_name, as_id, parts
 from rpglab.exchange.spreadsheets.imported_table import CellValue, ImportedColumn, ImportedTable
@@ -32,7 +32,7 @@ def _number(source: ImportedTable, row: int, heading: str, cell: str | None) -> 
 
 
 def _stat(source: ImportedTable, row: int, heading: str, typed: str) -> str:
-    index = source.into.compiled.index["stats"]
+    index = source.into.compiled.names.index["stats"]
     if as_id(typed) in (ALL_ACTIONS, CHOSEN):
         return as_id(typed)
     if source.into.is_new:
@@ -43,7 +43,7 @@ def _stat(source: ImportedTable, row: int, heading: str, typed: str) -> str:
 
 
 def _card(source: ImportedTable, row: int, typed: str, new: list[str]) -> str:
-    known = source.into.compiled.index["traits"]
+    known = source.into.compiled.names.index["traits"]
     if (name := known.get(typed) or as_id(typed)) not in new and not known.get(typed):
         fix = suggest(typed, filter(None, [*new, *known.by_fold.values()]))
         source.refuse(row, "excludes", f"There is no card `{typed}`.{fix}")

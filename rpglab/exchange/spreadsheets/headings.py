@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from rpglab.engine.model.references import RESERVED
+from rpglab.engine import RESERVED
 from rpglab.formula.notation import spelt
 from rpglab.text import fold, loose, titled
 

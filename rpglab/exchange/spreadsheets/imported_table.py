@@ -8,9 +8,7 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any, TypeAlias
 
-from rpglab.engine.model.compiled_rules import CompiledRules
-from rpglab.engine.model.references import RESERVED
-from rpglab.engine.model.tables import cell_node
+from rpglab.engine import RESERVED, CompiledRules, cell_node
 from rpglab.errors import Error, RulesetError
 from rpglab.exchange.spreadsheets.headings import as_formula_name, as_id, meaning, named
 from rpglab.formula.notation import plain_signs
@@ -51,7 +49,7 @@ class Import:
 
     def entry(self, section: str, name: str, place: str) -> str:
         """The id of the entry that a cell names. It is made if the ruleset has none."""
-        if found := self.compiled.index[section].get(name):
+        if found := self.compiled.names.index[section].get(name):
             return found
         if not (identifier := as_id(name)):
             self.problems.append(f"{place}: `{name}` cannot be a name. Use a letter or a digit in it.")
@@ -190,7 +188,7 @@ class ImportedTable:
         name = (
             column.id
             if column.id in compiled.class_values
-            else compiled.index["stats"].get(heading) or column.id
+            else compiled.names.index["stats"].get(heading) or column.id
         )
         name = f"col_{name}" if name in compiled.knobs else name
         column = replace(
@@ -216,9 +214,10 @@ class ImportedTable:
 
 
 def _formulas(compiled: CompiledRules, name: str) -> Iterator[str | None]:
-    yield from (site.formula.text for site in compiled.class_values.get(fold(name), {}).values())
+    if fold(name) in compiled.class_values:
+        yield from (formula.text for formula in compiled.class_values[fold(name)].formulas.values())
     if name in compiled.stats:
-        yield from (compiled.stats[name].formula, compiled.stats[name].default)
+        yield from (compiled.stats[name].entry.formula, compiled.stats[name].entry.default)
 
 
 def _unit(cells: list[str | None]) -> str:

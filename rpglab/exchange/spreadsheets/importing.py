@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from rpglab.arguments import as_list
-from rpglab.engine.ruleset import Ruleset, load
+from rpglab.engine import Ruleset, compiled_of, load
 from rpglab.errors import RulesetError, RulesetWarning, listed, suggest
 from rpglab.exchange.spreadsheets.classes import class_list, class_table
 from rpglab.exchange.spreadsheets.decks import deck
@@ -100,7 +100,7 @@ def _kind(grid: Grid, title: str) -> str:
 def _name(kind: str, title: str, path: Path, into: Import, *, several: bool, several_files: bool) -> str:
     if kind == "enemies" and not several:
         # Imported again, alone or not, a file must replace its table and not leave a stale twin.
-        tables = into.compiled.rules.tables
+        tables = into.compiled.spec.tables
         is_own = as_formula_name(path.stem) in tables or (several_files and "enemies" not in tables)
         return path.stem if is_own else "enemies"
     is_named = title and loose(title).rstrip("0123456789") not in _UNNAMED_SHEETS
@@ -110,18 +110,22 @@ def _name(kind: str, title: str, path: Path, into: Import, *, several: bool, sev
 def _set_levels(into: Import) -> None:
     compiled, cut = into.compiled, dict[tuple[int, str], list[str]]()
     top = compiled.settings.max_level
-    is_unset = not compiled.classes and compiled.document.get("settings.max_level") is None
+    is_unset = not compiled.classes.roots and compiled.document.get("settings.max_level") is None
     if (into.is_new and (into.top_level or not into.has_open_levels)) or (is_unset and into.last_levels):
         into.changes["settings", "max_level"] = top = into.top_level or 1
-    elif into.top_level > top and set(compiled.classes) <= set(into.last_levels):
+    elif into.top_level > top and set(compiled.classes.roots) <= set(into.last_levels):
         # With other classes about, more levels would take them where their rules were never meant to go.
         into.warnings.append(
             f"`settings.max_level` is raised from {top} to {into.top_level}, to fit the tables."
         )
         into.changes["settings", "max_level"] = top = into.top_level
     for name, last in into.last_levels.items():
-        entry = into.compiled.rules.classes.get(name)
-        cap = compiled.top_level(name) if entry and (compiled.cap(name) or entry.max_level) else top
+        entry = into.compiled.spec.classes.get(name)
+        cap = (
+            compiled.classes.top_level(name)
+            if entry and (compiled.classes.cap(name) or entry.max_level)
+            else top
+        )
         if last < cap and not (entry and entry.parent):
             into.changes["classes", name, "max_level"] = last
             if entry:
@@ -153,7 +157,7 @@ def _nested(changes: dict[KeyPath, Any]) -> dict[str, Any]:
 def _read(
     files: dict[Path, dict[str, Grid]], base: Ruleset, kind: str | None, name: str | None, *, is_new: bool
 ) -> Import:
-    found = Import(base._compiled, is_new, is_alone=is_new and sum(map(len, files.values())) == 1)
+    found = Import(compiled_of(base), is_new, is_alone=is_new and sum(map(len, files.values())) == 1)
     for path, grids in files.items():
         for title, grid in grids.items():
             found.problems += grid.problems

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
+from rpglab.engine.model.records import CompiledTable
 from rpglab.errors import Error, RulesetError, suggest
 from rpglab.formula import tree
 from rpglab.formula.evaluate import evaluate_alone
@@ -20,17 +20,8 @@ from rpglab.schema.readers.cells import is_dash
 from rpglab.text import fold, loose, number_text
 
 
-@dataclass(frozen=True)
-class CompiledTable:
-    """Each dict is by column, in the form of `text.loose`."""
-
-    key: str
-    names: dict[str, str]
-    cells: dict[str, tuple[Node, ...]]
-    lookups: dict[str, Lookup]
-
-
 def cell_node(value: Any) -> Node:
+    """A cell as a number, a roll or text. An empty one fails whatever reads it."""
     if value is None:
         return FAILED
     if isinstance(value, int | float) and abs(value) < 1e300:
@@ -39,7 +30,8 @@ def cell_node(value: Any) -> Node:
         raise ValueError(f"A cell holds a number, a roll or text, and this is {described(value)}.")
     if is_dash(value):
         return ZERO
-    if (number := read_number(value)) is not None:
+    number = read_number(value)
+    if number is not None:
         return Number(float(number))
     try:
         formula = parse(value)
@@ -63,12 +55,11 @@ def _typed_rows(
         return list(grid.header), ((f"{place}: ", row) for place, row in grid.rows)
     keys = (str(key) for row in table.rows if isinstance(row, Mapping) for key in row)
     columns = list(table.columns) or list({loose(key): key for key in keys}.values())
-    return columns, (
-        (document.located(("tables", name, "rows", i), ""), row) for i, row in enumerate(table.rows)
-    )
+    places = (document.located(("tables", name, "rows", number), "") for number in range(len(table.rows)))
+    return columns, zip(places, table.rows, strict=True)
 
 
-def _in_order(row: Any, columns: list[str]) -> list[Any]:
+def _cells_in_order(row: Any, columns: list[str]) -> list[Any]:
     if isinstance(row, Mapping):
         by_column = {loose(str(key)): value for key, value in row.items()}
         if len(by_column) < len(row):
@@ -89,36 +80,34 @@ def compile_tables(document: Document, problems: list[str]) -> dict[str, Compile
     tables = {}
     for name, table in document.rules().tables.items():
         try:
-            tables[fold(name)] = _compiled(document, name, table, problems)
+            tables[fold(name)] = _compile_table(document, name, table, problems)
         except Error as problem:
             problems.append(str(problem))
     return tables
 
 
-def _compiled(document: Document, name: str, table: Table, problems: list[str]) -> CompiledTable:
+def _compile_table(document: Document, name: str, table: Table, problems: list[str]) -> CompiledTable:
     def refusal(message: str) -> RulesetError:
         return RulesetError(document.located(("tables", name), message))
 
     earlier = len(problems)
     try:
         columns, typed_rows = _typed_rows(document, name, table, problems)
-        outside = {
-            word: cell_node(text)
-            for word in ("below", "above", "otherwise")
-            if (text := getattr(table, word)) is not None
-        }
+        given = {"below": table.below, "above": table.above, "otherwise": table.otherwise}
+        outside = {word: cell_node(text) for word, text in given.items() if text is not None}
     except (RulesetError, ValueError) as problem:
         raise refusal(str(problem)) from None
     names = {loose(column): column for column in columns}
     if len(columns) < 2 or len(names) < len(columns) or "" in names:
         raise refusal("A table needs a key column and a value column or more, each with a name of its own.")
-    if (key := loose(table.key or columns[0])) not in names:
+    key = loose(table.key or columns[0])
+    if key not in names:
         raise refusal(f"The key `{table.key}` is not a column.{suggest(table.key or '', columns)}")
 
     rows: dict[float | str, dict[str, Node]] = {}
     for place, typed in typed_rows:
         try:
-            row = dict(zip(names, map(cell_node, _in_order(typed, columns)), strict=True))
+            row = dict(zip(names, map(cell_node, _cells_in_order(typed, columns)), strict=True))
             rows[_key_of(row[key], rows, step=table.match == "step")] = row
         except ValueError as problem:
             problems.append(f"{place}{problem}")
@@ -142,9 +131,8 @@ def _compiled(document: Document, name: str, table: Table, problems: list[str]) 
         for column in names
         if column != key
     }
-    return CompiledTable(
-        key, names, {column: tuple(row[column] for row in rows.values()) for column in names}, lookups
-    )
+    cells = {column: tuple(row[column] for row in rows.values()) for column in names}
+    return CompiledTable(key, names, cells, lookups)
 
 
 def _key_of(cell: Node, earlier: Mapping[float | str, object], *, step: bool) -> float | str:

@@ -1,0 +1,157 @@
+"""The methods of `Build` that give a changed one, and the one that saves it."""
+
+from __future__ import annotations
+
+import os
+from abc import ABC, abstractmethod
+from numbers import Real
+from pathlib import Path
+from typing import Any, Self, Unpack
+
+from rpglab.engine.build_questions import BuildQuestions
+from rpglab.engine.build_state import BuildState
+from rpglab.engine.building import change_state
+from rpglab.engine.character.choices import ChangedChoices, showing_keywords
+from rpglab.engine.character.experience import level_for
+from rpglab.engine.character.gear import gear_after
+from rpglab.engine.character.levelling import after_levels, own_path, path_at
+from rpglab.engine.character.pools import find_pool, spent_after
+from rpglab.errors import BuildError
+from rpglab.schema.character_files import save_character
+
+
+def _amount(amount: Any, what: str) -> float:
+    if isinstance(amount, bool) or not isinstance(amount, Real) or not 0 <= float(amount) < 1e15:
+        raise BuildError(f"{what} must be a number from 0 up, and is {amount!r}.")
+    return float(amount)
+
+
+class BuildChanges(BuildQuestions, ABC):
+    """The half of `Build` that makes new builds. It needs the compiled rules alone, and so no `Ruleset`."""
+
+    @abstractmethod
+    def _with_state(self, state: BuildState) -> Self:
+        """Another build of the same ruleset."""
+
+    @showing_keywords(ChangedChoices)
+    def change(self, *, check: bool = True, **choices: Unpack[ChangedChoices]) -> Self:
+        """This build with other choices.
+
+        Args:
+            check: Whether to refuse a change that breaks a rule. Problems that it had before do not count.
+            **choices: `path`, and any keyword of `Ruleset.build`. `stats` and `conditions` merge with the old ones,
+                and None takes a choice back. A lower `level` drops the picks, skills and experience of later levels.
+
+        Returns:
+            A new build. This one stays as it is.
+
+        Raises:
+            Error: If a name is unknown, or the change breaks a rule.
+        """
+        changed = change_state(self._state, choices)
+        if check:
+            changed.refuse_any(changed.problems_new_since(self._state))
+        return self._with_state(changed)
+
+    def level_up(self, into: str | None = None, levels: int | None = None, *, check: bool = True) -> Self:
+        """This build with its next levels placed in a class.
+
+        Args:
+            into: A class or a subclass. By default, the class that was taken last.
+            levels: How many. By default one, but a first class takes all the levels that are waiting.
+            check: Whether to refuse levels that break a rule.
+
+        Returns:
+            A new build.
+
+        Raises:
+            Error: If a gate or a limit stands in the way. `next_classes` says beforehand which do.
+        """
+        path, level = after_levels(self._compiled, self._resolved, into, levels)
+        return self.change(path=path, level=level, check=check)
+
+    def gain(self, experience: float) -> Self:
+        """This build with more experience, and the levels that it brings.
+
+        Args:
+            experience: How much to add, from 0 up.
+
+        Returns:
+            A new build. A lone class takes the new levels; with several classes they wait for `level_up`.
+        """
+        total = self.experience + _amount(experience, "Experience")
+        level = level_for(self._compiled, self._resolved, total)
+        return self.change(path=path_at(self._compiled, self._resolved, level), level=level, experience=total)
+
+    def equip(self, item: str) -> Self:
+        """This build wearing an item.
+
+        Args:
+            item: One of the ruleset's items, whether the build carries it or not.
+
+        Returns:
+            A new build. If the item's slot was full, what filled it is carried instead.
+
+        Raises:
+            Error: If the build wears it already, or may not equip it.
+        """
+        return self.change(gear=gear_after(self._compiled, self._resolved, item, equipped=True))
+
+    def take_off(self, item: str) -> Self:
+        """This build without an item on.
+
+        Args:
+            item: An item that it wears.
+
+        Returns:
+            A new build, which carries the item.
+        """
+        return self.change(gear=gear_after(self._compiled, self._resolved, item, equipped=False))
+
+    def spend(self, pool: str, amount: float) -> Self:
+        """This build with less left of a pool.
+
+        Args:
+            pool: A stat with `pool: true`, or the one that binds health.
+            amount: How much to spend, from 0 up.
+
+        Returns:
+            A new build.
+
+        Raises:
+            Error: If less than that is left.
+        """
+        stat = find_pool(self._compiled, pool)
+        spent = spent_after(self._compiled, self._resolved, stat, _amount(amount, "An amount to spend"))
+        return self.change(spent={**self._resolved.spent, stat: spent})
+
+    def restore(self, pool: str | None = None, amount: float | None = None) -> Self:
+        """This build with pools refilled.
+
+        Args:
+            pool: The pool to refill. By default, every pool and health.
+            amount: How much to give back. By default, all that is spent.
+
+        Returns:
+            A new build. No pool goes above its maximum.
+        """
+        amount = None if amount is None else _amount(amount, "An amount to restore")
+        spent = dict(self._resolved.spent)
+        pools = list(spent) if pool is None else [find_pool(self._compiled, pool)]
+        for stat in pools:
+            spent[stat] = 0 if amount is None else spent.get(stat, 0) - amount
+        return self.change(spent={stat: rest for stat, rest in spent.items() if rest > 0})
+
+    def save(self, file: str | os.PathLike[str]) -> Path:
+        """Write the build's choices, for `Ruleset.load_build` to read.
+
+        Args:
+            file: A name that ends in .yaml, .yml or .json. A file of that name is replaced.
+
+        Returns:
+            The whole path of the file.
+        """
+        choices = self._state.character.model_copy(
+            update={"path": own_path(self._resolved), "level": self.level}
+        )
+        return save_character(choices, self._compiled.spec.name, file)

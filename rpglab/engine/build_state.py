@@ -1,0 +1,83 @@
+"""One build at each stage from typed choices to problems. The public `Build` is a thin cover over this."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from rpglab.engine.character.legality import mending_scores, problems_of
+from rpglab.engine.character.levelling import levels_of
+from rpglab.engine.character.picks import Picking
+from rpglab.engine.character.resolving import resolve_choices
+from rpglab.engine.character.skills import with_skills
+from rpglab.engine.evaluation.evaluator import Evaluator
+from rpglab.engine.evaluation.quantities import evaluator_for
+from rpglab.engine.evaluation.rows import Rows
+from rpglab.engine.model.compiled_rules import CompiledRules
+from rpglab.engine.model.problems import Problem
+from rpglab.engine.views.problem_text import problem_text, problem_texts
+from rpglab.errors import BuildError, listed
+from rpglab.schema.models.entities import Character
+from rpglab.schema.models.fields import read_number
+
+
+class BuildState:
+    """A character's choices under some rules, resolved. It may break the rules, and then has `problems`."""
+
+    def __init__(self, compiled: CompiledRules, character: Character, asked: Character | None = None) -> None:
+        self.compiled = compiled
+        self.character = character
+        # The choices before samples were filled in. A change starts from these, so that later levels get samples too.
+        self.asked = asked or character
+        # `misfits` is about the skills and picks that were chosen, and that the resolved build is without.
+        self._unpicked, self.misfits = with_skills(
+            compiled, resolve_choices(compiled, character), character.skills
+        )
+        self.resolved = self._unpicked
+        if character.picks:
+            self.resolved = self.picking.resolved
+            self.misfits += self.picking.refusals.values()
+
+    @cached_property
+    def picking(self) -> Picking:
+        return Picking(self.compiled, self._unpicked, self.character.picks)
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        return [*problems_of(self.compiled, self.resolved), *self.misfits]
+
+    def problem_texts(self) -> list[str]:
+        return problem_texts(self.compiled, self.problems)
+
+    def problems_new_since(self, earlier: BuildState) -> list[Problem]:
+        """The problems that a change has brought. One that reads as it did before is not new."""
+        known = earlier.problem_texts()
+        return [problem for problem in self.problems if problem_text(self.compiled, problem) not in known]
+
+    def refuse_any(self, problems: Sequence[Problem]) -> None:
+        """Raises if there are problems, and says which `stats=` would mend them if some would."""
+        if not problems:
+            return
+        fix = "To keep the build as it is, pass check=False."
+        if scores := mending_scores(self.compiled, self.resolved, problems):
+            typed = {stat: repr(text) if read_number(text) is None else text for stat, text in scores.items()}
+            entries = ", ".join(f'"{stat}": {text}' for stat, text in typed.items())
+            fix = f"To pass, build it with stats={{{entries}}}."
+        raise BuildError(f"{listed(problem_texts(self.compiled, problems))}\n{fix}")
+
+    def checked_level(self, level: int | None) -> int:
+        """A `level=` argument as one of the build's levels. None stands for its own."""
+        levels = levels_of(self.compiled, self.resolved)
+        if level is None:
+            return levels[-1]
+        if isinstance(level, bool) or level not in levels:
+            raise BuildError(
+                f"{self.resolved.name} has the levels {levels[0]} to {levels[-1]}, and no level {level!r}."
+            )
+        return int(level)
+
+    def evaluator(self, level: int | None = None, *, tracing: bool = False) -> Evaluator:
+        """An evaluator of one row: the build at its own level, or at an earlier one."""
+        return evaluator_for(
+            self.compiled, Rows.of(self.resolved, level=self.checked_level(level)), tracing=tracing
+        )
