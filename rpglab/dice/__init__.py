@@ -1,13 +1,12 @@
 """Exact odds of dice: distributions, pools and attack maths. No text is parsed here."""
 
 from rpglab.dice.attack import Strike, save_for, strike, turn, turn_mean
+from rpglab.dice.combining import mixture, sum_rolls
 from rpglab.dice.distribution import (
     Distribution,
     combine,
     constant,
     from_weights,
-    mixture,
-    summed,
     uniform,
     weights,
 )
@@ -39,7 +38,7 @@ __all__ = [
     "pool",
     "save_for",
     "strike",
-    "summed",
+    "sum_rolls",
     "turn",
     "turn_mean",
     "uniform",

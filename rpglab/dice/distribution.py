@@ -4,28 +4,24 @@ from __future__ import annotations
 
 import operator
 import random
-from bisect import bisect_left, bisect_right
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
-from itertools import accumulate
 from math import prod, sqrt
 from typing import TYPE_CHECKING, Any, NoReturn, overload
 
 from rpglab.dice import display, limits
-from rpglab.dice.numbers import GivenNumber, Outcome, exact, whole
+from rpglab.dice.numbers import GivenNumber, Outcome, as_count, exact
+from rpglab.dice.running import RunningWeights
 from rpglab.dice.table import (
     WeightTable,
-    added,
-    check_sum,
-    combined,
-    in_order,
-    mapped,
-    mixed,
-    repeated,
-    scaled,
+    add_tables,
+    combine_tables,
+    from_sorted,
+    map_table,
+    over_common_denominator,
+    repeat_table,
     tabulate,
+    whole_shares,
 )
 from rpglab.errors import DiceError
 
@@ -33,13 +29,37 @@ if TYPE_CHECKING:
     import pandas as pd
 
 NEVER = Fraction(0)
+"""The cut-off of a roll in which no die can explode past the depth limit."""
 
 
 class Distribution:
-    """The exact odds of a roll, from a mapping of outcomes to relative weights.
+    """The exact odds of a roll.
 
-    In arithmetic each side is rolled on its own: `d + d` is two rolls, and `2 * d` is one roll, doubled.
-    Two distributions are equal if their odds are, whatever their labels and cut-offs.
+    Most come from `rpglab.roll`. One shows as a chart in a notebook, and as bars of text in a terminal. It
+    never changes: every operation gives a new one. Chances and means are exact `Fraction`s. An outcome is an
+    `int` where it is whole, and a `Fraction` where not.
+
+    `+`, `-`, `*`, `/` and `//` work with numbers and with other rolls. Each side is rolled on its own, so
+    `d + d` is two rolls, and `2 * d` is one roll, doubled. Two distributions are equal if their odds are,
+    whatever their labels and cut-offs. They have no order: ask for a chance, as in `(a - b).at_least(1)`.
+
+    Args:
+        weights: Each outcome with its relative weight. The weights need not add up to 1. A float is read
+            as the decimal that it prints as, so 0.1 is one tenth.
+
+    Raises:
+        Error: If `weights` is not a mapping of finite numbers, a weight is below 0 or none is above 0, or
+            the roll is past a limit on size.
+
+    Example:
+        >>> import rpglab
+        >>> coin = rpglab.Distribution({1: 3, 2: 1})
+        >>> coin.probability(1)
+        Fraction(3, 4)
+        >>> (coin + coin).probability(3)
+        Fraction(3, 8)
+        >>> (2 * coin).probability(3)
+        Fraction(0, 1)
     """
 
     __slots__ = ("_cut_off", "_hash", "_label", "_mean", "_running", "_table")
@@ -50,114 +70,263 @@ class Distribution:
             raise DiceError("A Distribution is made from outcomes and their weights, as in `{1: 3, 2: 1}`.")
         limits.check_size(len(weights), 0)
         merged: dict[Outcome, int] = {}
-        for key, share in zip(weights, _shares(weights.values()), strict=True):
+        for key, share in zip(weights, whole_shares(weights.values()), strict=True):
             outcome = exact(key)
             merged[outcome] = merged.get(outcome, 0) + share
         self._fill(tabulate(merged), NEVER, None)
 
     def _fill(self, table: WeightTable, cut_off: Fraction, label: str | None) -> None:
-        self._table, self._cut_off, self._label = table, cut_off, label
+        self._table = table
+        self._cut_off = cut_off
+        self._label = label
+        # These three are worked out when first needed.
         self._hash: int | None = None
         self._mean: Fraction | None = None
-        self._running: list[int] | None = None
+        self._running: RunningWeights | None = None
 
     @property
     def label(self) -> str | None:
-        """The name shown in displays and plots."""
+        """The name shown in displays and plots: the text that was rolled, or what `named` gave.
+
+        It is None for a roll that has no name, such as the result of arithmetic.
+        """
         return self._label
 
     @property
     def cut_off(self) -> Fraction:
-        """The chance that a die would have exploded again, had the depth limit not stopped it."""
+        """The chance that a die would have exploded again, had the depth limit not stopped it.
+
+        It is 0 where nothing explodes. `explode_depth=` of `rpglab.roll` sets the limit.
+        """
         return self._cut_off
 
     def named(self, label: str | None) -> Distribution:
-        """The same odds under another label."""
+        """Give the same odds another label.
+
+        Args:
+            label: The name to show in displays and plots, or None for no name.
+
+        Returns:
+            A new Distribution. This one keeps its label.
+
+        Example:
+            >>> import rpglab
+            >>> rpglab.roll("2d6").named("Greatsword").label
+            'Greatsword'
+        """
         return from_table(self._table, self._cut_off, None if label is None else str(label))
 
     def mean(self) -> Fraction:
-        """The average outcome."""
+        """Work out the average outcome.
+
+        Returns:
+            The exact mean. `float(...)` turns it into a decimal.
+
+        Example:
+            >>> import rpglab
+            >>> rpglab.roll("1d6").mean()
+            Fraction(7, 2)
+        """
         if self._mean is None:
             self._mean = self._moment(1)
         return self._mean
 
     def variance(self) -> Fraction:
-        """The average squared distance from the mean."""
+        """Work out the average squared distance from the mean.
+
+        Returns:
+            The exact variance.
+
+        Example:
+            >>> import rpglab
+            >>> rpglab.roll("1d6").variance()
+            Fraction(35, 12)
+        """
         return self._moment(2) - self.mean() ** 2
 
     def _moment(self, power: int) -> Fraction:
-        values, scale = scaled(self._table.outcomes)
+        values, scale = over_common_denominator(self._table.outcomes)
         total = sum([x**power * weight for x, weight in zip(values, self._table.weights, strict=True)])
         return Fraction(total, self._table.total * scale**power)
 
     def deviation(self) -> float:
-        """The standard deviation."""
+        """Work out the standard deviation, which says how far a roll tends to fall from its mean.
+
+        Returns:
+            The square root of the variance, as a float.
+
+        Example:
+            >>> import rpglab
+            >>> rpglab.roll("4d2").deviation()
+            1.0
+        """
         return sqrt(self.variance())
 
     def quantile(self, q: GivenNumber) -> Outcome:
-        """The lowest outcome `x` for which `at_most(x)` reaches `q`."""
+        """Find the outcome that a given share of rolls does not exceed.
+
+        Args:
+            q: The share, from 0 to 1. The 90th percentile is 0.9.
+
+        Returns:
+            The lowest outcome `x` for which `at_most(x)` reaches `q`.
+
+        Raises:
+            Error: If `q` is not a number from 0 to 1.
+
+        Example:
+            >>> import rpglab
+            >>> rpglab.roll("1d20").quantile(0.9)
+            18
+        """
         share = exact(q)
         if not 0 <= share <= 1:
             raise DiceError(f"A quantile runs from 0 to 1, not {q}. For the 90th percentile, write 0.9.")
-        return self._table.outcomes[bisect_left(self._below(), share * self._table.total, 1) - 1]
+        return running_weights(self).quantile(share)
 
     def median(self) -> Outcome:
-        """The quantile at one half. It is always an outcome, so a d6 has the median 3."""
+        """Find the middle outcome.
+
+        Returns:
+            The quantile at one half. It is always an outcome, and never halfway between two.
+
+        Example:
+            >>> import rpglab
+            >>> rpglab.roll("1d6").median()
+            3
+        """
         return self.quantile(Fraction(1, 2))
 
     def min(self) -> Outcome:
-        """The lowest possible outcome."""
+        """Find the low end of the roll.
+
+        Returns:
+            The lowest possible outcome.
+
+        Example:
+            >>> import rpglab
+            >>> rpglab.roll("2d6+1").min()
+            3
+        """
         return self._table.outcomes[0]
 
     def max(self) -> Outcome:
-        """The highest possible outcome."""
+        """Find the high end of the roll.
+
+        Returns:
+            The highest possible outcome. For exploding dice it is the highest within the depth limit.
+
+        Example:
+            >>> import rpglab
+            >>> rpglab.roll("2d6+1").max()
+            13
+        """
         return self._table.outcomes[-1]
 
     def probability(self, x: GivenNumber) -> Fraction:
-        """The chance of exactly `x`."""
+        """Work out the chance of rolling exactly `x`.
+
+        Args:
+            x: Any finite number.
+
+        Returns:
+            The exact chance, which is 0 if `x` cannot come up.
+
+        Example:
+            >>> import rpglab
+            >>> rpglab.roll("2d6").probability(7)
+            Fraction(1, 6)
+        """
         value = exact(x)
-        return Fraction(self._weight_up_to(value) - self._weight_under(value), self._table.total)
+        running = running_weights(self)
+        return Fraction(running.up_to(value) - running.under(value), running.total)
 
     def at_least(self, x: GivenNumber) -> Fraction:
-        """The chance of `x` or more."""
-        return Fraction(self._table.total - self._weight_under(exact(x)), self._table.total)
+        """Work out the chance of rolling `x` or more.
+
+        Args:
+            x: Any finite number, such as a difficulty.
+
+        Returns:
+            The exact chance, from 0 to 1.
+
+        Example:
+            >>> import rpglab
+            >>> rpglab.roll("1d20+5").at_least(15)
+            Fraction(11, 20)
+        """
+        return Fraction(self._table.total - running_weights(self).under(exact(x)), self._table.total)
 
     def at_most(self, x: GivenNumber) -> Fraction:
-        """The chance of `x` or less."""
-        return Fraction(self._weight_up_to(exact(x)), self._table.total)
+        """Work out the chance of rolling `x` or less.
 
-    def _below(self) -> list[int]:
-        """The weight below each outcome, and lastly the total."""
-        if self._running is None:
-            self._running = list(accumulate(self._table.weights, initial=0))
-        return self._running
+        Args:
+            x: Any finite number, such as a skill to roll under.
 
-    def _weight_under(self, x: Outcome) -> int:
-        return self._below()[bisect_left(self._table.outcomes, x)]
+        Returns:
+            The exact chance, from 0 to 1.
 
-    def _weight_up_to(self, x: Outcome) -> int:
-        return self._below()[bisect_right(self._table.outcomes, x)]
+        Example:
+            >>> import rpglab
+            >>> rpglab.roll("2d6").at_most(3)
+            Fraction(1, 12)
+        """
+        return Fraction(running_weights(self).up_to(exact(x)), self._table.total)
 
     @overload
     def sample(self, n: None = None, *, seed: int | str | None = None) -> Outcome: ...
     @overload
     def sample(self, n: int, *, seed: int | str | None = None) -> list[Outcome]: ...
     def sample(self, n: int | None = None, *, seed: int | str | None = None) -> Outcome | list[Outcome]:
-        """Roll once, or `n` times for a list. The same seed gives the same rolls."""
-        rng = random.Random(seed if seed is None or isinstance(seed, str) else whole(seed, "A seed"))
+        """Roll for real, once or many times.
+
+        Args:
+            n: How many times to roll. Leave it out for a single roll.
+            seed: A text, or a whole number from 0 up. The same seed gives the same rolls. Without one, each
+                call rolls afresh.
+
+        Returns:
+            A list of `n` outcomes, or without `n` the outcome itself.
+
+        Raises:
+            Error: If `n` is not a whole number from 0 to 5,000,000, or `seed` is not of the kinds above.
+
+        Example:
+            >>> import rpglab
+            >>> die = rpglab.roll("1d6")
+            >>> len(die.sample(3))
+            3
+            >>> die.sample(3, seed=1) == die.sample(3, seed=1)
+            True
+        """
+        rng = random.Random(seed if seed is None or isinstance(seed, str) else as_count(seed, "A seed"))
+        running = running_weights(self)
         if n is None:
-            return draw(self, rng)
-        count = whole(n, "The number of samples")
+            return running.draw(rng)
+        count = as_count(n, "The number of samples")
         limits.check(count, limits.MAX_SAMPLES, "samples", "Ask for fewer, or use the exact odds.")
-        return [draw(self, rng) for _ in range(count)]
+        return [running.draw(rng) for _ in range(count)]
 
     def to_frame(self) -> pd.DataFrame:
-        """A row per outcome, with the columns `outcome`, `probability`, `at_least` and `at_most`."""
-        import pandas as pd
+        """List the odds as a DataFrame.
+
+        Returns:
+            A row for each possible outcome, lowest first, with the columns `outcome`, `probability`,
+            `at_least` and `at_most`. The chances are floats.
+
+        Example:
+            >>> import rpglab
+            >>> rpglab.roll("2d2").to_frame()
+               outcome  probability  at_least  at_most
+            0        2         0.25      1.00     0.25
+            1        3         0.50      0.75     0.75
+            2        4         0.25      0.25     1.00
+        """
+        import pandas as pd  # Here, because it is slow to load and nothing else about dice needs it.
 
         outcomes, weights, total = self._table
         fits_int64 = self._table.is_whole and max(-self.min(), self.max()) < 2**63
-        below = self._below()
+        below = running_weights(self).below
         return pd.DataFrame(
             {
                 "outcome": list(outcomes) if fits_int64 else [float(outcome) for outcome in outcomes],
@@ -168,55 +337,182 @@ class Distribution:
         )
 
     def map(self, fn: Callable[[Any], object]) -> Distribution:
-        """The odds of `fn(outcome)`."""
+        """Pass every outcome through a function.
+
+        Args:
+            fn: Takes an outcome and returns a number. True counts as 1, and False as 0.
+
+        Returns:
+            The odds of `fn(outcome)`.
+
+        Raises:
+            Error: If `fn` is not a function, or returns something other than a finite number.
+
+        Example:
+            >>> import rpglab
+            >>> rpglab.roll("1d6").map(lambda face: max(face, 3)).probability(3)
+            Fraction(1, 2)
+        """
         if not callable(fn):
             raise DiceError(f"`map` takes a function, as in `map(lambda total: total // 2)`, not {fn!r}.")
-        return from_table(mapped(self._table, fn), self._cut_off)
+        return from_table(map_table(self._table, fn), self._cut_off)
 
     def repeat(self, n: int) -> Distribution:
-        """The sum of `n` independent rolls."""
-        count = whole(n, "The number of rolls")
-        return from_table(repeated(self._table, count), cut_off_among(count, self._cut_off))
+        """Roll several times and add up the results.
+
+        Args:
+            n: The number of independent rolls. With 0, the sum is always 0.
+
+        Returns:
+            The odds of the sum.
+
+        Raises:
+            Error: If `n` is not a whole number from 0 to 10,000, or the sum is past a limit on size.
+
+        Example:
+            >>> import rpglab
+            >>> rpglab.roll("1d6").repeat(3) == rpglab.roll("3d6")
+            True
+        """
+        count = as_count(n, "The number of rolls")
+        return from_table(repeat_table(self._table, count), cut_off_among(count, self._cut_off))
 
     def __add__(self, other: Distribution | GivenNumber) -> Distribution:
+        """Add a number or another roll.
+
+        Args:
+            other: A number, or a Distribution that is rolled on its own.
+
+        Returns:
+            The odds of the sum.
+        """
         roll = _as_roll(other)
-        return from_table(added(self._table, roll._table), cut_off_in(self, roll))
+        return from_table(add_tables(self._table, roll._table), cut_off_in(self, roll))
 
     __radd__ = __add__
 
     def __neg__(self) -> Distribution:
+        """Turn the sign of every outcome.
+
+        Returns:
+            The odds of the negated roll.
+        """
         outcomes, weights, total = self._table
         return from_table(
             WeightTable(tuple([-x for x in outcomes[::-1]]), weights[::-1], total), self._cut_off
         )
 
     def __sub__(self, other: Distribution | GivenNumber) -> Distribution:
+        """Subtract a number or another roll.
+
+        Args:
+            other: A number, or a Distribution that is rolled on its own.
+
+        Returns:
+            The odds of the difference.
+        """
         return self + -_as_roll(other)
 
     def __rsub__(self, other: GivenNumber) -> Distribution:
+        """Subtract this roll from a number.
+
+        Args:
+            other: The number.
+
+        Returns:
+            The odds of the difference.
+        """
         return -self + other
 
     def __mul__(self, other: Distribution | GivenNumber) -> Distribution:
+        """Multiply one roll by a number or by another roll. To roll several times, use `repeat`.
+
+        Args:
+            other: A number, or a Distribution that is rolled on its own.
+
+        Returns:
+            The odds of the product.
+        """
         return combine(self, _as_roll(other), operator.mul)
 
     __rmul__ = __mul__
 
     def __truediv__(self, other: Distribution | GivenNumber) -> Distribution:
+        """Divide exactly by a number or by another roll.
+
+        Args:
+            other: A number, or a Distribution that is rolled on its own.
+
+        Returns:
+            The odds of the quotient, whose outcomes may be fractions.
+
+        Raises:
+            Error: If `other` can be 0.
+        """
         return combine(self, _as_divisor(other), Fraction)
 
     def __rtruediv__(self, other: GivenNumber) -> Distribution:
+        """Divide a number exactly by this roll.
+
+        Args:
+            other: The number.
+
+        Returns:
+            The odds of the quotient, whose outcomes may be fractions.
+
+        Raises:
+            Error: If this roll can be 0.
+        """
         return constant(other) / self
 
     def __floordiv__(self, other: Distribution | GivenNumber) -> Distribution:
+        """Divide by a number or by another roll, and round down.
+
+        Args:
+            other: A number, or a Distribution that is rolled on its own.
+
+        Returns:
+            The odds of the rounded quotient.
+
+        Raises:
+            Error: If `other` can be 0.
+        """
         return combine(self, _as_divisor(other), operator.floordiv)
 
     def __rfloordiv__(self, other: GivenNumber) -> Distribution:
+        """Divide a number by this roll, and round down.
+
+        Args:
+            other: The number.
+
+        Returns:
+            The odds of the rounded quotient.
+
+        Raises:
+            Error: If this roll can be 0.
+        """
         return constant(other) // self
 
     def __eq__(self, other: object) -> bool:
+        """Compare the odds alone, whatever the labels and cut-offs.
+
+        Args:
+            other: Another Distribution. Nothing else is equal to one, not even a number.
+
+        Returns:
+            Whether both give every outcome the same chance.
+        """
         return self._table == other._table if isinstance(other, Distribution) else NotImplemented
 
     def __lt__(self, other: object) -> NoReturn:
+        """Refuse `<`, `<=`, `>` and `>=`, since one roll beats another only with some chance.
+
+        Args:
+            other: What the roll was compared with.
+
+        Raises:
+            Error: Always. Ask for the chance, as in `(a - b).at_least(1)`.
+        """
         raise DiceError(
             "A roll is not simply higher or lower. Ask for a chance, as in `(a - b).at_least(1)`."
         )
@@ -224,6 +520,7 @@ class Distribution:
     __le__ = __gt__ = __ge__ = __lt__
 
     def __hash__(self) -> int:
+        """Hash the odds alone, so that equal rolls are one key."""
         if self._hash is None:
             self._hash = hash(self._table)
         return self._hash
@@ -232,81 +529,71 @@ class Distribution:
         return from_table, (self._table, self._cut_off, self._label)
 
     def __repr__(self) -> str:
-        return display.as_text(self)
+        """Show the mean, the deviation and the range, over a bar of text for each outcome or run of them."""
+        return display.as_text(self._for_display())
 
     def _repr_svg_(self) -> str:
-        return display.as_svg(self)
+        return display.as_svg(self._for_display())
+
+    def _for_display(self) -> display.ShownRoll:
+        return display.ShownRoll(
+            running_weights(self), self.mean(), self.deviation(), self._label, self._cut_off
+        )
 
 
 def from_table(table: WeightTable, cut_off: Fraction = NEVER, label: str | None = None) -> Distribution:
+    """A Distribution around a table that is in order already, without the constructor's checks."""
     roll = object.__new__(Distribution)
     roll._fill(table, cut_off, label)
     return roll
 
 
 def constant(x: GivenNumber) -> Distribution:
-    return from_table(in_order((exact(x),), (1,)))
+    """A roll that always comes up `x`."""
+    return from_table(from_sorted((exact(x),), (1,)))
 
 
 def from_weights(weights: Mapping[Any, Any]) -> Distribution:
+    """A roll from its outcomes and their relative weights."""
     return Distribution(weights)
 
 
-def uniform(lo: int, hi: int) -> Distribution:
-    """Each whole number from `lo` to `hi`, equally likely."""
-    first, last = exact(lo), exact(hi)
+def uniform(low: int, high: int) -> Distribution:
+    """Each whole number from `low` to `high`, equally likely."""
+    first, last = exact(low), exact(high)
     if not isinstance(first, int) or not isinstance(last, int) or last < first:
-        raise DiceError(f"A die cannot run from {lo} to {hi}: it needs a whole number of faces, at least 1.")
+        raise DiceError(
+            f"A die cannot run from {low} to {high}: it needs a whole number of faces, at least 1."
+        )
     limits.check(last - first + 1, limits.MAX_OUTCOMES, "outcomes")
-    return from_table(in_order(range(first, last + 1), (1,) * (last - first + 1)))
+    return from_table(from_sorted(range(first, last + 1), (1,) * (last - first + 1)))
 
 
-def weights(d: Distribution) -> Sequence[tuple[Outcome, int]]:
+def table_of(roll: Distribution) -> WeightTable:
+    """The bare odds. This is a function so that users do not meet it among a Distribution's members."""
+    return roll._table
+
+
+def running_weights(roll: Distribution) -> RunningWeights:
+    """The running totals of a roll's weights, which are worked out once."""
+    if roll._running is None:
+        roll._running = RunningWeights(roll._table)
+    return roll._running
+
+
+def weights(roll: Distribution) -> Sequence[tuple[Outcome, int]]:
     """Each possible outcome with its weight, in rising order."""
-    return list(d._table.items())
+    return list(roll._table.items())
 
 
-def draw(d: Distribution, rng: random.Random) -> Outcome:
-    return d._table.outcomes[bisect_right(d._below(), rng.randrange(d._table.total)) - 1]
+def draw(roll: Distribution, rng: random.Random) -> Outcome:
+    """One outcome, picked by weight."""
+    return running_weights(roll).draw(rng)
 
 
-def combine(a: Distribution, b: Distribution, fn: Callable[[Any, Any], object]) -> Distribution:
+def combine(left: Distribution, right: Distribution, fn: Callable[[Any, Any], object]) -> Distribution:
     """The odds of `fn(x, y)`, for independent rolls."""
-    return from_table(combined(a._table, b._table, fn), cut_off_in(a, b))
-
-
-def summed(rolls: Sequence[Distribution]) -> Distribution:
-    """The sum of independent rolls. Equal ones are added at once, and a sum too large is refused up front."""
-    kinds = Counter([roll._table for roll in rolls])
-    check_sum(list(kinds.items()), len(kinds) - 1)
-    table = reduce(added, [repeated(kind, count) for kind, count in kinds.items()])
-    return from_table(table, cut_off_in(*rolls))
-
-
-def megabytes(d: Distribution) -> float:
-    """The memory that the odds take, with Python's 80 bytes or so for each outcome."""
-    return len(d._table.outcomes) * (80 + d._table.bits / 8) / 1e6
-
-
-def steps_to_read(d: Distribution) -> float:
-    """The cost of one pass over the odds."""
-    return len(d._table.outcomes) * (10 * limits.LOOP_STEPS + d._table.bits / 4)
-
-
-def mixture(
-    parts: Iterable[tuple[Outcome, Distribution]], *, after: Distribution | None = None
-) -> Distribution:
-    """One of the rolls, chosen by relative weight. `after` is the roll that chose, whose cut-off carries.
-
-    That cut-off counts as independent of the choice, which matters only if the chosen roll has one too.
-    """
-    given = list(parts)
-    shares = _shares([share for share, _ in given])
-    rolls = [(share, roll) for share, (_, roll) in zip(shares, given, strict=True) if share]
-    table = mixed([(share, roll._table) for share, roll in rolls])
-    cut = [share * roll._cut_off for share, roll in rolls if roll._cut_off]
-    result = from_table(table, sum(cut, NEVER) / sum(shares) if cut else NEVER)
-    return result if after is None else from_table(table, cut_off_in(result, after))
+    return from_table(combine_tables(left._table, right._table, fn), cut_off_in(left, right))
 
 
 def cut_off_in(*rolls: Distribution) -> Fraction:
@@ -318,18 +605,11 @@ def cut_off_in(*rolls: Distribution) -> Fraction:
 
 
 def cut_off_among(count: int, each: Fraction) -> Fraction:
+    """The chance that any of `count` independent rolls is cut off, given the chance for each."""
     if not each:
         return NEVER
     limits.check_size(1, count * (each.denominator.bit_length() - 1))
     return 1 - (1 - each) ** count
-
-
-def _shares(weights: Iterable[object]) -> list[int]:
-    """Relative weights as whole numbers."""
-    given = [exact(weight) for weight in weights]
-    if not any(given) or min(given) < 0:
-        raise DiceError("A roll needs at least one outcome with a weight above 0, and no weight below 0.")
-    return scaled(given)[0]
 
 
 def _as_roll(value: Distribution | GivenNumber) -> Distribution:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Callable, Sequence
 
-from rpglab.dice.distribution import Distribution, draw, from_table
+from rpglab.dice.distribution import Distribution, draw, from_table, table_of
 from rpglab.dice.limits import DEFAULT_DEPTH
 from rpglab.dice.modifiers import (
     CLAMPS,
@@ -14,7 +14,7 @@ from rpglab.dice.modifiers import (
     ModifierStages,
     PoolModifier,
     check_pool,
-    make_plan,
+    sort_into_stages,
 )
 from rpglab.dice.numbers import Outcome, exact, tidy
 from rpglab.dice.pool import reroll_source
@@ -30,32 +30,35 @@ def draw_pool(
 ) -> Outcome:
     """One roll of `pool(...)`. Die `i`, from 0, uses only `stream(i)`, so adding dice changes no others."""
     count, depth = check_pool(count, depth)
-    plan = make_plan(modifiers, die)
+    stages = sort_into_stages(modifiers, die)
+    # What each change rolls when it needs another die.
     sources = [
-        from_table(reroll_source(die._table, step)) if step.name in REROLLS else die for step in plan.changes
+        from_table(reroll_source(table_of(die), step)) if step.name in REROLLS else die
+        for step in stages.changes
     ]
-    table: list[Outcome] = []
+    all_faces: list[Outcome] = []
     for index in range(count):
         rng = stream(index)
         faces = [draw(die, rng)]
-        for step, source in zip(plan.changes, sources, strict=True):
-            faces = [new for face in faces for new in _changed(face, step, source, depth, rng)]
-        table += faces
-    return _total(table, plan)
+        for step, source in zip(stages.changes, sources, strict=True):
+            faces = [new for face in faces for new in _change_face(face, step, source, depth, rng)]
+        all_faces += faces
+    return _total(all_faces, stages)
 
 
 def draw_group(values: Sequence[Outcome], modifiers: tuple[PoolModifier, ...] = ()) -> Outcome:
     """The result of a group whose members rolled these totals."""
-    plan = make_plan(modifiers, None)
+    stages = sort_into_stages(modifiers, None)
     totals = [exact(value) for value in values]
-    for step in plan.changes:
+    for step in stages.changes:
         totals = [step.clamp(total) for total in totals]
-    return _total(totals, plan)
+    return _total(totals, stages)
 
 
-def _changed(
+def _change_face(
     face: Outcome, step: CheckedModifier, source: Distribution, depth: int, rng: random.Random
 ) -> list[Outcome]:
+    """The dice that one die has become after a modifier. Only `!` leaves more than one."""
     if step.name in CLAMPS:
         return [step.clamp(face)]
     if step.name in REROLLS:
@@ -66,6 +69,7 @@ def _changed(
     return chain if step.name == "!" else [sum(chain)]
 
 
-def _total(faces: list[Outcome], plan: ModifierStages) -> Outcome:
-    lo, hi = plan.window(len(faces))
-    return tidy(sum(plan.score(face) for face in sorted(faces)[lo:hi]))
+def _total(faces: list[Outcome], stages: ModifierStages) -> Outcome:
+    """The score of the dice that are kept."""
+    low, high = stages.window(len(faces))
+    return tidy(sum(stages.score(face) for face in sorted(faces)[low:high]))

@@ -43,11 +43,12 @@ BITS_PER_DIGIT = 3.3219
 _ADVICE = "Use fewer dice, fewer faces or a lower explosion depth."
 
 
+# The steps spent so far, or None where nobody counts. It is a list so that nested blocks add to one total.
 _spent: ContextVar[list[float] | None] = ContextVar("steps spent", default=None)
 
 
 @contextmanager
-def metered() -> Iterator[None]:
+def count_steps() -> Iterator[None]:
     """Count the steps of all the work inside, since many parts may each be within the limits."""
     token = _spent.set(_spent.get() or [0.0])
     try:
@@ -57,6 +58,7 @@ def metered() -> Iterator[None]:
 
 
 def spend(steps: float) -> None:
+    """Add steps to the count of the enclosing `count_steps` block, if any, and refuse a total too large."""
     if spent := _spent.get():
         spent[0] += steps
         if spent[0] > MAX_TOTAL_STEPS:
@@ -64,6 +66,7 @@ def spend(steps: float) -> None:
 
 
 def check(amount: float, limit: int, unit: str, advice: str = _ADVICE) -> None:
+    """Refuse an amount that is over its limit."""
     if amount > limit:
         shown = f"{ceil(amount):,}" if amount < 10**15 else "far too many"
         raise LimitError(

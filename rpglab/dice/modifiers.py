@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rpglab.dice import limits
 from rpglab.dice.distribution import Distribution
-from rpglab.dice.numbers import COMPARISONS, Outcome, exact, whole
+from rpglab.dice.numbers import COMPARISONS, Outcome, as_count, exact
 from rpglab.errors import DiceError, suggest
 from rpglab.text import number_text
 
@@ -54,13 +54,18 @@ class ModifierStages(NamedTuple):
 
     def window(self, count: int) -> tuple[int, int]:
         """The slice that is kept, of `count` dice in rising order."""
-        lo, hi = 0, count
+        low, high = 0, count
         for step in self.keeps:
-            n = min(int(step.value), hi - lo)
-            lo, hi = {"kh": (hi - n, hi), "kl": (lo, lo + n), "dh": (lo, hi - n), "dl": (lo + n, hi)}[
-                step.name
-            ]
-        return lo, hi
+            number = min(int(step.value), high - low)
+            if step.name == "kh":
+                low = high - number
+            elif step.name == "kl":
+                high = low + number
+            elif step.name == "dh":
+                high -= number
+            else:
+                low += number
+        return low, high
 
     def score(self, face: Outcome) -> Outcome:
         """What one kept die adds to the result."""
@@ -78,15 +83,17 @@ class ModifierStages(NamedTuple):
 
 
 def check_pool(count: int, depth: int) -> tuple[int, int]:
-    count, depth = whole(count, "The number of dice"), whole(depth, "The explosion depth")
+    """The number of dice and the explosion depth, as whole numbers within their limits."""
+    count = as_count(count, "The number of dice")
+    depth = as_count(depth, "The explosion depth")
     limits.check(count, limits.MAX_DICE, "dice")
     limits.check(depth, limits.MAX_DEPTH, "explosions of one die")
     return count, depth
 
 
-def make_plan(modifiers: Sequence[PoolModifier], die: Distribution | None) -> ModifierStages:
+def sort_into_stages(modifiers: Sequence[PoolModifier], die: Distribution | None) -> ModifierStages:
     """Check the modifiers of a pool of `die`, or those of a group where it is None."""
-    steps = [_step(modifier, die) for modifier in modifiers]
+    steps = [_check_modifier(modifier, die) for modifier in modifiers]
     _check_repeats(modifiers)
     _check_order(modifiers)
     # `min` and `max` never swap two dice, so after a keep they can wait until all the keeping is done.
@@ -98,7 +105,7 @@ def make_plan(modifiers: Sequence[PoolModifier], die: Distribution | None) -> Mo
     )
 
 
-def _step(modifier: PoolModifier, die: Distribution | None) -> CheckedModifier:
+def _check_modifier(modifier: PoolModifier, die: Distribution | None) -> CheckedModifier:
     name, compare, value = modifier
     if name not in NAMES:
         raise DiceError(f"`{name}` is not a dice modifier.{suggest(name, NAMES)}")
@@ -107,7 +114,9 @@ def _step(modifier: PoolModifier, die: Distribution | None) -> CheckedModifier:
     if compare is not None and name in KEEPS + CLAMPS:
         raise DiceError(f"`{name}` takes a plain number, with no `{compare}`, as in `{name}2`.")
     if name in KEEPS:
-        return CheckedModifier(name, "=", whole(1 if value is None else value, f"The number after `{name}`"))
+        return CheckedModifier(
+            name, "=", as_count(1 if value is None else value, f"The number after `{name}`")
+        )
     if value is None and compare is None and name in EXPLOSIONS and die is not None:
         value = die.max()
     if die is None and name in REROLLS + EXPLOSIONS:
@@ -117,17 +126,19 @@ def _step(modifier: PoolModifier, die: Distribution | None) -> CheckedModifier:
     if value is None:
         raise DiceError(f"`{modifier}` needs a number, as in `{_EXAMPLES.get(name, name + '>=5')}`.")
     step = CheckedModifier(name, compare or "=", exact(value))
-    if (
-        die is not None
-        and name in ("rr", *EXPLOSIONS)
-        and step.matches(die.min())
-        and step.matches(die.max())
-    ):
-        verb, fix = ("is rerolled", ", or reroll once with `ro`") if name == "rr" else ("explodes", "")
-        raise DiceError(
-            f"`{modifier}` never ends, since every face of the die {verb}. Leave out a face{fix}."
-        )
+    if die is not None and name in ("rr", *EXPLOSIONS):
+        _check_it_ends(modifier, step, die)
     return step
+
+
+def _check_it_ends(modifier: PoolModifier, step: CheckedModifier, die: Distribution) -> None:
+    if not (step.matches(die.min()) and step.matches(die.max())):
+        return
+    if step.name == "rr":
+        ending = "is rerolled. Leave out a face, or reroll once with `ro`."
+    else:
+        ending = "explodes. Leave out a face."
+    raise DiceError(f"`{modifier}` never ends, since every face of the die {ending}")
 
 
 def _check_repeats(modifiers: Sequence[PoolModifier]) -> None:
@@ -153,14 +164,17 @@ def _check_order(modifiers: Sequence[PoolModifier]) -> None:
         if latest is not None and _stage(modifier) < _stage(latest):
             raise DiceError(
                 f"`{modifier}` cannot come after `{latest}`. Dice are rerolled and exploded, then kept, "
-                f"then counted. If that is what you mean, write `{_spelled(sorted(modifiers, key=_stage))}`."
+                f"then counted. If that is what you mean, write `{_as_text(sorted(modifiers, key=_stage))}`."
             )
         latest = modifier
 
 
 def _stage(modifier: PoolModifier) -> int:
-    return 2 if modifier.name in COUNTS else 1 if modifier.name in KEEPS else 0
+    """When a modifier acts: changes come first, then keeps, then counts."""
+    if modifier.name in COUNTS:
+        return 2
+    return 1 if modifier.name in KEEPS else 0
 
 
-def _spelled(modifiers: Iterable[PoolModifier]) -> str:
+def _as_text(modifiers: Iterable[PoolModifier]) -> str:
     return "".join(map(str, modifiers))

@@ -13,7 +13,10 @@ import numpy as np
 from rpglab.errors import DiceError
 
 Outcome = int | Fraction
+"""An exact number that a roll can come up as."""
+
 GivenNumber = int | float | Fraction
+"""A number as a caller gives it, before `exact` has made an Outcome of it."""
 
 COMPARISONS: dict[str, Callable[[Outcome, Outcome], bool]] = {
     "<": operator.lt,
@@ -25,12 +28,12 @@ COMPARISONS: dict[str, Callable[[Outcome, Outcome], bool]] = {
 
 
 def tidy(value: Outcome) -> Outcome:
-    """Whole values are always `int`."""
+    """The value as an `int` if it is whole, since whole outcomes are never kept as Fractions."""
     return value.numerator if value.denominator == 1 else value
 
 
 def exact(value: object) -> Outcome:
-    """A float is read as the decimal that it prints as, so 0.1 is one tenth."""
+    """Any number as an Outcome. A float is read as the decimal that it prints as, so 0.1 is one tenth."""
     if type(value) is int:
         return value
     if type(value) is Fraction:
@@ -47,8 +50,8 @@ def exact(value: object) -> Outcome:
     raise DiceError(f"A roll needs a number here, not {value!r}.")
 
 
-def whole(value: object, what: str) -> int:
-    """A count of something."""
+def as_count(value: object, what: str) -> int:
+    """The value as a whole number from 0 up. `what` names it in the refusal."""
     number = exact(value)
     if not isinstance(number, int) or number < 0:
         raise DiceError(f"{what} must be a whole number, 0 or more, not {value}.")

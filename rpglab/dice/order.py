@@ -7,50 +7,56 @@ from itertools import pairwise
 from math import prod
 
 from rpglab.dice import limits
-from rpglab.dice.distribution import Distribution, cut_off_in, from_table
-from rpglab.dice.table import in_order
+from rpglab.dice.distribution import Distribution, cut_off_in, from_table, running_weights, table_of
+from rpglab.dice.table import from_sorted
 from rpglab.errors import DiceError, suggest
 
+# For each comparison, the cases in which it holds: the left roll is lower, equal or higher.
 _HOLDS_WHEN = {"<": "<", "<=": "<=", ">": ">", ">=": ">=", "==": "=", "!=": "<>"}
 
 
-def compare(op: str, a: Distribution, b: Distribution) -> Distribution:
-    """1 where `a op b` holds, and 0 where not."""
+def compare(op: str, left_roll: Distribution, right_roll: Distribution) -> Distribution:
+    """1 where `left_roll op right_roll` holds, and 0 where not."""
     if op not in _HOLDS_WHEN:
         raise DiceError(f"`{op}` is not a comparison.{suggest(op, _HOLDS_WHEN)}")
-    left, right = a._table, b._table
+    left, right = table_of(left_roll), table_of(right_roll)
     limits.check_size(
         2, left.bits + right.bits, 2 * len(left.outcomes) * limits.multiply_steps(left.bits, right.bits)
     )
     ways = dict.fromkeys("<=>", 0)
-    at = under = 0
+    # One walk up both tables. `under` is the weight of the right outcomes that have been passed.
+    place = under = 0
     for outcome, weight in left.items():
-        while at < len(right.outcomes) and right.outcomes[at] < outcome:
-            under += right.weights[at]
-            at += 1
+        while place < len(right.outcomes) and right.outcomes[place] < outcome:
+            under += right.weights[place]
+            place += 1
         ways[">"] += weight * under
-        if at < len(right.outcomes) and right.outcomes[at] == outcome:
-            ways["="] += weight * right.weights[at]
+        if place < len(right.outcomes) and right.outcomes[place] == outcome:
+            ways["="] += weight * right.weights[place]
     total = left.total * right.total
     ways["<"] = total - ways[">"] - ways["="]
     holds = sum(ways[case] for case in _HOLDS_WHEN[op])
-    return from_table(in_order((0, 1), (total - holds, holds)), cut_off_in(a, b))
+    return from_table(from_sorted((0, 1), (total - holds, holds)), cut_off_in(left_roll, right_roll))
 
 
-def highest(*ds: Distribution) -> Distribution:
+def highest(*rolls: Distribution) -> Distribution:
     """The highest of independent rolls."""
-    if not ds:
+    if not rolls:
         raise DiceError("The highest or lowest of no rolls has no value. Give at least one.")
-    kinds = Counter(ds)
-    floor, bits = max(d.min() for d in kinds), sum(d._table.bits for d in ds)
-    possible = {outcome for d in kinds for outcome in d._table.outcomes if outcome >= floor}
-    each = 4 * limits.LOOP_STEPS + limits.multiply_steps(bits, bits / len(kinds))
-    limits.check_size(len(possible), bits, len(possible) * len(kinds) * each)
+    kinds = Counter(rolls)
+    floor = max(roll.min() for roll in kinds)
+    bits = sum(table_of(roll).bits for roll in rolls)
+    possible = {outcome for roll in kinds for outcome in table_of(roll).outcomes if outcome >= floor}
+    steps_each = 4 * limits.LOOP_STEPS + limits.multiply_steps(bits, bits / len(kinds))
+    limits.check_size(len(possible), bits, len(possible) * len(kinds) * steps_each)
     outcomes = sorted(possible)
-    up_to = [prod([d._weight_up_to(x) ** count for d, count in kinds.items()]) for x in outcomes]
-    return from_table(in_order(outcomes, [b - a for a, b in pairwise([0, *up_to])]), cut_off_in(*ds))
+    # The highest is at most some outcome exactly when every roll is.
+    totals = [(running_weights(roll), count) for roll, count in kinds.items()]
+    up_to = [prod([running.up_to(outcome) ** count for running, count in totals]) for outcome in outcomes]
+    weights = [through - before for before, through in pairwise([0, *up_to])]
+    return from_table(from_sorted(outcomes, weights), cut_off_in(*rolls))
 
 
-def lowest(*ds: Distribution) -> Distribution:
+def lowest(*rolls: Distribution) -> Distribution:
     """The lowest of independent rolls."""
-    return -highest(*[-d for d in ds])
+    return -highest(*[-roll for roll in rolls])

@@ -29,23 +29,30 @@ def pack(weights: Sequence[int], slot: int) -> int:
 
 
 def unpack(packed: int, slot: int, length: int) -> Sequence[int]:
+    """The inverse of `pack`."""
     data = packed.to_bytes(slot * length, "little")
     if slot == 8:
         return struct.unpack(f"<{length}Q", data)
     return [int.from_bytes(data[at : at + slot], "little") for at in range(0, len(data), slot)]
 
 
-def product(a: Sequence[int], b: Sequence[int], total: int) -> Sequence[int]:
+def product(left: Sequence[int], right: Sequence[int], total: int) -> Sequence[int]:
     """The weights of the sum of two rolls, which add up to `total`."""
-    bits, length = log2(total), len(a) + len(b) - 1
-    if _binary_steps(len(a), len(b), bits) <= _decimal_steps(length, bits):
+    bits = log2(total)
+    length = len(left) + len(right) - 1
+    if _binary_steps(len(left), len(right), bits) <= _decimal_steps(length, bits):
         slot = slot_bytes(total)
-        return unpack(pack(a, slot) * pack(b, slot), slot, length)
+        return unpack(pack(left, slot) * pack(right, slot), slot, length)
     # `decimal` multiplies huge numbers by an exact number-theoretic transform, which `int` lacks.
     slot = len(str(total))
-    left, right = (decimal.Decimal("".join([str(weight).zfill(slot) for weight in side])) for side in (a, b))
-    digits = str(_EXACT.multiply(left, right)).zfill(slot * length)
+    packed = _EXACT.multiply(_pack_decimal(left, slot), _pack_decimal(right, slot))
+    digits = str(packed).zfill(slot * length)
     return [int(digits[at : at + slot]) for at in range(0, len(digits), slot)]
+
+
+def _pack_decimal(weights: Sequence[int], slot: int) -> decimal.Decimal:
+    """As `pack`, with `slot` decimal digits for each weight."""
+    return decimal.Decimal("".join([str(weight).zfill(slot) for weight in weights]))
 
 
 def product_steps(length: int, other: int, bits: float) -> float:
@@ -70,14 +77,14 @@ def uniform_power(sides: int, count: int) -> list[int]:
     """
     top = count * (sides - 1)
     ways = [0] * sides + [1]
-    for k in range(top // 2):
+    for place in range(top // 2):
         ways.append(
             (
-                (k + count) * ways[-1]
-                + (k + 1 - sides - count * sides) * ways[k + 1]
-                + (top + sides - k) * ways[k]
+                (place + count) * ways[-1]
+                + (place + 1 - sides - count * sides) * ways[place + 1]
+                + (top + sides - place) * ways[place]
             )
-            // (k + 1)
+            // (place + 1)
         )
     half = ways[sides:]
     return half + half[: (top + 1) // 2][::-1]
@@ -87,7 +94,9 @@ def power(weights: Sequence[int], count: int) -> list[int]:
     """The weights of `count` dice of any kind, by J. C. P. Miller's recurrence. The first weight is not 0."""
     terms = [(at, weight) for at, weight in enumerate(weights) if at and weight]
     ways = [weights[0] ** count]
-    for k in range(1, count * (len(weights) - 1) + 1):
-        total = sum([((count + 1) * at - k) * weight * ways[k - at] for at, weight in terms if at <= k])
-        ways.append(total // (k * weights[0]))
+    for place in range(1, count * (len(weights) - 1) + 1):
+        total = sum(
+            [((count + 1) * at - place) * weight * ways[place - at] for at, weight in terms if at <= place]
+        )
+        ways.append(total // (place * weights[0]))
     return ways

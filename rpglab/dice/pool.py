@@ -7,11 +7,12 @@ is a plain one: in `d6ro1!` an added die that shows 1 stands, and in `d6!ro1` a 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from math import comb
 from operator import add
+from typing import NamedTuple
 
 from rpglab.dice import limits, polynomial
 from rpglab.dice.distribution import (
@@ -20,6 +21,7 @@ from rpglab.dice.distribution import (
     cut_off_among,
     cut_off_in,
     from_table,
+    table_of,
     uniform,
 )
 from rpglab.dice.keep import KindCounts, keep_alike, keep_mixed
@@ -31,19 +33,19 @@ from rpglab.dice.modifiers import (
     ModifierStages,
     PoolModifier,
     check_pool,
-    make_plan,
+    sort_into_stages,
 )
 from rpglab.dice.order import highest, lowest
 from rpglab.dice.table import (
     ZERO,
     WeightTable,
-    added,
+    add_tables,
     check_sum,
-    in_order,
-    mapped,
-    mixed,
-    repeated,
-    scaled,
+    from_sorted,
+    map_table,
+    mix_tables,
+    over_common_denominator,
+    repeat_table,
     stride,
     tabulate,
 )
@@ -51,8 +53,23 @@ from rpglab.errors import DiceError, suggest
 
 HALF_STEP_RULES = ("extra_die", "d3", "pip", "reroll")
 
-_Part = tuple[int, WeightTable]
-"""Some faces of a die, and their weight in it. Where that is 0 the table is a placeholder."""
+
+class _DiePart(NamedTuple):
+    """Some faces of a die, and their weight in it. Where that is 0 the table is a placeholder."""
+
+    weight: int
+    table: WeightTable
+
+
+class _SplitDie(NamedTuple):
+    """A die in two parts: the faces that a modifier rerolls or explodes, and those that stand."""
+
+    matching: _DiePart
+    standing: _DiePart
+
+    def with_tables(self, change: Callable[[WeightTable], WeightTable]) -> _SplitDie:
+        """The same weights, with the faces of both parts changed."""
+        return _SplitDie(*[_DiePart(weight, change(table)) for weight, table in self])
 
 
 def pool(
@@ -62,106 +79,140 @@ def pool(
     count, depth = check_pool(count, depth)
     if not modifiers:
         return die.repeat(count)
-    plan, plain = make_plan(modifiers, die), die._table
+    stages = sort_into_stages(modifiers, die)
+    plain = table_of(die)
     if count == 0:
         return constant(0)
-    at = next((at for at, step in enumerate(plan.changes) if step.name in EXPLOSIONS), len(plan.changes))
-    first = _changed(plain, plan.changes[:at], plain)
-    if at == len(plan.changes):
-        return from_table(keep_alike(first, count, plan), cut_off_among(count, die.cut_off))
+    changes = stages.changes
+    explodes_at = next((at for at, step in enumerate(changes) if step.name in EXPLOSIONS), len(changes))
+    first = _change_die(plain, changes[:explodes_at], plain)
+    if explodes_at == len(changes):
+        return from_table(keep_alike(first, count, stages), cut_off_among(count, die.cut_off))
 
-    explosion, later = plan.changes[at], plan.changes[at + 1 :]
+    explosion = changes[explodes_at]
+    change_afterwards = partial(_change_die, steps=changes[explodes_at + 1 :], plain=plain)
+    # The die that opens a chain has been through the earlier modifiers. Those that follow it are plain.
     opening, following = _split(first, explosion), _split(plain, explosion)
-    if opening[0][0]:
+    if opening.matching.weight:
         limits.check_size(1, count * (first.bits + depth * plain.bits))
     if explosion.name == "!!":
-        table = keep_alike(_changed(_chain(opening, following, depth), later, plain), count, plan)
+        table = keep_alike(change_afterwards(_chain(opening, following, depth)), count, stages)
     else:
-        parts = [(weight, _changed(part, later, plain)) for weight, part in (*opening, *following)]
-        table = _separate_dice(count, parts, plan, depth)
-    cut = Fraction(opening[0][0], first.total) * Fraction(following[0][0], plain.total) ** depth
-    return from_table(table, cut_off_among(count, 1 - (1 - cut) * (1 - die.cut_off)))
+        table = _separate_dice(
+            count,
+            opening.with_tables(change_afterwards),
+            following.with_tables(change_afterwards),
+            stages,
+            depth,
+        )
+    starts = Fraction(opening.matching.weight, first.total)
+    goes_on = Fraction(following.matching.weight, plain.total)
+    too_deep = starts * goes_on**depth
+    return from_table(table, cut_off_among(count, 1 - (1 - too_deep) * (1 - die.cut_off)))
 
 
-def _split(die: WeightTable, step: CheckedModifier) -> list[_Part]:
-    """The faces that match, and those that do not."""
+def _split(die: WeightTable, step: CheckedModifier) -> _SplitDie:
     matching = [weight if step.matches(face) else 0 for face, weight in die.items()]
     others = [weight - match for weight, match in zip(die.weights, matching, strict=True)]
-    return [(sum(part), in_order(die.outcomes, part) if any(part) else ZERO) for part in (matching, others)]
+    return _SplitDie(_part(die, matching), _part(die, others))
 
 
-def _either(*parts: _Part) -> WeightTable:
-    return mixed([part for part in parts if part[0]])
+def _part(die: WeightTable, weights: Sequence[int]) -> _DiePart:
+    return _DiePart(sum(weights), from_sorted(die.outcomes, weights) if any(weights) else ZERO)
 
 
-def _changed(die: WeightTable, steps: Sequence[CheckedModifier], plain: WeightTable) -> WeightTable:
+def _either(*parts: _DiePart) -> WeightTable:
+    """The die that these parts make together."""
+    return mix_tables([part for part in parts if part.weight])
+
+
+def _change_die(die: WeightTable, steps: Sequence[CheckedModifier], plain: WeightTable) -> WeightTable:
     """One die after rerolls, `min` and `max`."""
     for step in steps:
         if step.name in CLAMPS:
-            die = mapped(die, step.clamp)
+            die = map_table(die, step.clamp)
         else:
-            (rerolled, _), standing = _split(die, step)
-            die = _either((rerolled, reroll_source(plain, step)), standing)
+            rerolled, standing = _split(die, step)
+            die = _either(_DiePart(rerolled.weight, reroll_source(plain, step)), standing)
     return die
 
 
 def reroll_source(plain: WeightTable, step: CheckedModifier) -> WeightTable:
     """What a rerolled die ends on: any face for `ro`, and for `rr` one that does not match."""
-    return plain if step.name == "ro" else _split(plain, step)[1][1]
+    return plain if step.name == "ro" else _split(plain, step).standing.table
 
 
-def _chain(opening: Sequence[_Part], following: Sequence[_Part], depth: int) -> WeightTable:
-    """The total of one die and all that it sets off. Each pair is the faces that explode, then the rest."""
-    if opening[0][0] and following[0][0] and depth:
-        _check_chain(following, depth)
+def _chain(opening: _SplitDie, following: _SplitDie, depth: int) -> WeightTable:
+    """The total of one die and all that it sets off, worked out from the last die back to the first."""
+    links = [opening]
+    if opening.matching.weight:
+        if following.matching.weight and depth:
+            _check_chain(following, depth)
+        links += [following] * depth
     total = ZERO
-    for (weight, exploding), standing in [following] * (depth if opening[0][0] else 0) + [opening]:
-        total = _either((weight, added(exploding, total) if weight else ZERO), standing)
+    for (weight, exploding), standing in reversed(links):
+        total = _either(_DiePart(weight, add_tables(exploding, total) if weight else ZERO), standing)
     return total
 
 
-def _check_chain(parts: Sequence[_Part], depth: int) -> None:
-    die, exploding = _either(*parts), parts[0][1]
+def _check_chain(parts: _SplitDie, depth: int) -> None:
+    """Refuse up front a chain of explosions that would be too large."""
+    die = _either(*parts)
+    exploding = parts.matching.table
     step = stride([0, *die.outcomes])
     reach = (max(0, exploding.outcomes[-1]) - min(0, exploding.outcomes[0])) // step
     sums = comb(depth + len(exploding.outcomes), depth)
-    length, bits = min(depth * reach + die.length(step), sums * len(die.outcomes)), die.bits * (depth + 1)
+    length = min(depth * reach + die.length(step), sums * len(die.outcomes))
+    bits = die.bits * (depth + 1)
     limits.check_size(length, bits)
-    each = 8 * limits.LOOP_STEPS if die.is_whole else 4 * limits.FRACTION_STEPS
+    steps_each = 8 * limits.LOOP_STEPS if die.is_whole else 4 * limits.FRACTION_STEPS
     packed = polynomial.product_steps(length // 2, min(length, exploding.length(step)), bits / 2)
     pairs = length * len(exploding.outcomes) * (limits.LOOP_STEPS + bits / 30)
     # One die gets a small share of the limit, so that a pool too large for it is still refused at once.
-    limits.check_size(length, bits, 5 * depth * (length * each / 2 + min(packed, pairs)))
+    limits.check_size(length, bits, 5 * depth * (length * steps_each / 2 + min(packed, pairs)))
 
 
-def _separate_dice(count: int, parts: Sequence[_Part], plan: ModifierStages, depth: int) -> WeightTable:
-    """A pool with `!`. `parts` are a first die that explodes or stands, then an added die that does."""
-    if not plan.keeps:
-        scored = [(weight, mapped(part, plan.score)) for weight, part in parts]
-        return repeated(_chain(scored[:2], scored[2:], depth), count)
+def _separate_dice(
+    count: int, opening: _SplitDie, following: _SplitDie, stages: ModifierStages, depth: int
+) -> WeightTable:
+    """A pool with `!`, in which each explosion adds a die that is kept or dropped on its own."""
+    if not stages.keeps:
+        score = partial(map_table, fn=stages.score)
+        return repeat_table(_chain(opening.with_tables(score), following.with_tables(score), depth), count)
     # Given how many dice explode and how many stand, they are independent: a mixed pool of a few kinds.
-    kinds = list(dict.fromkeys(part for weight, part in parts if weight))
-    chains: Counter[KindCounts] = Counter()
-    going, chance = [0] * len(kinds), Fraction(1)
+    kinds = list(dict.fromkeys(part.table for part in (*opening, *following) if part.weight))
+    chains = _chain_endings([opening] + [following] * depth, kinds)
+    return keep_mixed(kinds, _hands(chains, count), stages)
+
+
+def _chain_endings(links: Sequence[_SplitDie], kinds: list[WeightTable]) -> Counter[KindCounts]:
+    """The dice that one chain of explosions can leave on the table, with the weight of each such hand."""
+    exploded = [0] * len(kinds)
+    reached = Fraction(1)  # The chance that the chain gets this far.
     ends: list[tuple[KindCounts, Fraction]] = []
-    for (weight, exploding), (rest, standing) in [parts[:2]] + [parts[2:]] * depth:
-        if rest:
-            stopped = [n + (kind == standing) for n, kind in zip(going, kinds, strict=True)]
-            ends.append((tuple(stopped), chance * rest / (weight + rest)))
-        if not weight:
+    for exploding, standing in links:
+        whole_weight = exploding.weight + standing.weight
+        if standing.weight:
+            stopped = exploded.copy()
+            stopped[kinds.index(standing.table)] += 1
+            ends.append((tuple(stopped), reached * standing.weight / whole_weight))
+        if not exploding.weight:
             break
-        going[kinds.index(exploding)] += 1
-        chance *= Fraction(weight, weight + rest)
-    else:
-        ends.append((tuple(going), chance))
-    for (hand, _), weight in zip(ends, scaled([chance for _, chance in ends])[0], strict=True):
+        exploded[kinds.index(exploding.table)] += 1
+        reached *= Fraction(exploding.weight, whole_weight)
+    else:  # The depth limit stops the chain, and its last die stands.
+        ends.append((tuple(exploded), reached))
+    weights, _ = over_common_denominator([chance for _, chance in ends])
+    chains: Counter[KindCounts] = Counter()
+    for (hand, _), weight in zip(ends, weights, strict=True):
         chains[hand] += weight
-    return keep_mixed(kinds, _hands(chains, count), plan)
+    return chains
 
 
 def _hands(chains: dict[KindCounts, int], count: int) -> dict[KindCounts, int]:
     """The dice on the table once each of `count` dice has ended in one of these chains."""
-    hands, cases = chains, 0
+    hands = chains
+    cases = 0
     for _ in range(count - 1):
         cases += len(hands) * len(chains)
         limits.check(cases, limits.MAX_CASES, "cases or more")
@@ -176,22 +227,25 @@ def _hands(chains: dict[KindCounts, int], count: int) -> dict[KindCounts, int]:
 
 def group(members: Sequence[Distribution], modifiers: tuple[PoolModifier, ...] = ()) -> Distribution:
     """Keep, drop, clamp or count the totals of several rolls, as in `{d8!, d6!}kh1`."""
-    plan = make_plan(modifiers, None)
+    stages = sort_into_stages(modifiers, None)
     limits.check(len(members), limits.MAX_DICE, "dice")
-    lo, hi = plan.window(len(members))
-    kinds = Counter(_changed(member._table, plan.changes, ZERO) for member in members)
-    if lo == hi:
+    low, high = stages.window(len(members))
+    kinds = Counter(_change_die(table_of(member), stages.changes, ZERO) for member in members)
+    if low == high:
         table = ZERO
     elif len(kinds) == 1:
-        table = keep_alike(next(iter(kinds)), len(members), plan)
-    elif hi - lo == len(members):
+        table = keep_alike(next(iter(kinds)), len(members), stages)
+    elif high - low == len(members):
         check_sum(list(kinds.items()), len(kinds) - 1)
-        table = reduce(added, [repeated(mapped(die, plan.score), n) for die, n in kinds.items()])
-    elif hi == 1 or lo == len(members) - 1:
-        best = (lowest if hi == 1 else highest)(*map(from_table, kinds.elements()))
-        table = mapped(best._table, plan.score)
+        table = reduce(
+            add_tables, [repeat_table(map_table(die, stages.score), copies) for die, copies in kinds.items()]
+        )
+    elif high == 1 or low == len(members) - 1:
+        pick = lowest if high == 1 else highest
+        best = pick(*map(from_table, kinds.elements()))
+        table = map_table(table_of(best), stages.score)
     else:
-        table = keep_mixed(list(kinds), {tuple(kinds.values()): 1}, plan)
+        table = keep_mixed(list(kinds), {tuple(kinds.values()): 1}, stages)
     return from_table(table, cut_off_in(*members))
 
 
@@ -209,16 +263,18 @@ def half_step(count: int, die: Distribution, rule: str) -> Distribution:
 
 def _reroll_lowest(count: int, die: Distribution) -> Distribution:
     """The lowest die is rerolled once, if it is under the mean."""
-    (low, _), (high, good) = _split(die._table, CheckedModifier("ro", "<", die.mean()))
-    if not low:
+    (low_weight, _), (high_weight, high_faces) = _split(table_of(die), CheckedModifier("ro", "<", die.mean()))
+    if not low_weight:
         return die.repeat(count)
-    drop = make_plan([PoolModifier("dl")], die)
-    every, lucky = keep_alike(die._table, count, drop), keep_alike(good, count, drop)
-    rolls, lucky_rolls = die._table.total**count, high**count
+    drop = sort_into_stages([PoolModifier("dl")], die)
+    every, lucky = keep_alike(table_of(die), count, drop), keep_alike(high_faces, count, drop)
+    rolls, lucky_rolls = table_of(die).total ** count, high_weight**count
     # The dice beside a low one are those of every roll, less those of the rolls with no low die.
     others = {outcome: weight * (rolls // every.total) for outcome, weight in every.items()}
     for outcome, weight in lucky.items():
         others[outcome] -= weight * (lucky_rolls // lucky.total)
-    rerolled = added(tabulate(others), die._table)
-    table = _either((rolls - lucky_rolls, rerolled), (lucky_rolls, repeated(good, count)))
+    rerolled = add_tables(tabulate(others), table_of(die))
+    table = _either(
+        _DiePart(rolls - lucky_rolls, rerolled), _DiePart(lucky_rolls, repeat_table(high_faces, count))
+    )
     return from_table(table, cut_off_among(count, die.cut_off))

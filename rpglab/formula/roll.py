@@ -11,7 +11,7 @@ from numbers import Real
 from typing import Any, TypeAlias
 
 from rpglab.dice import Distribution
-from rpglab.dice.cache import remembering
+from rpglab.dice.cache import with_bounded_cache
 from rpglab.errors import DiceError, Error, FormulaError
 from rpglab.formula import dialects, tree
 from rpglab.formula.evaluate import evaluate_alone
@@ -64,7 +64,7 @@ def as_distribution(given: Roll) -> Distribution:
     return given if isinstance(given, Distribution) else _remembered(roll_text(given))
 
 
-_remembered = remembering(roll)
+_remembered = with_bounded_cache(roll)
 
 
 def _tree(native: str, explode_depth: int | None) -> Node:

@@ -14,8 +14,8 @@ from typing import Any, TypeAlias
 
 from rpglab import dice
 from rpglab.dice import Distribution, Outcome, limits
-from rpglab.dice.cache import remembering
-from rpglab.dice.distribution import megabytes, steps_to_read
+from rpglab.dice.cache import with_bounded_cache
+from rpglab.dice.cost import megabytes, steps_to_read
 from rpglab.errors import DiceError, LimitError
 from rpglab.formula import tree
 from rpglab.formula.critical import critical_damage, doubled
@@ -117,7 +117,7 @@ def member_count(group: Op) -> int:
 
 
 # Equal dice share an entry, which is safe because a plain die has no cut-off.
-_pool = remembering(dice.pool)
+_pool = with_bounded_cache(dice.pool)
 
 
 def _dice_term(node: Op, values: Sequence[Outcome]) -> Distribution:
@@ -196,7 +196,7 @@ class _Rolling:
             return self._each(values[len(members) :], lambda _, v: dice.group(members, modifiers_of(node, v)))
         if name == tree.SUM and Distribution in map(type, values):
             signed = zip(("+", *node.words), values, strict=True)
-            return dice.summed([_spread(value if sign == "+" else -value) for sign, value in signed])
+            return dice.sum_rolls([_spread(value if sign == "+" else -value) for sign, value in signed])
         if name in (tree.SUM, tree.PRODUCT):
             steps = zip(node.words, values[1:], strict=True)
             return reduce(lambda total, step: self._operate(step[0], [total, step[1]]), steps, values[0])
@@ -246,7 +246,7 @@ class _Rolling:
             weight_of[result, cut_off] += prod(weight for _, weight in case)
         parts = [(weight, _spread(result)) for (result, _), weight in weight_of.items()]
         choosers = [value * 0 for value in values if isinstance(value, Distribution) and value.cut_off]
-        return dice.mixture(parts, after=dice.summed(choosers) if choosers else None)
+        return dice.mixture(parts, after=dice.sum_rolls(choosers) if choosers else None)
 
     def _strikes(self, attacks: Sequence[Node]) -> Iterator[dice.Strike]:
         for attack in attacks:
@@ -291,13 +291,13 @@ class _Rolling:
         )
 
 
-@remembering
+@with_bounded_cache
 def _closed_value(node: Op) -> RollValue:
     return _bounded(_Rolling().work(node))
 
 
 def distribution_of(node: Node) -> Distribution:
-    with limits.metered():
+    with limits.count_steps():
         return _spread(_Rolling().of(node))
 
 
@@ -311,7 +311,7 @@ def mean_of(node: Node) -> Fraction:
             Fraction(),
         )
     if isinstance(node, Op) and node.name == "turn_damage":
-        with limits.metered():
+        with limits.count_steps():
             strikes, options = _Rolling().turn(node)
             return dice.turn_mean(strikes, **options)
     if isinstance(node, Op) and node.name == tree.DICE and not (node.shape.modifiers or node.shape.half_step):
