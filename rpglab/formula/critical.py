@@ -17,25 +17,31 @@ def _uses(node: Node, name: str, deals_damage: bool = True) -> set[bool]:
     """For each reading of a name, whether it adds to the damage."""
     if not isinstance(node, Op):
         return {deals_damage} if node == Name(name) else set()
+    # An inner `let` of the same name hides it in its body.
     args = node.args[:1] if node.name == tree.LET and node.extra == name else node.args
-    inner = deals_damage and node.name not in (*_DECIDING, *_TWICE)
-    return {
-        use
-        for place, arg in enumerate(args)
-        for use in _uses(arg, name, inner and not (node.name == tree.CHOOSE and place == 0))
-    }
+    passes_damage = deals_damage and node.name not in (*_DECIDING, *_TWICE)
+    uses: set[bool] = set()
+    for place, arg in enumerate(args):
+        is_test = node.name == tree.CHOOSE and place == 0
+        uses |= _uses(arg, name, passes_damage and not is_test)
+    return uses
 
 
 def critical_damage(damage: Node, crit_bonus: Node) -> Node:
-    return doubled(damage) if crit_bonus == tree.ZERO else Op(tree.SUM, (doubled(damage), crit_bonus), ("+",))
+    """All the damage of a critical hit. The dice of `crit_bonus` are rolled once."""
+    if crit_bonus == tree.ZERO:
+        return double_dice(damage)
+    return Op(tree.SUM, (double_dice(damage), crit_bonus), ("+",))
 
 
 @lru_cache(maxsize=4096)
-def doubled(node: Node) -> Node:
+def double_dice(node: Node) -> Node:
+    """The roll with each die that deals damage rolled twice."""
     if not isinstance(node, Op) or node.name in _DECIDING:
         return node
     if node.name in _TWICE:
         return Op(tree.SUM, (node, node), ("+",))
+    # The test of an `if` stays as it is, and so does the value of a `let` that only decides something.
     keeps_first = node.name == tree.CHOOSE
     if node.name == tree.LET:
         uses = _uses(node.args[1], str(node.extra))
@@ -45,5 +51,5 @@ def doubled(node: Node) -> Node:
                 "doubles. Roll the two apart, or write the whole attack out with `let`."
             )
         keeps_first = True not in uses
-    first = node.args[0] if keeps_first else doubled(node.args[0])
-    return node.with_args((first, *map(doubled, node.args[1:])))
+    first = node.args[0] if keeps_first else double_dice(node.args[0])
+    return node.with_args((first, *map(double_dice, node.args[1:])))

@@ -7,13 +7,15 @@ from collections.abc import Mapping
 from random import Random
 
 from rpglab import dice
-from rpglab.formula import rolls, tree
+from rpglab.formula import dice_terms, rolls, tree
 from rpglab.formula.functions import exact
 from rpglab.formula.symbols import applied, of_constants, text_misused
 from rpglab.formula.tree import Name, Node, Number, Op, Text
 
 
 class _Drawing:
+    """One roll being drawn. It counts the terms that it has met, so that equal ones get different streams."""
+
     def __init__(self, seed: str) -> None:
         self._seed = seed
         self._times_rolled: Counter[str] = Counter()
@@ -23,18 +25,20 @@ class _Drawing:
         return f"{self._seed}|{origin}|{self._times_rolled[origin]}"
 
     def of(self, node: Node, lets: Mapping[str, Node]) -> Node:
+        """The number or text that a node comes up as, given what the enclosing `let`s came up as."""
         if not isinstance(node, Op):
             return lets[node.id] if isinstance(node, Name) else node
         name, args = node.name, node.args
         if name == tree.LET:
             return self.of(args[1], {**lets, str(node.extra): self.of(args[0], lets)})
         if name == tree.CHOOSE:
-            return self.of(
-                args[2] if of_constants(tree.NOT, (self.of(args[0], lets),)).value else args[1], lets
-            )
+            test = self.of(args[0], lets)
+            is_false = of_constants(tree.NOT, (test,)).value
+            return self.of(args[2] if is_false else args[1], lets)
         if name in (tree.DICE, tree.GROUP) and not node.shape.half_step:
             return Number(float(self._pool(node, lets)))
         if name in (tree.DICE, "rand", "chance", "turn_damage", "save_damage", "attack", "mean"):
+            # These are drawn from their odds as a whole, so the enclosing `let`s go back around them.
             for variable, value in lets.items():
                 node = Op(tree.LET, (value, node), variable)
             if name == "mean":
@@ -57,20 +61,21 @@ class _Drawing:
         return value.value
 
     def _pool(self, node: Op, lets: Mapping[str, Node]) -> dice.Outcome:
-        values = [exact(self.number(arg, lets)) for arg in rolls.dice_arguments(node)]
+        values = [exact(self.number(arg, lets)) for arg in dice_terms.dice_arguments(node)]
         if node.name == tree.GROUP:
-            count = rolls.member_count(node)
-            return dice.draw_group(values[:count], rolls.modifiers_of(node, values[count:]))
-        count, die, rest = rolls.die_of(node, values)
+            count = dice_terms.member_count(node)
+            return dice.draw_group(values[:count], dice_terms.modifiers_of(node, values[count:]))
+        count, die, rest = dice_terms.die_of(node, values)
         stream = self._stream_name(f"{node.shape.origin}|{die.min()}..{die.max()}")
         return dice.draw_pool(
             count,
             die,
-            rolls.modifiers_of(node, rest),
-            depth=rolls.explode_depth(node),
+            dice_terms.modifiers_of(node, rest),
+            depth=dice_terms.explode_depth(node),
             stream=lambda index: Random(f"{stream}|{index}"),
         )
 
 
 def drawn(node: Node, seed: str) -> Node:
+    """The number or text that a roll comes up as. The same seed gives the same result."""
     return _Drawing(seed).of(node, {})

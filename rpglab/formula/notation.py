@@ -23,6 +23,7 @@ _COMPARED = r"(?:ro|rr|r|cs|cf|cd|!!|!)(?:(?:[<>]=?|==?)(?:-?\d+)?|\d*)"
 _MODIFIER = rf"(?:(?:kh|kl|dh|dl|min|max|k|d)\d*|{_COMPARED})"
 _BARE_DIE = rf"{_LETTER}{_SIDES}(?=(?>{_MODIFIER})*{_WORD_END})"
 
+# The terminals that grammar.lark leaves to this file.
 PATTERNS = {
     "WORD_END": _WORD_END,
     "NAME_PATTERN": (
@@ -34,6 +35,7 @@ PATTERNS = {
     "MODIFIER_PATTERN": rf"(?<=\S)(?i:{_MODIFIER})",
 }
 
+# Full-width forms lie at a fixed distance from ASCII. Invisible characters become spaces.
 _PLAIN_SIGNS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "−–—‐‑×÷‘’“”\u200b\u200e\u200f\ufeff", "-----*/''\"\"    "
 )
@@ -53,6 +55,7 @@ def plain_signs(text: str) -> str:
 
 
 def looks_like_dice(identifier: str) -> bool:
+    """Whether a formula would read this id as dice, as it would `d6`."""
     return re.match(rf"(?i:\d*{_BARE_DIE})", identifier) is not None
 
 

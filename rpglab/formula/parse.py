@@ -16,7 +16,7 @@ from rpglab.formula import tree
 from rpglab.formula.functions import SIGNATURES, arranged
 from rpglab.formula.notation import PATTERNS, plain_signs, read_modifier
 from rpglab.formula.syntax_advice import advice, pointed
-from rpglab.formula.tree import DiceShape, DieModifier, Name, Node, Number, Op, Span, Text
+from rpglab.formula.tree import DiceShape, Name, Node, Number, Op, Span, Text
 from rpglab.text import fold
 
 MAX_LENGTH = 20_000
@@ -25,6 +25,8 @@ MAX_NESTING = 64
 
 @dataclass(frozen=True, slots=True)
 class Formula:
+    """A formula that has been read: its tree, with the text as typed so that errors can point into it."""
+
     text: str
     tree: Node
     # What the formula asks of its scope: names, and calls that the language does not know.
@@ -33,15 +35,20 @@ class Formula:
 
     @property
     def depth(self) -> int:
+        """How deeply its operators nest. A lone number or name has the depth 0."""
         return self.tree.depth if isinstance(self.tree, Op) else 0
 
     def pointed(self, span: Span, message: str) -> str:
+        """The message, over the formula with a caret under `span`."""
         return pointed(self.text, span, message)
 
 
 class _Refusal(Exception):
+    """A fault found while the tree is built. `parse` has the text, and makes a FormulaError of it."""
+
     def __init__(self, span: Span, message: str) -> None:
-        self.span, self.message = span, message
+        self.span = span
+        self.message = message
 
 
 class _Piece(NamedTuple):
@@ -60,14 +67,16 @@ def _name(token: Token) -> str:
 
 
 def _number(text: str, span: Span) -> Number:
-    if (value := float(text)) == float("inf"):
+    value = float(text)
+    if value == float("inf"):
         raise _Refusal(span, "This number is too large.")
     return Number(value)
 
 
-def _modified(
-    name: str, args: list[Node], pieces: list[_Piece], modifiers: list[_Piece], half: Token | None = None
+def _dice_term(
+    name: str, args: list[Node], pieces: list[_Piece], modifiers: list[_Piece], half_step: Token | None = None
 ) -> Op:
+    """The node of a dice term or a group, with its modifiers."""
     pieces = [*pieces, *modifiers]
     for before, after in pairwise(pieces):
         if before.span[1] != after.span[0]:
@@ -75,15 +84,18 @@ def _modified(
                 (before.span[1], after.span[0]),
                 "A die and its modifiers have no spaces, as in `(level)d8kh3`.",
             )
-    if half and modifiers:
-        raise _Refusal(_span(half), "A half step goes on plain dice only, as in `2d6+`.")
-    values = [piece.value[1] for piece in modifiers if piece.value[1] is not None]
-    shape = DiceShape(tuple(piece.value[0] for piece in modifiers), "+" if half else None)
+    if half_step and modifiers:
+        raise _Refusal(_span(half_step), "A half step goes on plain dice only, as in `2d6+`.")
+    typed = [piece.value for piece in modifiers]
+    values = [value for _, value in typed if value is not None]
+    shape = DiceShape(tuple(modifier for modifier, _ in typed), "+" if half_step else None)
     return Op(name, (*args, *values), shape, (pieces[0].span[0], pieces[-1].span[1]))
 
 
 @v_args(inline=True)
 class _Builder(Transformer[Token, Node]):
+    """Makes nodes as the parser goes. Lark calls the method that is named after each rule in grammar.lark."""
+
     def number(self, token: Token) -> Node:
         return _number(token, _span(token))
 
@@ -144,7 +156,9 @@ class _Builder(Transformer[Token, Node]):
 
     def call(self, name: Token, _opening: Token, *rest: Any) -> Node:
         arguments = rest[:-1]
-        call = Op(_name(name), tuple(a[1] for a in arguments), tuple(a[0] for a in arguments), _span(name))
+        keywords = tuple(keyword for keyword, _ in arguments)
+        values = tuple(value for _, value in arguments)
+        call = Op(_name(name), values, keywords, _span(name))
         if not call.name or not tree.is_call(call):
             raise _Refusal(call.span, "This is not the name of a function or a table.")
         if call.name not in SIGNATURES:
@@ -156,37 +170,37 @@ class _Builder(Transformer[Token, Node]):
         return Op(call.name, args, ("",) * len(args), call.span)
 
     def die(self, token: Token, computed: _Piece | None = None) -> _Piece:
+        """A piece that holds the count, or None if there is none in this token, and the sides."""
         found = re.fullmatch(r"(\d*).(.*)", token.lower())
         assert found
-        count = _number(found[1], _span(token)) if found[1] else None
+        typed_count, typed_sides = found.groups()
+        count = _number(typed_count, _span(token)) if typed_count else None
         if computed:
             sides = Op(tree.FACES, computed.value) if isinstance(computed.value, tuple) else computed.value
             return _Piece((count, sides), (_span(token)[0], computed.span[1]))
-        if found[2] == "f":
+        if typed_sides == "f":
             return _Piece((count, Op(tree.FACES, (Number(-1.0), tree.ZERO, tree.ONE))), _span(token))
-        return _Piece((count, _number(found[2].replace("%", "100"), _span(token))), _span(token))
+        return _Piece((count, _number(typed_sides.replace("%", "100"), _span(token))), _span(token))
 
     def modifier(self, token: Token, computed: _Piece | None) -> _Piece:
+        """A piece that holds the modifier and its value, or None if it has none."""
         span = _span(token)
         try:
             modifier, typed = read_modifier(token, computed=computed is not None)
         except ValueError as problem:
             raise _Refusal(span, str(problem)) from None
-        value: tuple[DieModifier, Node | None] = (modifier, None if typed is None else Number(typed))
-        return (
-            _Piece((modifier, computed.value), (span[0], computed.span[1]))
-            if computed
-            else _Piece(value, span)
-        )
+        if computed:
+            return _Piece((modifier, computed.value), (span[0], computed.span[1]))
+        return _Piece((modifier, None if typed is None else Number(typed)), span)
 
     def dice(self, computed: _Piece | None, die: _Piece, *rest: Any) -> Node:
         count, sides = die.value
         if computed and count:
             raise _Refusal(die.span, "These dice have two counts. Put an operator between them.")
         count = computed.value if computed else count or tree.ONE
-        return _modified(
-            tree.DICE, [count, sides], [computed, die] if computed else [die], [*rest[:-1]], rest[-1]
-        )
+        *modifiers, half_step = rest
+        pieces = [computed, die] if computed else [die]
+        return _dice_term(tree.DICE, [count, sides], pieces, modifiers, half_step)
 
     def group(self, members: _Piece, *modifiers: _Piece) -> Node:
         if len(members.value) == 1 and modifiers:
@@ -195,7 +209,7 @@ class _Builder(Transformer[Token, Node]):
                 "With one member, a group's modifiers act on each die in Roll20, and on the total in Foundry. "
                 "Put them on the dice, as in `4d6kh3`, or list the members, as in `{d6, d6, d8}kh2`.",
             )
-        return _modified(tree.GROUP, list(members.value), [members], list(modifiers))
+        return _dice_term(tree.GROUP, list(members.value), [members], list(modifiers))
 
 
 @cache
@@ -206,6 +220,7 @@ def _parser() -> Lark:
 
 
 def _check_nesting(text: str) -> None:
+    """Refuse deep brackets before the parser works on them."""
     depth = 0
     for bracket in re.findall(r"[(){}]", text):
         depth += 1 if bracket in "({" else -1
@@ -214,6 +229,7 @@ def _check_nesting(text: str) -> None:
 
 
 def too_deep() -> LimitError:
+    """The error for a formula that nests past the limit."""
     return LimitError(
         f"This formula nests deeper than the limit of {MAX_NESTING}. Split it into several stats."
     )
@@ -229,6 +245,7 @@ def check_length(text: str) -> None:
 
 @lru_cache(maxsize=50_000)
 def parse(text: str) -> Formula:
+    """Read a formula. Raises FormulaError, with advice and a caret, or LimitError."""
     check_length(text)
     plain = plain_signs(text)
     _check_nesting(plain)

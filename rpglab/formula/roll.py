@@ -18,25 +18,61 @@ from rpglab.formula.evaluate import evaluate_alone
 from rpglab.formula.functions import LARGEST_EXACT
 from rpglab.formula.parse import check_length, parse
 from rpglab.formula.rolls import distribution_of
+from rpglab.formula.symbols import failed
 from rpglab.formula.syntax_advice import pointed
 from rpglab.formula.tree import DiceShape, DieModifier, Node, Number, Op
 
 Roll: TypeAlias = str | float | Distribution
-Rolls: TypeAlias = Roll | Iterable[Roll] | Mapping[str, Roll]
+"""A roll as a user may give it: text, a number, or odds that are worked out already."""
 
+Rolls: TypeAlias = Roll | Iterable[Roll] | Mapping[str, Roll]
+"""One roll or several, to be shown side by side. A mapping names them."""
+
+# A whole number, or dice with at most one keep or drop and one bonus, as in `4d6kh3 + 2`.
 _PLAIN = re.compile(r"(\d{0,9})d(\d{1,9})(?:([kd][hl])(\d{1,9}))?(?: ?([-+]) ?(\d{1,9}))?|(-?\d{1,9})")
 
 
 def roll(text: str | float, *, dialect: str | None = None, explode_depth: int | None = None) -> Distribution:
-    """The exact odds of a roll such as `4d6kh3` or `let r = 1d20 in if r == 20 then 4d6 else 2d6`.
+    """Work out the exact odds of a roll.
 
-    `dialect` reads the text as "roll20", "foundry", "avrae" or "anydice" does. `explode_depth` is how often
-    an exploding die may explode before its last roll stands.
+    A die and its modifiers have no spaces. Arithmetic, comparisons and the functions of formulas all work.
+
+        2d6+1, d%, 4dF, 2d{1, 1, 4}   Dice; 1 to 100; Fate dice; custom faces
+        4d6kh3, kl, dh, dl            Keep or drop the highest or the lowest
+        2d6ro<=2, rr1                 Reroll once, or until clear
+        d6!, d6!!                     Explode, as separate dice or adding to the same die
+        2d6min2, max5                 Each die is at least 2, or at most 5
+        5d10cs>=7, cf1, cd10          Count successes; less failures; with tens counted twice
+        {d8!, d6!}kh1                 Keep, drop or count the totals in a group
+        1d20 + 5 >= 15                1 if the comparison holds, and 0 if not
+        let r = 1d20 in r + r         One roll, read several times
+
+    Args:
+        text: The roll, or a plain number.
+        dialect: "roll20", "foundry", "avrae" or "anydice", to read the text as that tool does. Without it,
+            notation on which the tools disagree is refused, with the plain spelling.
+        explode_depth: How many times one die may explode before its last roll stands, from 0 to 200. The
+            default is 10.
+
+    Returns:
+        A Distribution, labelled with the text.
+
+    Raises:
+        Error: If the text cannot be read, the roll makes no sense, or it is past a limit on size.
+
+    Example:
+        >>> import rpglab
+        >>> rpglab.roll("2d6+1").mean()
+        Fraction(8, 1)
+        >>> rpglab.roll("2d20kh1").at_least(11)
+        Fraction(3, 4)
+        >>> rpglab.roll("3d6>3", dialect="roll20").mean()  # Counts the dice that show 3 or more.
+        Fraction(2, 1)
     """
     if explode_depth is not None and (type(explode_depth) is not int or explode_depth < 0):
         raise DiceError(f"`explode_depth` is a whole number from 0 up, not {explode_depth!r}.")
     typed = roll_text(text)
-    native = _native(typed) if dialect is None else dialects.rewritten(typed, dialect)
+    native = _native(typed) if dialect is None else dialects.to_native(typed, dialect)
     try:
         return _odds(native, explode_depth).named(typed.strip())
     except Error as problem:
@@ -46,6 +82,7 @@ def roll(text: str | float, *, dialect: str | None = None, explode_depth: int | 
 
 
 def roll_text(given: object) -> str:
+    """A roll that was given as text or as a number, as text."""
     if isinstance(given, str):
         return given
     if isinstance(given, bool) or not isinstance(given, Real | Decimal):
@@ -57,19 +94,22 @@ def roll_text(given: object) -> str:
 
 
 def roll_tree(text: str) -> Node:
+    """The tree of a roll as typed, for those who must change it before working out its odds."""
     return _tree(_native(text), None)
 
 
 def as_distribution(given: Roll) -> Distribution:
-    return given if isinstance(given, Distribution) else _remembered(roll_text(given))
+    """The odds of a roll in any of its forms. Those of a text are cached."""
+    return given if isinstance(given, Distribution) else _cached_roll(roll_text(given))
 
 
-_remembered = with_bounded_cache(roll)
+_cached_roll = with_bounded_cache(roll)
 
 
 def _tree(native: str, explode_depth: int | None) -> Node:
     # The commonest rolls skip the parser, whose tables take a thousand times longer to build than they do.
-    if not (plain := _PLAIN.fullmatch(native)):
+    plain = _PLAIN.fullmatch(native)
+    if not plain:
         return evaluate_alone(parse(native), explode_depth=explode_depth)
     dice, sides, keep, kept, sign, bonus, number = plain.groups()
     if number:
@@ -84,24 +124,30 @@ def _odds(native: str, explode_depth: int | None) -> Distribution:
     try:
         return distribution_of(node)
     except Error as problem:
-        if any(isinstance(part, Number) and part.value != part.value for part in tree.walk(node)):
+        if any(map(failed, tree.walk(node))):
+            # A part failed quietly, as NaN. Working it out strictly raises an error that has its place.
             evaluate_alone(parse(native), explode_depth=explode_depth, strict=True)
         raise type(problem)(pointed(native, (0, 0), str(problem))) from None
 
 
 def _native(text: str) -> str:
-    """Text with the marks of a chat tool is read only if each tool that it could be from agrees with us."""
+    """The text in our own notation.
+
+    Text with the marks of a chat tool is read only if each tool that it could be from agrees with us.
+    """
     if _PLAIN.fullmatch(text):
         return text
     check_length(text)
     if dialects.is_anydice(text):
-        return dialects.rewritten(text, "anydice")
-    if (bare := dialects.undecorated(text)) == text:
+        return dialects.to_native(text, "anydice")
+    bare = dialects.without_decoration(text)
+    if bare == text:
         return text
-    ours, theirs = _odds(bare, None), []
+    ours = _odds(bare, None)
+    theirs = []
     for tool in dialects.CHAT_TOOLS:
         with suppress(Error):
-            theirs.append(_odds(dialects.rewritten(text, tool), None))
+            theirs.append(_odds(dialects.to_native(text, tool), None))
     if not theirs or any(odds != ours for odds in theirs):
         message = (
             "This looks like a roll from a chat tool, and tools may read it differently. "

@@ -8,6 +8,7 @@ from rpglab.formula.table import Lookup
 from rpglab.formula.tree import Name, Node, Number, Op, Text
 from rpglab.text import number_text
 
+# How tightly each operator binds, in the order of grammar.lark. An atom never needs brackets.
 _ATOM = 9
 _TIGHTNESS = {
     tree.CHOOSE: 0,
@@ -24,13 +25,14 @@ _TIGHTNESS = {
 
 
 def _dice_part(node: Node) -> str:
+    """A count, a die's sides or a modifier's value, in brackets unless it is a whole number or faces."""
     if isinstance(node, Op) and node.name == tree.FACES:
         return "{" + ", ".join(map(shown, node.args)) + "}"
     plain = isinstance(node, Number) and node.value >= 0 and node.value.is_integer()
     return shown(node) if plain else f"({shown(node)})"
 
 
-def _dice(node: Op) -> str:
+def _dice_text(node: Op) -> str:
     count = len(node.args) - sum(modifier.has_value for modifier in node.shape.modifiers)
     values = iter(node.args[count:])
     if node.name == tree.GROUP:
@@ -42,36 +44,42 @@ def _dice(node: Op) -> str:
     return text + ("+" if node.shape.half_step else "")
 
 
-def _operator(node: Op) -> str:
-    tight, args = _TIGHTNESS[node.name], node.args
+def _operator_text(node: Op) -> str:
+    tightness = _TIGHTNESS[node.name]
+    args = node.args
     if node.name == tree.CHOOSE:
         pairs = zip(args[:-1:2], args[1::2], strict=True)
-        return "".join(f"if {shown(c, 1)} then {shown(a, 1)} else " for c, a in pairs) + shown(args[-1])
+        return "".join(
+            f"if {shown(test, 1)} then {shown(branch, 1)} else " for test, branch in pairs
+        ) + shown(args[-1])
     if node.name == tree.LET:
         return f"let {spelt(str(node.extra))} = {shown(args[0], 1)} in {shown(args[1])}"
     if len(args) == 1:
-        return ("not " if node.name == tree.NOT else "-") + shown(args[0], tight)
+        return ("not " if node.name == tree.NOT else "-") + shown(args[0], tightness)
     chain = node.name in (tree.SUM, tree.PRODUCT)
     word = {tree.AND: "and", tree.OR: "or"}.get(node.name, node.name)
     signs = [sign[0] for sign in node.words] if chain else [word] * (len(args) - 1)
-    rest = "".join(f" {sign} {shown(arg, tight + 1)}" for sign, arg in zip(signs, args[1:], strict=True))
-    return shown(args[0], tight if chain else tight + 1) + rest
+    rest = "".join(f" {sign} {shown(arg, tightness + 1)}" for sign, arg in zip(signs, args[1:], strict=True))
+    return shown(args[0], tightness if chain else tightness + 1) + rest
 
 
 def shown(node: Node, tightness: int = 0) -> str:
     """The node as a formula, in brackets if it binds more loosely than `tightness`."""
-    own = _ATOM
+    own_tightness = _ATOM
     if isinstance(node, Number):
-        text, own = number_text(node.value), _ATOM if node.value >= 0 else 7
+        text = number_text(node.value)
+        own_tightness = _ATOM if node.value >= 0 else _TIGHTNESS[tree.NEGATE]
     elif isinstance(node, Text):
         text = f"'{node.value}'"
     elif isinstance(node, Name):
         text = spelt(node.id)
     elif node.name in (tree.DICE, tree.GROUP):
-        text, own = _dice(node), 0 if node.shape.half_step else _ATOM
+        text = _dice_text(node)
+        own_tightness = 0 if node.shape.half_step else _ATOM  # Without brackets, a half step reads as a sum.
     elif node.name in _TIGHTNESS:
-        text, own = _operator(node), _TIGHTNESS[node.name]
+        text = _operator_text(node)
+        own_tightness = _TIGHTNESS[node.name]
     else:
         name = node.extra.name if isinstance(node.extra, Lookup) else node.name
         text = f"{name}({', '.join(map(shown, node.args))})"
-    return f"({text})" if own < tightness else text
+    return f"({text})" if own_tightness < tightness else text

@@ -18,10 +18,12 @@ MAX_ROLL_TERMS = 10_000
 
 
 def failed(node: Node) -> bool:
+    """Whether the node is NaN, which stands for a failure until it reaches a result."""
     return isinstance(node, Number) and node.value != node.value
 
 
 def text_misused(text: Text) -> FormulaError:
+    """The error for text where a number belongs."""
     return FormulaError(f"'{text.value}' is text. It can only be compared with other text, by `==` or `!=`.")
 
 
@@ -41,6 +43,7 @@ def of_constants(name: str, args: tuple[Node, ...]) -> Number:
 
 
 def _terms(sign: str, node: Node) -> list[tuple[str, Node]]:
+    """A node's terms with their signs, when it is added or subtracted as `sign` says."""
     if not (isinstance(node, Op) and node.name == tree.SUM):
         return [(sign, node)]
     signs = ("+", *node.words)
@@ -50,8 +53,10 @@ def _terms(sign: str, node: Node) -> list[tuple[str, Node]]:
 def _sum(left: Node, sign: str, right: Node) -> Node:
     """Dice first, and one number at the end."""
     terms = _terms("+", left) + _terms(sign, right)
-    total = sum(arg.value if s == "+" else -arg.value for s, arg in terms if isinstance(arg, Number))
-    terms = [(s, arg) for s, arg in terms if not isinstance(arg, Number)]
+    total = sum(
+        arg.value if term_sign == "+" else -arg.value for term_sign, arg in terms if isinstance(arg, Number)
+    )
+    terms = [(term_sign, arg) for term_sign, arg in terms if not isinstance(arg, Number)]
     if terms[0][0] == "-":
         terms.insert(0, ("+", Number(float(total))))
     elif total:
@@ -60,7 +65,7 @@ def _sum(left: Node, sign: str, right: Node) -> Node:
         raise LimitError(f"This roll has more terms than the limit of {MAX_ROLL_TERMS:,}.")
     if len(terms) == 1:
         return terms[0][1]
-    return Op(tree.SUM, tuple(arg for _, arg in terms), tuple(s for s, _ in terms[1:]))
+    return Op(tree.SUM, tuple(arg for _, arg in terms), tuple(term_sign for term_sign, _ in terms[1:]))
 
 
 def _product(left: Node, sign: str, right: Node) -> Node:
@@ -90,7 +95,7 @@ def applied(name: str, args: tuple[Node, ...], extra: object = None) -> Node:
                 raise text_misused(arg)
     if name in ("+", "-"):
         node = _sum(args[0], name, args[1])
-    elif name[0] in "*/%":
+    elif name[0] in "*/%":  # Also `/0` and `%0`, which give 0 for a division by zero.
         node = _product(args[0], name, args[1])
     elif name == tree.CHOOSE and isinstance(args[0], Number | Text):
         node = args[2] if of_constants(tree.NOT, args[:1]).value else args[1]

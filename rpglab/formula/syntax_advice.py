@@ -9,7 +9,7 @@ from lark import UnexpectedInput, UnexpectedToken
 from rpglab.formula.tree import Span
 from rpglab.text import text_width
 
-_CONTEXT = 50
+_CONTEXT = 50  # How many characters are shown on each side of a fault.
 
 
 def pointed(text: str, span: Span, message: str) -> str:
@@ -23,33 +23,54 @@ def pointed(text: str, span: Span, message: str) -> str:
     return line if end == 0 else f"{line}\n    {carets}"
 
 
+def _count_word(pattern: str, text: str) -> int:
+    return len(re.findall(rf"(?i)\b{pattern}\b", text))
+
+
+def _open_brackets(text: str) -> int:
+    return text.count("(") + text.count("{") - text.count(")") - text.count("}")
+
+
+def _nested_keyword(before: str, word: str) -> str | None:
+    """The `if`, `let` or `not` that follows an operator at the fault, where it needs brackets."""
+    operator = r"(?i)[-+*/%^<>=]\s*"
+    just_before = re.search(operator + r"(if|let|not)\s*$", before)
+    found = just_before or re.search(operator + "(let|not)$", before + word)
+    return found[1] if found else None
+
+
 def _unfinished(text: str) -> str:
+    """Advice on a formula that ends where more must follow."""
     if not text.strip():
         return "The formula is empty. Write a number, such as 0, or a formula."
     if re.search(r"\d\s*%\s*$", text):
         return "`%` is the remainder of a division. Write a percentage without the sign."
     if text.count("(") > text.count(")") or text.count("{") > text.count("}"):
         return "A bracket is never closed. Add the missing closing bracket."
-    ifs, thens, elses, lets, ins = (
-        len(re.findall(rf"(?i)\b{word}\b", text)) for word in (r"if(?!\()", "then", "else", "let", "in")
-    )
-    if ifs > thens or thens > elses:
+    ifs = _count_word(r"if(?!\()", text)
+    thens = _count_word("then", text)
+    if ifs > thens or thens > _count_word("else", text):
         return "An `if` needs both `then` and `else`, as in `if level >= 5 then 2 else 1`."
     if text.count("?") > text.count(":"):
         return "A `?` needs its `:`, as in `level >= 5 ? 2 : 1`."
-    if lets > ins:
+    if _count_word("let", text) > _count_word("in", text):
         return "A `let` needs its `in`, as in `let r = 1d20 in r + r`."
     return "The formula stops too soon. Add the missing number or name."
 
 
 def advice(text: str, problem: UnexpectedInput) -> tuple[Span, str]:
+    """The place to point at, and what to say about it."""
     if isinstance(problem, UnexpectedToken) and problem.token.type == "$END":
         end = len(text.rstrip())
         return (end, end + 1) if end else (0, 0), _unfinished(text)
     start = problem.pos_in_stream or 0
     found = re.match(r"\w+|[<>=!]+|.", text[start:], re.DOTALL)
     word = found[0] if found else ""
-    before = text[:start]
+    return (start, start + len(word)), _misplaced(word, text[:start])
+
+
+def _misplaced(word: str, before: str) -> str:
+    """Advice on a word or sign that cannot follow the text before it. The likeliest slips come first."""
     last = before.rstrip()[-1:]
     if re.search(r"(?i)d\d+\+\s*$", before):
         message = "A half step in the middle of a formula needs brackets, as in `(2d6+) >= 8`."
@@ -61,9 +82,7 @@ def advice(text: str, problem: UnexpectedInput) -> tuple[Span, str]:
         message = "A comma only separates a function's arguments. Write decimals with a point, as in `0.5`."
     elif word in ("'", '"', "`"):
         message = f"This {word} is never closed, or stands where an operator belongs."
-    elif word in (")", "}") and before.count("(") + before.count("{") <= before.count(")") + before.count(
-        "}"
-    ):
+    elif word in (")", "}") and _open_brackets(before) <= 0:
         message = "This bracket closes nothing. Remove it, or open one before it."
     elif (word == "*" and last == "*") or word[0] in "²³":
         message = "Write a power with `^`, as in `level^2`."
@@ -71,10 +90,8 @@ def advice(text: str, problem: UnexpectedInput) -> tuple[Span, str]:
         message = "Write a division that rounds down as `floor(a / b)`."
     elif word in ("&", "|"):
         message = "Write `and` or `or` (or `&&`, `||`)."
-    elif nested := re.search(r"(?i)[-+*/%^<>=]\s*(if|let|not)\s*$", before) or re.search(
-        r"(?i)[-+*/%^<>=]\s*(let|not)$", before + word
-    ):
-        message = f"Put brackets around this `{nested[1]}` and all that belongs to it."
+    elif keyword := _nested_keyword(before, word):
+        message = f"Put brackets around this `{keyword}` and all that belongs to it."
     elif word == "[":
         message = (
             "Square brackets are not read in a formula. Leave a label out, and group with round brackets."
@@ -99,4 +116,4 @@ def advice(text: str, problem: UnexpectedInput) -> tuple[Span, str]:
         )
     else:
         message = f"`{word}` does not belong here. Look for a missing or extra word or sign just before it."
-    return (start, start + len(word)), message
+    return message

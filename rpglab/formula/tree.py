@@ -7,20 +7,27 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 Span: TypeAlias = tuple[int, int]
+"""Where a part starts and ends in the text of its formula, so that an error can point at it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Number:
+    """A number in a formula, or one that a formula works out to."""
+
     value: float
 
 
 @dataclass(frozen=True, slots=True)
 class Text:
+    """Quoted text, which can only be compared with other text or looked up in a table."""
+
     value: str
 
 
 @dataclass(frozen=True, slots=True)
 class Name:
+    """A name that the scope or a `let` gives a value. `id` is folded, so that letter case does not count."""
+
     id: str
     span: Span = field(default=(0, 0), compare=False)
 
@@ -43,7 +50,8 @@ class Op:
     _hash: int = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        deepest, free = 0, set[str]()
+        deepest = 0
+        free: set[str] = set()
         # Backwards, because a `let` explains its name in its body and not in its value.
         for place, arg in enumerate(reversed(self.args)):
             if isinstance(arg, Op):
@@ -75,21 +83,37 @@ class Op:
 
     @property
     def shape(self) -> DiceShape:
+        """What a dice term or a group has besides numbers."""
         assert isinstance(self.extra, DiceShape)
         return self.extra
 
 
 Node: TypeAlias = Number | Text | Name | Op
+"""Any part of a formula. Nodes are immutable and compare by content, so they serve as cache keys."""
 
-ZERO, ONE, FAILED = Number(0.0), Number(1.0), Number(float("nan"))
+ZERO = Number(0.0)
+ONE = Number(1.0)
+FAILED = Number(float("nan"))
 
 # Operators are named so that no call can collide with them.
-SUM, PRODUCT, NEGATE, NOT, AND, OR = "+", "*", "(-)", "!", "&&", "||"
-CHOOSE, LET, DICE, FACES, GROUP, LOOKUP = "?:", "(let)", "(dice)", "(faces)", "(group)", "(lookup)"
+SUM = "+"
+PRODUCT = "*"
+NEGATE = "(-)"
+NOT = "!"
+AND = "&&"
+OR = "||"
+CHOOSE = "?:"
+LET = "(let)"
+DICE = "(dice)"
+FACES = "(faces)"
+GROUP = "(group)"
+LOOKUP = "(lookup)"
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
 
 class DieModifier(NamedTuple):
+    """A modifier in the tree, such as `cs>=8`. Its value may be a formula, so that is kept as an argument."""
+
     name: str
     compare: str | None
     has_value: bool
@@ -106,20 +130,25 @@ class DiceShape(NamedTuple):
 
 
 def is_call(node: Op) -> bool:
+    """Whether the node calls a function or a table by name, and is no operator."""
     return node.name[0] not in "+*(!&|?<>=^"
 
 
 def walk(node: Node) -> Iterator[Node]:
+    """The node and all that is inside it, each parent before its arguments."""
     stack = [node]
     while stack:
-        yield (current := stack.pop())
+        current = stack.pop()
+        yield current
         if isinstance(current, Op):
             stack.extend(reversed(current.args))
 
 
 def free_ids(node: Node) -> frozenset[str]:
     """The ids of `free_names`, without walking the tree."""
-    return node.free if isinstance(node, Op) else frozenset([node.id] if isinstance(node, Name) else ())
+    if isinstance(node, Op):
+        return node.free
+    return frozenset([node.id]) if isinstance(node, Name) else frozenset()
 
 
 def free_names(node: Node, bound: frozenset[str] = frozenset()) -> Iterator[Name]:
@@ -135,4 +164,5 @@ def free_names(node: Node, bound: frozenset[str] = frozenset()) -> Iterator[Name
 
 
 def is_condition(node: Node) -> bool:
+    """Whether the node is a test, whose value stands for yes or no."""
     return isinstance(node, Op) and node.name in (*COMPARISONS, AND, OR, NOT, "between")

@@ -111,7 +111,8 @@ def test_columns_and_single_rows_agree_with_fractions(formula, symbols, y):
     text, xs = pencil.text(formula, symbols=symbols), ["0", "1", "-3", "0.1", "2.5"]
     column = evaluate(parse(text), Names({"x": np.array(xs, dtype=float), "y": np.float64(y)}))
     for x, found in zip(xs, np.broadcast_to(column, len(xs)), strict=True):
-        if (right := expected(formula, x, y)) is None:
+        right = expected(formula, x, y)
+        if right is None:
             assert np.isnan(found)
             with pytest.raises(Error):
                 value(text, x=x, y=y)

@@ -25,12 +25,13 @@ _ANYDICE = re.compile(
     r"\boutput(?:\b|\d)|(?:^|[-+*/(<>=d])\s?\[(?:highest|lowest|middle|explode|count|absolute) "
 )
 _COMMANDS = "|".join(READERS[tool].opening for tool in CHAT_TOOLS)
+# A leading command, the brackets of an inline roll, a label or a comment.
 _DECORATION = re.compile(
     rf"^\s*(?:\[\[\s*)?(?:{_COMMANDS})|\[\[|{LABEL}(?!\](?!\]))|\]\]|#[^\]]*", re.IGNORECASE
 )
 
 
-def rewritten(text: str, dialect: str) -> str:
+def to_native(text: str, dialect: str) -> str:
     """A tool's roll in native notation."""
     if not isinstance(dialect, str) or loose(dialect) not in READERS:
         raise DiceError(f"There is no dialect `{dialect}`.{suggest(str(dialect), READERS)}")
@@ -39,9 +40,16 @@ def rewritten(text: str, dialect: str) -> str:
 
 
 def is_anydice(text: str) -> bool:
+    """Whether the text has AnyDice's `output` or one of its functions."""
     return _ANYDICE.search(text) is not None
 
 
-def undecorated(text: str) -> str:
+def without_decoration(text: str) -> str:
     """The text without a chat command, labels and comments, and with an inline roll in plain brackets."""
-    return _DECORATION.sub(lambda found: "(" if "[[" in found[0] else ")" if found[0] == "]]" else " ", text)
+    return _DECORATION.sub(_plain_mark, text)
+
+
+def _plain_mark(decoration: re.Match[str]) -> str:
+    if "[[" in decoration[0]:
+        return "("
+    return ")" if decoration[0] == "]]" else " "

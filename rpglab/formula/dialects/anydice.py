@@ -18,6 +18,8 @@ _HINTS = {
 
 
 class AnyDice(DialectReader):
+    """Reads AnyDice, in which division drops the fraction and functions stand in square brackets."""
+
     tool = "AnyDice"
     filler = rf"(?:\s|{_COMMENT})*"
     opening = rf"{filler}output(?=[\s\d\[(d-])"
@@ -36,10 +38,12 @@ class AnyDice(DialectReader):
             "Write anything else in rpglab's own notation, as in `4d6kh3` or `let r = 1d20 in ...`."
         )
 
-    def stuck(self) -> NoReturn:
+    def refuse_next(self) -> NoReturn:
         if self.take("@"):
-            self.refuse((self.at - 1, self.at), "Write `1@4d6` as `4d6kh1` and `2@4d6` as `4d6kh2kl1`.")
-        super().stuck()
+            self.refuse(
+                (self.position - 1, self.position), "Write `1@4d6` as `4d6kh1` and `2@4d6` as `4d6kh2kl1`."
+            )
+        super().refuse_next()
 
     def term(self) -> str:
         if self.take(r"\[\s*"):
@@ -48,18 +52,23 @@ class AnyDice(DialectReader):
         elif self.take(r"(?=\()"):
             result = self.amount()
         else:
-            result = found[0] if (found := self.take(NUMBER)) else ""
+            number = self.take(NUMBER)
+            result = number[0] if number else ""
         while self.take(r"\s*d\s*(?=[\d{])"):
-            result = f"{result if result.isdigit() else f'({result})' if result else ''}d{self._sides()}"
-        return result or self.stuck()
+            count = f"({result})" if result and not result.isdigit() else result
+            result = f"{count}d{self._sides()}"
+        return result or self.refuse_next()
 
     def _sides(self) -> str:
+        """A number of sides, or a list of faces such as `{1..3, 6:2}` written out in full."""
         if not self.take(r"\{"):
             return self.expect(NUMBER)[0]
         faces: list[int] = []
         while not faces or self.take(","):
             found = self.expect(rf"\s*(-?{NUMBER})\s*(?:\.\.\s*(-?{NUMBER})\s*)?(?::\s*({NUMBER})\s*)?")
-            run, times = range(int(found[1]), int(found[2] or found[1]) + 1), int(found[3] or 1)
+            first, last, repeats = found.groups()
+            run = range(int(first), int(last or first) + 1)
+            times = int(repeats or 1)
             if not 0 < len(run) * times <= _MAX_FACES - len(faces):
                 self.refuse(found.span(), f"Each entry must add a face, up to {_MAX_FACES:,} faces in all.")
             faces += list(run) * times

@@ -45,7 +45,11 @@ class TypedModifier(NamedTuple):
 
 
 class DialectReader:
-    """Whatever a subclass does not name is refused, so that nothing is read with the wrong meaning."""
+    """A recursive-descent reader of one roll. Each rule reads on from `position`, and returns native notation.
+
+    A subclass describes one tool. Whatever it does not name is refused, so that nothing is read with the
+    wrong meaning.
+    """
 
     tool: ClassVar[str]
     # Patterns for what may stand before a roll, after it, and between its parts.
@@ -61,39 +65,49 @@ class DialectReader:
     modifier: ClassVar[str] = "(?!)"
 
     def __init__(self, typed: str) -> None:
-        self.typed, self.text, self.at, self._depth = typed, plain_signs(typed), 0, 0
+        self.typed = typed
+        self.text = plain_signs(typed)
+        self.position = 0
+        self._depth = 0
 
     def native(self) -> str:
+        """The whole roll in native notation."""
         self.take(rf"\s*(?:{self.opening})?")
         result = self.expression()
         if not self.take(rf"(?:{self.closing})?\s*\Z"):
-            self.stuck()
+            self.refuse_next()
         return result
 
     def take(self, pattern: str) -> re.Match[str] | None:
-        if found := re.compile(pattern, re.IGNORECASE | re.ASCII).match(self.text, self.at):
-            self.at = found.end()
+        """Move past the pattern, if it comes next."""
+        if found := re.compile(pattern, re.IGNORECASE | re.ASCII).match(self.text, self.position):
+            self.position = found.end()
         return found
 
     def expect(self, pattern: str) -> re.Match[str]:
-        return self.take(pattern) or self.stuck()
+        """Move past the pattern, or refuse the roll."""
+        return self.take(pattern) or self.refuse_next()
 
     def refuse(self, span: Span, message: str) -> NoReturn:
         raise FormulaError(pointed(self.typed, span, message))
 
-    def stuck(self) -> NoReturn:
-        found = re.compile(r"\s*(\w{1,20}|\S|)").match(self.text, self.at)
+    def refuse_next(self) -> NoReturn:
+        """Refuse the roll at whatever comes next."""
+        found = re.compile(r"\s*(\w{1,20}|\S|)").match(self.text, self.position)
         assert found
-        if not (word := found[1]):
+        word = found[1]
+        if not word:
             self.refuse(found.span(1), "The roll stops too soon. Add the missing number, dice or bracket.")
         if word in ("@", "?", "$"):
             self.refuse(found.span(1), "A roll cannot read a sheet or ask a question. Put the number here.")
         self.refuse(found.span(1), f"`{word}` cannot be read here as {self.tool} notation. {self.hint(word)}")
 
     def hint(self, word: str) -> str:
+        """What to do about a word that cannot be read."""
         return "Correct it, or write the roll in rpglab's own notation and leave out `dialect`."
 
     def expression(self, level: int = 0) -> str:
+        """Terms joined by the operators of this level, or by tighter ones."""
         if level == len(self.operators):
             return self.signed()
         result = self.expression(level + 1)
@@ -103,6 +117,7 @@ class DialectReader:
         return result
 
     def signed(self) -> str:
+        """A term with any signs before it."""
         self._depth += 1
         if self._depth > MAX_NESTING:
             raise too_deep()
@@ -114,15 +129,17 @@ class DialectReader:
         return result
 
     def term(self) -> str:
+        """A group, a call, dice or an amount."""
         if self.take(r"\{"):
             return self.group(self.members(r"\}"), self.modifiers())
-        if self.functions and (found := self.take(rf"({'|'.join(self.functions)})\(")):
-            return self.functions[found[1].lower()].format(", ".join(self.members(r"\)")))
+        call = self.take(rf"({'|'.join(self.functions)})\(") if self.functions else None
+        if call:
+            return self.functions[call[1].lower()].format(", ".join(self.members(r"\)")))
         count = self.amount()
         if not self.take("d"):
-            return count or self.stuck()
+            return count or self.refuse_next()
         named = self.take("|".join(self.named_dice) or "(?!)")
-        sides = self.named_dice[named[0].lower()] if named else self.amount() or self.stuck()
+        sides = self.named_dice[named[0].lower()] if named else self.amount() or self.refuse_next()
         return self.dice(count or "1", sides, self.modifiers())
 
     def amount(self) -> str:
@@ -135,6 +152,7 @@ class DialectReader:
         return found[0] if found else ""
 
     def members(self, closing: str) -> list[str]:
+        """Expressions between commas, up to the closing bracket."""
         found = [self.expression()]
         while self.take(","):
             found.append(self.expression())
@@ -149,38 +167,43 @@ class DialectReader:
         return found
 
     def dice(self, count: str, sides: str, modifiers: list[TypedModifier]) -> str:
-        return f"{count}d{sides}{spelt(self.translated(modifiers, sides))}"
+        return f"{count}d{sides}{modifiers_text(self.translate(modifiers, sides))}"
 
     def group(self, members: list[str], modifiers: list[TypedModifier]) -> str:
-        return f"{{{', '.join(members)}}}{spelt(self.translated(modifiers, ''))}"
+        return f"{{{', '.join(members)}}}{modifiers_text(self.translate(modifiers, ''))}"
 
-    def translated(self, modifiers: list[TypedModifier], sides: str) -> list[TypedModifier]:
+    def translate(self, modifiers: list[TypedModifier], sides: str) -> list[TypedModifier]:
+        """The tool's modifiers as ours. `sides` is empty for a group."""
         return modifiers
 
-    def unreadable(self, modifier: TypedModifier, why: str) -> NoReturn:
+    def refuse_modifier(self, modifier: TypedModifier, why: str) -> NoReturn:
         typed = self.typed[slice(*modifier.span)].strip()
         self.refuse(modifier.span, f"{self.tool}'s `{typed}` {why}")
 
     def faces(self, sides: str, modifier: TypedModifier) -> range:
+        """The faces of a plain die, for a modifier that can be translated only by going through them."""
         if not sides.isdigit() or int(sides) > 1000:
-            self.unreadable(modifier, "can be worked out here only on a die with 1 to 1,000 numbered sides.")
+            self.refuse_modifier(
+                modifier, "can be worked out here only on a die with 1 to 1,000 numbered sides."
+            )
         return range(1, int(sides) + 1)
 
-    def united(self, modifiers: list[TypedModifier], sides: str) -> list[TypedModifier]:
+    def unite_repeats(self, modifiers: list[TypedModifier], sides: str) -> list[TypedModifier]:
         """`rr1rr2` as `rr<=2`, for tools in which a repeated modifier acts once, on all the faces named."""
         result: list[TypedModifier] = []
         for later in modifiers:
             if result and result[-1].name == later.name and later.name in ("ro", "rr", "!"):
-                earlier, faces = result.pop(), self.faces(sides, later)
+                earlier = result.pop()
+                faces = self.faces(sides, later)
                 if earlier.value is None or later.value is None:
-                    self.unreadable(later, "is given twice. Give it once.")
+                    self.refuse_modifier(later, "is given twice. Give it once.")
                 named = [face for face in faces if earlier.matches(face) or later.matches(face)]
                 if named == list(faces[: len(named)]):
                     later = later._replace(compare="<=", value=len(named))
                 elif named == list(faces[-len(named) :]):
                     later = later._replace(compare=">=", value=named[0])
                 else:
-                    self.unreadable(
+                    self.refuse_modifier(
                         later,
                         "joins faces that are not the lowest or the highest, and that is not supported. "
                         "For a reroll until clear, list the faces that stand, as in `8d{1, 3, 5}`.",
@@ -191,13 +214,20 @@ class DialectReader:
     def exploding_once(
         self, count: str, sides: str, modifiers: list[TypedModifier], once: TypedModifier
     ) -> str:
+        """Dice that explode only once. We have no such modifier, so each die is written out with a `let`."""
         if len(modifiers) > 1 or not count.isdigit() or int(count) > MAX_SPELT_OUT:
-            self.unreadable(once, f"is supported only as the one modifier of up to {MAX_SPELT_OUT} dice.")
+            self.refuse_modifier(
+                once, f"is supported only as the one modifier of up to {MAX_SPELT_OUT} dice."
+            )
         target = self.faces(sides, once).stop - 1 if once.value is None else once.value
         test = f"r {once.compare.removeprefix('=') or '=='} {target}"
         die = f"(let r = d{sides} in if {test} then r + d{sides} else r)"
         return f"({' + '.join([die] * int(count)) or 0})"
 
 
-def spelt(modifiers: list[TypedModifier]) -> str:
+def modifiers_text(modifiers: list[TypedModifier]) -> str:
     return "".join(map(str, modifiers))
+
+
+def find_modifier(modifiers: list[TypedModifier], name: str) -> TypedModifier | None:
+    return next((modifier for modifier in modifiers if modifier.name == name), None)
