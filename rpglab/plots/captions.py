@@ -19,24 +19,27 @@ _DIRECTIONS = ((1, 0), (-1, 0), (0, 1), (0, -1), (0.7, -0.7), (-0.7, 0.7), (0.7,
 
 def _places(spot: FloatArray, text: str) -> Iterator[tuple[float, FloatArray, Bbox]]:
     """Where a label could go, nearest first: its distance, the way to its middle, and the room it takes."""
-    half = np.array([style.text_width(text) * CAPTION_SIZE / style.TEXT_SIZE / 2 + 2, CAPTION_SIZE * 0.62])
+    width = style.text_width(text) * CAPTION_SIZE / style.TEXT_SIZE
+    half = np.array([width / 2 + 2, CAPTION_SIZE * 0.62])
     for distance in _DISTANCES:
         # With no line, a label at a corner seems to be a neighbour's. A level line would run through them.
-        for direction in np.array(_DIRECTIONS[:4] if distance == _DISTANCES[0] else _DIRECTIONS[2:]):
+        directions = _DIRECTIONS[:4] if distance == _DISTANCES[0] else _DIRECTIONS[2:]
+        for direction in np.array(directions):
             offset = direction * distance + np.sign(direction) * half
             yield distance, offset, Bbox([spot + offset - half, spot + offset + half])
 
 
 def settle(ax: Axes) -> None:
-    """Gives the axes their final size and limits, to which captions are fitted."""
+    """Give the axes their final size and limits, to which captions are fitted."""
     if figure := ax.get_figure(root=True):
         figure.draw_without_rendering()
 
 
 def name_points(ax: Axes, points: FloatArray, captions: Sequence[str], obstacles: Sequence[Bbox]) -> int:
-    """Names the points of settled axes, in order, wherever there is room. Returns how many found none."""
+    """Name the points of settled axes, in order, wherever there is room, and return how many found none."""
     scale = 72 / ax.figure.dpi
-    spots, inside = ax.transData.transform(points) * scale, Bbox(ax.bbox.get_points() * scale)
+    spots = ax.transData.transform(points) * scale
+    inside = Bbox(ax.bbox.get_points() * scale)
     taken = [Bbox([spot - 3.5, spot + 3.5]) for spot in spots]
     taken += [Bbox(box.get_points() * scale) for box in obstacles]
     unnamed = 0

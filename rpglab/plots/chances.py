@@ -10,7 +10,7 @@ from rpglab.errors import Error
 from rpglab.plots import style
 from rpglab.plots.canvas import given_axes, new_axes
 from rpglab.plots.panel import CurvePanel
-from rpglab.plots.table import CurveTable, label, tables
+from rpglab.plots.table import CurveTable, curve_tables, label
 from rpglab.text import number_text
 
 _ROUNDING = 1e-9  # a sum of floats can pass 1 by a hair
@@ -25,12 +25,35 @@ def odds(
     y: str = "chance",
     title: str | None = None,
 ) -> Axes:
-    """Plot chances from 0 to 1 against difficulty, with a line for each roll, and return the Axes.
+    """Plot the chance of success against difficulty, with a line for each roll.
 
-    Colours run from light to dark in the order of the rows, so list a ladder of rolls weakest first.
+    Colours run from light to dark in the order of the rows, so list a ladder of rolls weakest first. A column
+    may be named in any letter case, or by its display name.
+
+    Args:
+        frame: What `rpglab.odds_table` gives, or any table with a row for each roll and difficulty.
+        ax: The matplotlib Axes to draw on. Without it, a new figure is made.
+        by: The column that tells the lines apart.
+        x: The column of numbers along the bottom.
+        y: The column of chances, from 0 to 1. They show as percentages.
+        title: A heading. By default there is none.
+
+    Returns:
+        The Axes. Save the picture with `ax.figure.savefig("name.png")`.
+
+    Raises:
+        Error: If a column is missing, `x` or `y` does not hold numbers, a chance is not from 0 to 1, or a line
+            has two rows at one `x`.
+
+    Example:
+        >>> import rpglab
+        >>> ax = rpglab.plots.odds(rpglab.odds_table(["1d4", "1d8"], [1, 2, 3]))
+        >>> ax.lines[0].get_ydata().tolist()
+        [1.0, 0.75, 0.5]
     """
-    (table,) = tables(frame, [y], by=by, x=x, lone=by == "roll")
-    if (outside := table.y[(table.y < -_ROUNDING) | (table.y > 1 + _ROUNDING)]).size:
+    (table,) = curve_tables(frame, [y], by=by, x=x, allow_unnamed=by == "roll")
+    outside = table.y[(table.y < -_ROUNDING) | (table.y > 1 + _ROUNDING)]
+    if outside.size:
         raise Error(
             f"The column `{y}` holds {number_text(outside[0])}, but a chance lies between 0 and 1. "
             "Divide percentages by 100."

@@ -12,13 +12,15 @@ from rpglab.errors import Error
 from rpglab.plots import style
 from rpglab.plots.canvas import given_axes, new_axes
 from rpglab.plots.captions import name_points, settle
-from rpglab.plots.table import FloatArray, column_of, label, numbers_in, whole
+from rpglab.plots.table import FloatArray, all_whole, column_of, label, numbers_in
 from rpglab.text import number_text
 
-_MOST_SERIES, _MOST_NAMES = 12, 10
+_MOST_SERIES = 12
+_MOST_NAMES = 10
 
 
 def _points(frame: pd.DataFrame, x: str, y: str, what: str) -> FloatArray:
+    """An (x, y) pair for each row. `what` names the table in a refusal."""
     if not isinstance(frame, pd.DataFrame) or frame.empty:
         raise Error(
             f"{what} must be a DataFrame with rows, such as `rpglab.frontier` or `rpglab.splits` makes."
@@ -67,12 +69,38 @@ def frontier(
     ax: Axes | None = None,
     title: str | None = None,
 ) -> Axes:
-    """Plot what `rpglab.frontier` gives, a point for each row, and return the Axes.
+    """Plot the builds that nothing beats, as a point for each on two of the objectives.
 
-    `by` names a third objective, whose values get a marker each. `among` is a table of other builds, such as
-    `rpglab.splits` gives, to show in grey behind. Up to ten points that lie far apart are named, as room allows.
+    Up to ten points that lie far apart are named, as room allows. A column may be named in any letter case,
+    or by its display name.
+
+    Args:
+        frame: What `rpglab.frontier` gives, or any table with a row for each build. The names come from its
+            column `build`.
+        x: The objective along the bottom.
+        y: The objective up the side.
+        by: A third objective, with up to 12 values. Each value gets its own marker.
+        among: A table of other builds, such as `rpglab.splits` gives, to show in grey behind.
+        ax: The matplotlib Axes to draw on. Without it, a new figure is made.
+        title: A heading. By default there is none.
+
+    Returns:
+        The Axes. Save the picture with `ax.figure.savefig("name.png")`.
+
+    Raises:
+        Error: If a table has no rows, a column is missing, a row has no number for `x` or `y`, or `by` has
+            more than 12 values.
+
+    Example:
+        >>> import rpglab
+        >>> import pandas as pd
+        >>> front = pd.DataFrame({"build": ["Knight", "Mage"], "spells": [0, 9], "hp": [40, 20]})
+        >>> ax = rpglab.plots.frontier(front, "spells", "hp")
+        >>> [text.get_text() for text in ax.texts]
+        ['Knight', 'Mage']
     """
-    points, series = _points(frame, x, y, "The frame"), _series(frame, by)
+    points = _points(frame, x, y, "The frame")
+    series = _series(frame, by)
     others = points[:0] if among is None else np.unique(_points(among, x, y, "`among`"), axis=0)
     ax = new_axes(8.5, 5.2) if ax is None else given_axes(ax)
     style.dress(ax, x=label(frame, x), y=label(frame, y), title=title or "")
@@ -87,7 +115,7 @@ def frontier(
         ax.plot(*own.T, linewidth=0.8, linestyle="-" if is_curve else "", **look.marks)
     ax.margins(0.16, 0.1)
     for axis, values in zip((ax.xaxis, ax.yaxis), np.vstack([points, others]).T, strict=True):
-        axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=whole(values)))
+        axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=all_whole(values)))
     if by is not None:
         style.legend(ax, looks, loc="upper left", bbox_to_anchor=(1, 1))
     if "build" in frame.columns:

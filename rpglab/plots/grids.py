@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
+from matplotlib.colorbar import Colorbar
 from matplotlib.colors import Normalize
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import NDArray
@@ -19,17 +21,24 @@ from rpglab.arguments import require_flag
 from rpglab.errors import Error, LimitError
 from rpglab.plots import style
 from rpglab.plots.canvas import given_axes, inner_size, new_axes
-from rpglab.plots.table import FloatArray, column_of, label, numbers_in, whole
+from rpglab.plots.table import FloatArray, all_whole, column_of, label, numbers_in
 from rpglab.text import number_text, percent_text
 
 MAX_SIDE = 500
 _CHANCE_WORDS = {"chance", "probability", "win", "lose", "draw", "share"}
 _ROUNDING = 1e-9
 # Sizes, in points.
-_ROW, _SMALLEST_TEXT, _WIDEST, _TALLEST = 24.0, 5.5, 760.0, 560.0
+_ROW_HEIGHT = 24.0
+_SMALLEST_TEXT = 5.5
+_WIDEST = 760.0
+_TALLEST = 560.0
+# How much red, green and blue each add to the brightness that the eye sees.
+_LUMA = (0.299, 0.587, 0.114)
 
 
 class _GridAxis(NamedTuple):
+    """One side of a heat map: the names along it, and where each row of the frame falls."""
+
     names: list[str]
     # For each row of the frame, its place among the names.
     places: NDArray[np.intp]
@@ -47,10 +56,36 @@ def heat_map(
     percent: bool | None = None,
     title: str | None = None,
 ) -> Axes:
-    """Plot a cell for each row of a long DataFrame, with its number in it, and return the Axes.
+    """Plot a long table as a grid of coloured cells, each with its number if there is room.
 
-    With `center`, values above it are blue and those below it red. Missing cells are blank. A column named
-    as a chance (`chance`, `probability`, `win`...) shows in percent, unless `percent` says otherwise.
+    Numbers along a side rise, and names keep the order of the rows. Missing cells are blank. A column may be
+    named in any letter case, or by its display name.
+
+    Args:
+        frame: Any table with a row for each cell, such as `rpglab.duel_matrix` or `rpglab.odds_table` gives.
+        x: The column whose values run along the bottom.
+        y: The column whose values run along the side.
+        value: The column of numbers that colours the cells.
+        ax: The matplotlib Axes to draw on. Without it, a new figure is made.
+        center: The value at which the colours turn: those above it are blue, and those below it red.
+            Without it, higher values are darker.
+        percent: Whether to show the values as percentages. By default they are if all lie from 0 to 1, and
+            `value` has the word `chance`, `probability`, `win`, `lose`, `draw` or `share` in it.
+        title: A heading in place of the name of `value`.
+
+    Returns:
+        The Axes. Save the picture with `ax.figure.savefig("name.png")`.
+
+    Raises:
+        Error: If the table has no rows, a column is missing, `value` does not hold numbers, two rows fall in
+            one cell, or a side has more than 500 values.
+
+    Example:
+        >>> import rpglab
+        >>> table = rpglab.odds_table(["1d4", "1d10"], [2, 3])
+        >>> ax = rpglab.plots.heat_map(table, x="difficulty", y="roll", value="chance")
+        >>> [text.get_text() for text in ax.texts]
+        ['75%', '50%', '90%', '80%']
     """
     require_flag("percent", percent)
     if not isinstance(frame, pd.DataFrame) or frame.empty:
@@ -64,7 +99,7 @@ def heat_map(
     if percent is None:
         is_share = known.min() >= -_ROUNDING and known.max() <= 1 + _ROUNDING
         percent = bool(is_share and _CHANCE_WORDS & set(re.findall("[a-z]+", str(value).lower())))
-    write = percent_text if percent else _writer(known)
+    write = percent_text if percent else _number_writer(known)
     widest = style.text_width(max(map(write, known), key=len))
     ax = new_axes(*_figure_size(columns, rows, widest)) if ax is None else given_axes(ax)
     colours, scale = _colours(known, center, percent)
@@ -82,23 +117,36 @@ def heat_map(
     ax.spines["bottom"].set_visible(False)
     ax.tick_params(length=0)
     ax.yaxis.set_inverted(not rows.numeric)  # names read downwards, and numbers rise
-    bar = ax.figure.colorbar(mesh, ax=ax, fraction=0.04, pad=0.02, aspect=25)
-    bar.ax.spines[:].set_visible(False)
-    bar.ax.tick_params(labelsize=style.TEXT_SIZE - 0.5, labelcolor=style.ink(0.7), length=0)
-    bar.locator = MaxNLocator(5, steps=[1, 2, 2.5, 5, 10], integer=whole(known) and not percent)
-    if percent:
-        bar.formatter = PercentFormatter(1)
+    bar = _add_colour_bar(ax, mesh, known, percent)
     if title:
         bar.set_label(label(frame, value), **style.literal())
     _name_sides(ax, columns, rows)
     width, height = _cell_size(ax, columns, rows)
     size = min(style.TEXT_SIZE - 0.5, style.TEXT_SIZE * (width - 2) / widest, height * 0.8)
-    for row, column in np.argwhere(~np.isnan(cells)) if size >= _SMALLEST_TEXT else ():
+    if size >= _SMALLEST_TEXT:
+        _write_numbers(ax, mesh, cells, write, size)
+    return ax
+
+
+def _add_colour_bar(ax: Axes, mesh: QuadMesh, known: FloatArray, percent: bool) -> Colorbar:
+    bar = ax.figure.colorbar(mesh, ax=ax, fraction=0.04, pad=0.02, aspect=25)
+    bar.ax.spines[:].set_visible(False)
+    bar.ax.tick_params(labelsize=style.TEXT_SIZE - 0.5, labelcolor=style.ink(0.7), length=0)
+    bar.locator = MaxNLocator(5, steps=[1, 2, 2.5, 5, 10], integer=all_whole(known) and not percent)
+    if percent:
+        bar.formatter = PercentFormatter(1)
+    return bar
+
+
+def _write_numbers(
+    ax: Axes, mesh: QuadMesh, cells: FloatArray, write: Callable[[float], str], size: float
+) -> None:
+    """Write each cell's number in it, in white where the cell is dark."""
+    for row, column in np.argwhere(~np.isnan(cells)):
         number = cells[row, column]
-        is_dark = np.dot(mesh.to_rgba(number)[:3], (0.299, 0.587, 0.114)) < 0.53
+        is_dark = np.dot(mesh.to_rgba(number)[:3], _LUMA) < 0.53
         look: dict[str, Any] = style.literal(size) | {"color": "white" if is_dark else "#1a1a1a"}
         ax.text(column, row, write(number), ha="center", va="center_baseline", in_layout=False, **look)
-    return ax
 
 
 def _side(frame: pd.DataFrame, name: str, other: list[str]) -> _GridAxis:
@@ -115,15 +163,19 @@ def _side(frame: pd.DataFrame, name: str, other: list[str]) -> _GridAxis:
             "Filter or group the rows first."
         )
     names = [number_text(each) if numeric else str(each) for each in found]
-    if not ordered and len(shared := [each for each in other if each in names]) > 1:
-        arranged = list(dict.fromkeys([*(each for each in names if each not in other), *shared]))
-        places, names = np.array([arranged.index(each) for each in names])[places], arranged
+    shared = [] if ordered else [each for each in other if each in names]
+    if len(shared) > 1:
+        unshared = [each for each in names if each not in other]
+        arranged = list(dict.fromkeys([*unshared, *shared]))
+        new_places = np.array([arranged.index(each) for each in names])
+        return _GridAxis(arranged, new_places[places], numeric)
     return _GridAxis(names, places, numeric)
 
 
 def _cells(
     frame: pd.DataFrame, columns: _GridAxis, rows: _GridAxis, x: str, y: str, value: str
 ) -> FloatArray:
+    """The grid of values, with NaN where the frame has no row."""
     counts = np.zeros((len(rows.names), len(columns.names)), dtype=int)
     np.add.at(counts, (rows.places, columns.places), 1)
     if counts.max() > 1:
@@ -139,16 +191,17 @@ def _cells(
     return cells
 
 
-def _writer(values: FloatArray) -> Callable[[float], str]:
+def _number_writer(values: FloatArray) -> Callable[[float], str]:
     """About three digits for the largest value, and as many decimals for the others."""
     largest = np.abs(values).max()
     if largest >= 1e7 or 0 < largest < 0.01:
         return lambda number: f"{number:.3g}"
-    decimals = 0 if whole(values) else int(np.clip(2 - np.floor(np.log10(largest)), 0, 3))
+    decimals = 0 if all_whole(values) else int(np.clip(2 - np.floor(np.log10(largest)), 0, 3))
     return lambda number: f"{round(number, decimals) + 0.0:,.{decimals}f}"
 
 
 def _colours(values: FloatArray, center: float | None, percent: bool) -> tuple[str, Normalize]:
+    """The name of a colour map, and the range of values that it spans."""
     low, high = float(values.min()), float(values.max())
     if center is not None:
         reach = max(high - center, center - low) or 0.5
@@ -159,15 +212,16 @@ def _colours(values: FloatArray, center: float | None, percent: bool) -> tuple[s
 
 
 def _figure_size(columns: _GridAxis, rows: _GridAxis, widest: float) -> tuple[float, float]:
-    """In inches."""
+    """The width and height in inches, with room in each cell for a number `widest` points wide."""
     across = max(map(style.text_width, columns.names))
     width = float(np.clip((max(widest, 18) + 9) * len(columns.names), 240, _WIDEST))
     slant = 0.7 * across if across + 4 > width / len(columns.names) else 0
-    height = float(np.clip(_ROW * len(rows.names), 100, _TALLEST))
+    height = float(np.clip(_ROW_HEIGHT * len(rows.names), 100, _TALLEST))
     return (width + max(map(style.text_width, rows.names)) + 95) / 72, (height + slant + 60) / 72
 
 
 def _cell_size(ax: Axes, columns: _GridAxis, rows: _GridAxis) -> tuple[float, float]:
+    """The width and height in points, as the figure is laid out at present."""
     width, height = inner_size(ax)
     return width / len(columns.names), height / len(rows.names)
 

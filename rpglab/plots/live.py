@@ -16,7 +16,7 @@ from PIL import Image
 from rpglab.errors import Error, suggest
 from rpglab.plots import style
 from rpglab.plots.panel import TAG_MARGIN, CurvePanel
-from rpglab.plots.table import CurveTable, label, tables
+from rpglab.plots.table import CurveTable, curve_tables, label
 
 WIDTH = 520
 """The width at which to show the picture, in CSS pixels. It has more pixels than that, to stay sharp."""
@@ -24,10 +24,15 @@ WIDTH = 520
 _DENSITY = 1.5
 # The layout, in points. It is fixed, because a layout engine costs more than all the drawing.
 _FIGURE_WIDTH = WIDTH * 72 / 96
-_LEFT, _ABOVE, _BELOW, _LEGEND_ROW = 35, 20, 30, 13.5
+_LEFT = 35
+_ABOVE = 20
+_BELOW = 30
+_LEGEND_ROW = 13.5
 
 
 class _Place(NamedTuple):
+    """Where one panel stands in the fixed layout."""
+
     # As shares of the width.
     left: float
     width: float
@@ -54,10 +59,11 @@ class LiveCurves:
         self._lock = Lock()
         # Each panel, with the part of the picture that its value axis may draw on.
         self._panels: dict[CurvePanel, Bbox] = {}
+        # The arguments that the figure was last laid out for.
         self._layout: object = None
         # Saved pixels: the whole picture without what edits move, and each panel's part with its value axis.
-        self._frame: object = None
-        self._scales: dict[CurvePanel, object] = {}
+        self._backdrop: object = None
+        self._value_axes: dict[CurvePanel, object] = {}
 
     def draw(
         self,
@@ -71,11 +77,13 @@ class LiveCurves:
         stats = [stats] if isinstance(stats, str) else list(stats)
         if not 1 <= len(stats) <= 3:
             raise Error(f"There is room for 1 to 3 stats, not {len(stats)}. Choose up to three.")
-        now = tables(frame, stats, by="build", x="level", lone=True)
+        now = curve_tables(frame, stats, by="build", x="level", allow_unnamed=True)
         before: dict[str, CurveTable] = {}
         if baseline is not None:
             old = [stat for stat in stats if stat in baseline.columns]  # an edit may have added a stat
-            found = tables(baseline, old, by="build", x="level", lone=True, what="The baseline")
+            found = curve_tables(
+                baseline, old, by="build", x="level", allow_unnamed=True, what="The baseline"
+            )
             before = dict(zip(old, found, strict=True))
         names = now[0].names
         if highlight is not None and highlight not in names:
@@ -88,16 +96,17 @@ class LiveCurves:
             for panel, stat, table in zip(self._panels, stats, now, strict=True):
                 levels = panel.ax.get_xlim()
                 if panel.fit(table, before.get(stat)):
-                    self._scales.pop(panel, None)
+                    self._value_axes.pop(panel, None)
                 if panel.ax.get_xlim() != levels:
-                    self._frame = None
+                    self._backdrop = None
                 panel.plot(table, baseline=before.get(stat), highlight=highlight)
                 if names != ("",):
                     panel.tag(table)
             return self._png()
 
     def _lay_out(self, names: Sequence[str], titles: Sequence[str], x: str, highlight: str | None) -> None:
-        self._layout = self._frame = None
+        """Make the panels and the key afresh, which is needed only when the builds or the stats change."""
+        self._layout = self._backdrop = None
         self.figure.clear()
         looks = style.looks(names)
         legend_rows, legend_columns = style.legend_shape(names, _FIGURE_WIDTH)
@@ -107,46 +116,52 @@ class LiveCurves:
         self.figure.set_size_inches(_FIGURE_WIDTH / 72, height / 72)
         self._panels = {}
         for title, place in zip(titles, places, strict=True):
-            start, span, bottom = (
-                place.left * _FIGURE_WIDTH,
-                place.width * _FIGURE_WIDTH,
-                floor + place.bottom,
-            )
+            start = place.left * _FIGURE_WIDTH
+            span = place.width * _FIGURE_WIDTH
+            bottom = floor + place.bottom
             box = Bbox.from_bounds(start + _LEFT, bottom, span - _LEFT - TAG_MARGIN + 4, place.height)
             ax = self.figure.add_axes(box.transformed(Affine2D().scale(1 / _FIGURE_WIDTH, 1 / height)).bounds)
             title = style.shortened(title, (span - _LEFT) / 1.35)  # a title's letters are that much wider
             style.dress(ax, x="" if place.bottom else x, title=title)
             panel = CurvePanel(ax, looks)
             for artist in (ax.yaxis, *panel.artists):
-                artist.set_animated(True)  # keeps it out of the saved frame
+                artist.set_animated(True)  # keeps it out of the saved backdrop
             slot = Bbox.from_extents(max(0, start - _LEFT), box.y0 - 10, box.x1 + 2, box.y1 + 10)
             self._panels[panel] = slot.transformed(Affine2D().scale(self.figure.dpi / 72))
         if names != ("",):
             style.legend(self.figure, looks, bold=highlight, loc="lower center", ncols=legend_columns)
 
     def _png(self) -> bytes:
+        """Draw what edits move over the saved pixels of all that stays, and encode the picture."""
         canvas = self._canvas
-        if self._frame is None:
+        if self._backdrop is None:
             canvas.draw()
-            self._frame, self._scales = canvas.copy_from_bbox(self.figure.bbox), {}
-        canvas.restore_region(self._frame)
+            self._backdrop = canvas.copy_from_bbox(self.figure.bbox)
+            self._value_axes = {}
+        canvas.restore_region(self._backdrop)
         for panel, slot in self._panels.items():
-            if panel in self._scales:
-                canvas.restore_region(self._scales[panel])
+            if panel in self._value_axes:
+                canvas.restore_region(self._value_axes[panel])
             else:
                 self.figure.draw_artist(panel.ax.yaxis)
-                self._scales[panel] = canvas.copy_from_bbox(slot)
+                self._value_axes[panel] = canvas.copy_from_bbox(slot)
         for panel in self._panels:
             for artist in panel.artists:
                 self.figure.draw_artist(artist)
         pixels = Image.frombuffer(
             "RGBA", canvas.get_width_height(), canvas.buffer_rgba(), "raw", "RGBA", 0, 1
         )
-        # Finding a palette takes less time than it saves in compression. It blurs the paper's colour, though.
-        indexed = pixels.convert("RGB").quantize(256, Image.Quantize.FASTOCTREE)
-        palette, paper = indexed.getpalette() or [], 3 * indexed.tobytes()[0]
-        palette[paper : paper + 3] = pixels.crop((0, 0, 1, 1)).tobytes()[:3]
-        indexed.putpalette(palette)
-        png = BytesIO()
-        indexed.save(png, "png", compress_level=1)
-        return png.getvalue()
+        return _encode_png(pixels)
+
+
+def _encode_png(pixels: Image.Image) -> bytes:
+    # Finding a palette takes less time than it saves in compression.
+    indexed = pixels.convert("RGB").quantize(256, Image.Quantize.FASTOCTREE)
+    # It blurs the paper's colour, though, so that is put back from the corner pixel.
+    palette = indexed.getpalette() or []
+    paper = 3 * indexed.tobytes()[0]
+    palette[paper : paper + 3] = pixels.crop((0, 0, 1, 1)).tobytes()[:3]
+    indexed.putpalette(palette)
+    png = BytesIO()
+    indexed.save(png, "png", compress_level=1)
+    return png.getvalue()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, StrMethodFormatter
 from matplotlib.transforms import Affine2D, IdentityTransform, ScaledTranslation, blended_transform_factory
 
 from rpglab.plots import placement, style
-from rpglab.plots.table import CurveTable, FloatArray, whole
+from rpglab.plots.table import CurveTable, FloatArray, all_whole
 
 # The margin to the right of a panel, in points.
 _LEAD = 15.0
@@ -36,19 +37,24 @@ class CurvePanel:
         self.ax = ax
         self.looks = looks
         # What is already on this Axes, or on one that shares its scales, must stay in view.
-        self._held_x = [x for a in ax.get_shared_x_axes().get_siblings(ax) for x in a.dataLim.intervalx]
-        self._held_y = [y for a in ax.get_shared_y_axes().get_siblings(ax) for y in a.dataLim.intervaly]
+        sharing_x = ax.get_shared_x_axes().get_siblings(ax)
+        sharing_y = ax.get_shared_y_axes().get_siblings(ax)
+        self._held_x = [x for sibling in sharing_x for x in sibling.dataLim.intervalx]
+        self._held_y = [y for sibling in sharing_y for y in sibling.dataLim.intervaly]
+        # What the limits were last fitted to. Setting them again is slow, so `fit` compares first.
         self._scales: object = None
-        self.lines = [ax.add_line(Line2D([], [], label=n, color=look.colour)) for n, look in looks.items()]
+        self.lines = [
+            ax.add_line(Line2D([], [], label=name, color=look.colour)) for name, look in looks.items()
+        ]
         # Across in points from the panel's right edge, up in the data's units.
         edge = ScaledTranslation(1, 0, ax.transAxes)  # type: ignore[arg-type]  # any transform will do
         self._from_edge = Affine2D().scale(1 / 72) + ax.figure.dpi_scale_trans + edge
         self._margin = blended_transform_factory(self._from_edge, ax.transData)
-        self._baseline = self._strokes("baseline", linewidths=6, alpha=0.22, zorder=1.5)
-        self._shared = self._strokes("shared", linewidths=style.LINE_WIDTH + 0.3, zorder=2.1)
-        self._leaders = self._strokes("leaders", linewidths=0.6, transform=self._margin, clip_on=False)
-        self._markers = self._symbols("markers", offset_transform=ax.transData)
-        self._tags = self._symbols("tags", offset_transform=self._margin, clip_on=False)
+        self._baseline = self._add_strokes("baseline", linewidths=6, alpha=0.22, zorder=1.5)
+        self._shared = self._add_strokes("shared", linewidths=style.LINE_WIDTH + 0.3, zorder=2.1)
+        self._leaders = self._add_strokes("leaders", linewidths=0.6, transform=self._margin, clip_on=False)
+        self._markers = self._add_symbols("markers", offset_transform=ax.transData)
+        self._tags = self._add_symbols("tags", offset_transform=self._margin, clip_on=False)
 
     @property
     def artists(self) -> list[Artist]:
@@ -63,18 +69,20 @@ class CurvePanel:
         y = np.concatenate([[0.0], self._held_y, *(each.y.ravel() for each in both)])
         x, y = x[np.isfinite(x)], y[np.isfinite(y)]
         top = y.max() if y.any() else 1
-        ticks = MaxNLocator(6, steps=_ROUND_STEPS, integer=whole(y)).tick_values(y.min(), top)
-        scales = x.min(), x.max(), whole(x), list(ticks)
+        ticks = MaxNLocator(6, steps=_ROUND_STEPS, integer=all_whole(y)).tick_values(y.min(), top)
+        scales = x.min(), x.max(), all_whole(x), list(ticks)
         if scales == self._scales:
             return False
         self._scales = scales
         self.ax.update_datalim([(x.min(), y.min()), (x.max(), y.max())])
-        self.ax.set_xlim(_padded(x.min(), x.max()))
-        self.ax.set_ylim(_padded(ticks[0], ticks[-1]))
+        self.ax.set_xlim(_with_padding(x.min(), x.max()))
+        self.ax.set_ylim(_with_padding(ticks[0], ticks[-1]))
         self.ax.xaxis.set_major_locator(
-            MaxNLocator("auto", steps=_ROUND_STEPS, integer=whole(x), min_n_ticks=1)
+            MaxNLocator("auto", steps=_ROUND_STEPS, integer=all_whole(x), min_n_ticks=1)
         )
-        self.ax.yaxis.set_major_locator(MaxNLocator(7, steps=_ROUND_STEPS, integer=whole(np.asarray(ticks))))
+        self.ax.yaxis.set_major_locator(
+            MaxNLocator(7, steps=_ROUND_STEPS, integer=all_whole(np.asarray(ticks)))
+        )
         large = np.abs(ticks).max() >= 1e5
         self.ax.yaxis.set_major_formatter(EngFormatter(sep="") if large else StrMethodFormatter("{x:,.6g}"))
         return True
@@ -98,29 +106,32 @@ class CurvePanel:
             line.set_alpha(None if highlight in (None, name) else _FADED)
         trace = _stairs if stepped else np.asarray
         self._shared.set_segments([trace(run) for run in placement.shared_stretches(table)])
-        changed = {} if baseline is None else _changed(baseline, table)
+        changed = {} if baseline is None else _changed_curves(baseline, table)
         self._baseline.set_segments([trace(points) for points in changed.values()])
         self._baseline.set_color(
-            [self.looks[n].colour if n in self.looks else style.NEUTRAL for n in changed]
+            [self.looks[name].colour if name in self.looks else style.NEUTRAL for name in changed]
         )
-        clearance = self._rise(style.MARKER_SIZE + 1)
+        clearance = self._in_data_units(style.MARKER_SIZE + 1)
         room = self.ax.bbox.width * 72 / self.ax.figure.dpi / (1.3 * style.MARKER_SIZE)
         spots = placement.marker_spots(table, clearance=clearance, gap=marker_gap, room=room)
-        self._place(self._markers, [(row, table.x[at], table.y[row, at]) for row, at in spots])
+        self._place(self._markers, [(row, table.x[column], table.y[row, column]) for row, column in spots])
 
     def tag(self, table: CurveTable, *, named: bool = False) -> None:
         """Beside the end of each line, show the marker of every curve that ends there, and maybe its name."""
         groups = placement.endings(table)
-        across, lead = (1, 2 * _LEAD) if named else (_TAGS_IN_ROW, _LEAD)
-        pitch = self._rise(NAME_PITCH if named else _TAG_PITCH)
-        depths = [-(-len(rows) // across) for rows in groups.values()]
+        across = 1 if named else _TAGS_IN_ROW
+        lead = 2 * _LEAD if named else _LEAD
+        pitch = self._in_data_units(NAME_PITCH if named else _TAG_PITCH)
+        depths = [ceil(len(rows) / across) for rows in groups.values()]
         heights = [(depth + GROUP_GAP) * pitch for depth in depths]
         centres = placement.spread(list(groups), heights, *self.ax.get_ylim())
-        tags, leaders = [], []
+        tags = []
+        leaders = []
         for (y, rows), depth, centre in zip(groups.items(), depths, centres, strict=True):
             half = (depth - 1) / 2 * pitch
-            for i, row in enumerate(rows):
-                tags.append((row, lead + i % across * _TAG_PITCH, centre + half - i // across * pitch))
+            for place, row in enumerate(rows):
+                down, along = divmod(place, across)
+                tags.append((row, lead + along * _TAG_PITCH, centre + half - down * pitch))
             bar = lead - 6
             leaders.append([(0, y), (bar - 2, centre), (bar, centre)])
             if len(rows) > 1:
@@ -147,25 +158,26 @@ class CurvePanel:
     def _height(self) -> float:
         return self.ax.bbox.height * 72 / self.ax.figure.dpi
 
-    def _rise(self, points: float) -> float:
+    def _in_data_units(self, points: float) -> float:
         """A height in points, in the data's units."""
         low, high = self.ax.get_ylim()
         return points * (high - low) / self._height()
 
-    def _strokes(self, gid: str, **options: Any) -> LineCollection:
+    def _add_strokes(self, gid: str, **options: Any) -> LineCollection:
         strokes = LineCollection(
             [], gid=gid, colors=style.NEUTRAL, capstyle="round", joinstyle="round", **options
         )
         self.ax.add_collection(strokes, autolim=False)
         return strokes
 
-    def _symbols(self, gid: str, **options: Any) -> PathCollection:
+    def _add_symbols(self, gid: str, **options: Any) -> PathCollection:
         symbols = PathCollection([], gid=gid, offsets=np.empty((0, 2)), linewidths=1, zorder=3, **options)
         symbols.set_transform(IdentityTransform())
         self.ax.add_collection(symbols, autolim=False)
         return symbols
 
     def _place(self, symbols: PathCollection, spots: Sequence[tuple[int, float, float]]) -> None:
+        """Show a curve's marker at each spot, given as the curve's row, x and y."""
         by_row = list(self.looks.values())
         looks = [by_row[row] for row, _, _ in spots]
         symbols.set_offsets(np.reshape([spot[1:] for spot in spots], (-1, 2)))
@@ -175,7 +187,7 @@ class CurvePanel:
         symbols.set_edgecolor([look.colour for look in looks])
 
 
-def _padded(low: float, high: float) -> tuple[float, float]:
+def _with_padding(low: float, high: float) -> tuple[float, float]:
     pad = 0.03 * (high - low) or 0.5
     return low - pad, high + pad
 
@@ -186,8 +198,8 @@ def _stairs(points: FloatArray) -> FloatArray:
     return np.column_stack([doubled[1:, 0], doubled[:-1, 1]])
 
 
-def _changed(baseline: CurveTable, table: CurveTable) -> dict[str, FloatArray]:
-    """The baseline's curves that differ from today's. The rest would only blur the lines that cover them."""
+def _changed_curves(baseline: CurveTable, table: CurveTable) -> dict[str, FloatArray]:
+    """The baseline's curves that differ from the table's. The rest would only blur the lines that cover them."""
     now = {name: table.points(row) for row, name in enumerate(table.names)}
     before = {name: baseline.points(row) for row, name in enumerate(baseline.names)}
     return {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import ceil, isnan
 
 import numpy as np
 
@@ -17,15 +18,18 @@ def marker_spots(table: CurveTable, *, clearance: float, gap: int, room: float) 
     A curve that is on its own gets a marker at every `gap`th stop. `room` is how many fit side by side.
     """
     spots = []
-    last = [-gap] * len(table.names)
-    stride = -(-len(table.x) // max(1, int(min(room, _MOST_STOPS))))
+    last = [-gap] * len(table.names)  # For each curve, the stop at which it was last marked.
+    stops = max(1, int(min(room, _MOST_STOPS)))
+    stride = ceil(len(table.x) / stops)
     # From the right, where curves have usually spread out and the eye looks for their names.
     for stop, column in enumerate(range(len(table.x) - 1, -1, -stride)):
         heights = table.y[:, column].tolist()
         taken: list[float] = []
+        # The curve that has waited longest goes first.
         for row in sorted(range(len(last)), key=last.__getitem__):
             y = heights[row]
-            if stop - last[row] >= gap and y == y and all(abs(y - other) >= clearance for other in taken):
+            is_due = stop - last[row] >= gap and not isnan(y)
+            if is_due and all(abs(y - other) >= clearance for other in taken):
                 taken.append(y)
                 last[row] = stop
                 spots.append((row, column))
@@ -33,16 +37,18 @@ def marker_spots(table: CurveTable, *, clearance: float, gap: int, room: float) 
     for row, given in enumerate(table.given):
         drawn = np.concatenate([[False], ~np.isnan(table.y[row, given]), [False]])
         columns = np.flatnonzero(given)
+        before, here, after = drawn[:-2], drawn[1:-1], drawn[2:]
         # A point with no line on either side would not show at all without its marker.
-        spots += [(row, column) for column in columns[drawn[1:-1] & ~drawn[:-2] & ~drawn[2:]].tolist()]
-        if row not in marked:  # too short to meet a stop, or crowded out
-            spots += [(row, column) for column in columns[drawn[1:-1]][-1:].tolist()]
+        spots += [(row, column) for column in columns[here & ~before & ~after].tolist()]
+        if row not in marked and here.any():  # too short to meet a stop, or crowded out
+            spots.append((row, int(columns[here][-1])))
     return list(dict.fromkeys(spots))
 
 
 def shared_stretches(table: CurveTable) -> list[FloatArray]:
     """The runs of points along which two or more curves coincide."""
     same = table.y[:, None] == table.y[None]
+    # For each curve, each earlier curve and each step along x: whether they agree at both ends of the step.
     together = (same[..., :-1] & same[..., 1:]) & np.tri(len(table.y), k=-1, dtype=bool)[..., None]
     runs = []
     # Each stretch is taken once, from the second of the curves on it.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from rpglab.errors import Error
 from rpglab.plots import style
 from rpglab.plots.canvas import given_axes, new_axes
 from rpglab.plots.captions import CAPTION_SIZE, name_points, settle
-from rpglab.plots.table import whole
+from rpglab.plots.table import all_whole
 
 _COLUMNS = ("card", "cost", "worth", "fair_cost", "underpriced", "overpriced")
 _LOOKS = {
@@ -23,7 +23,7 @@ _LOOKS = {
 }
 
 
-def _checked(frame: pd.DataFrame) -> pd.DataFrame:
+def _checked_table(frame: pd.DataFrame) -> pd.DataFrame:
     if not isinstance(frame, pd.DataFrame):
         raise Error(f"Give the DataFrame from `rpglab.price_traits(deck)`, not a {type(frame).__name__}.")
     table = frame if "card" in frame.columns else frame.reset_index()
@@ -39,18 +39,44 @@ def _checked(frame: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
+def _names_by_spot(table: pd.DataFrame, names: Mapping[str, str]) -> dict[tuple[float, float], list[str]]:
+    """The display names of the cards at each worth and cost, in the order of the rows."""
+    spots: dict[tuple[float, float], list[str]] = {}
+    for card, worth, cost in zip(table["card"], table["worth"], table["cost"], strict=True):
+        spots.setdefault((round(worth, 9), cost), []).append(str(names.get(card, card)))
+    return spots
+
+
 def _caption(names: Sequence[str]) -> str:
     return ", ".join(names) if len(names) <= 2 else f"{names[0]} and {len(names) - 1} more"
 
 
 def prices(frame: pd.DataFrame, *, ax: Axes | None = None, title: str | None = None) -> Axes:
-    """Plot each card's cost against its worth, from `rpglab.price_traits`, and return the Axes.
+    """Plot each card's cost against its worth, beside a dashed line of fair costs.
 
-    Cards below the line of fair costs are bargains. Cards at one spot share a label; in a crowd, the
-    mispriced are named first.
+    Cards below the line are bargains. Cards at one spot share a label, and in a crowd the mispriced are named
+    first. A note counts the points with no room for a name, and the cards that have no worth to show.
+
+    Args:
+        frame: What `rpglab.price_traits` gives.
+        ax: The matplotlib Axes to draw on. Without it, a new figure is made.
+        title: A heading. By default there is none.
+
+    Returns:
+        The Axes. Save the picture with `ax.figure.savefig("name.png")`.
+
+    Raises:
+        Error: If `frame` lacks the columns of a table of prices, or no card in it has a worth.
+
+    Example:
+        >>> import rpglab
+        >>> ax = rpglab.plots.prices(rpglab.price_traits(rpglab.load("trait-deck")))
+        >>> ax.get_ylabel()
+        'Cost in points'
     """
-    table = _checked(frame)
-    unpriced, table = int(table["worth"].isna().sum()), table.dropna(subset="worth")
+    table = _checked_table(frame)
+    unpriced = int(table["worth"].isna().sum())
+    table = table.dropna(subset="worth")
     ax = new_axes(8.5, 5.6) if ax is None else given_axes(ax)
     style.dress(ax, x="Worth: change in the chance of success", y="Cost in points", title=title or "")
     ends = table.sort_values("worth").iloc[[0, -1]]
@@ -62,21 +88,22 @@ def prices(frame: pd.DataFrame, *, ax: Axes | None = None, title: str | None = N
         ax.plot(part["worth"], part["cost"], linestyle="", **look.marks)
     ax.margins(0.1)
     ax.xaxis.set_major_formatter(PercentFormatter(1))
-    ax.yaxis.set_major_locator(MaxNLocator(integer=whole(table["cost"].to_numpy(dtype=float))))
+    ax.yaxis.set_major_locator(MaxNLocator(integer=all_whole(table["cost"].to_numpy(dtype=float))))
     key = style.legend(ax, looks, loc="upper left")
     for handle in key.get_lines():
         handle.set_linestyle("")
 
-    names, spots = frame.attrs.get("names", {}), dict[tuple[float, float], list[str]]()
-    by_need = table.iloc[np.argsort(verdicts == "Fair", kind="stable")]
-    for card, worth, cost in zip(by_need["card"], by_need["worth"], by_need["cost"], strict=True):
-        spots.setdefault((round(worth, 9), cost), []).append(str(names.get(card, card)))
+    mispriced_first = table.iloc[np.argsort(verdicts == "Fair", kind="stable")]
+    spots = _names_by_spot(mispriced_first, frame.attrs.get("names", {}))
     notes = ["Dashed: the fair cost."]
+    # The notes take their room before the captions are fitted, and get their last words afterwards.
     ax.set_title(notes[0], loc="right", **style.literal(CAPTION_SIZE))
     settle(ax)
     captions = list(map(_caption, spots.values()))
     unnamed = name_points(ax, np.array(list(spots)), captions, [key.get_window_extent()])
-    notes += [f"Points with no room for a name: {unnamed}."] * bool(unnamed)
-    notes += [f"Cards with no legal hand, not shown: {unpriced}."] * bool(unpriced)
+    if unnamed:
+        notes.append(f"Points with no room for a name: {unnamed}.")
+    if unpriced:
+        notes.append(f"Cards with no legal hand, not shown: {unpriced}.")
     ax.set_title(" ".join(notes), loc="right", **style.literal(CAPTION_SIZE))
     return ax

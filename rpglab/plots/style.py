@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from math import ceil
 from typing import Any
 
 import matplotlib as mpl
@@ -73,14 +74,16 @@ class Look:
 def looks(names: Sequence[str], *, ordered: bool = False) -> dict[str, Look]:
     """A look for each name. Ordered colours run from light to dark."""
     if ordered:
-        colours = [to_hex(mpl.colormaps["viridis"](at)) for at in np.linspace(0, 0.78, len(names))[::-1]]
+        colours = [
+            to_hex(mpl.colormaps["viridis"](shade)) for shade in np.linspace(0, 0.78, len(names))[::-1]
+        ]
     else:
         # Shifting the colours on each round of the markers keeps every pairing new.
-        colours = [_COLOURS[(i + i // len(_MARKERS)) % len(_COLOURS)] for i in range(len(names))]
+        colours = [_COLOURS[(place + place // len(_MARKERS)) % len(_COLOURS)] for place in range(len(names))]
     found = {}
-    for i, name in enumerate(names):
-        (marker, scale), hollow = _MARKERS[i % len(_MARKERS)]
-        found[name] = Look(colours[i], marker, MARKER_SIZE * scale, hollow)
+    for place, name in enumerate(names):
+        (marker, scale), hollow = _MARKERS[place % len(_MARKERS)]
+        found[name] = Look(colours[place], marker, MARKER_SIZE * scale, hollow)
     return found
 
 
@@ -121,13 +124,14 @@ def text_width(text: str) -> float:
 
 def shortened(text: str, width: float) -> str:
     """A label that fits a width in points, with an ellipsis if it had to be cut."""
-    if (full := text_width(text)) <= width:
+    full = text_width(text)
+    if full <= width:
         return text
     return text[: max(1, int(len(text) * width / full) - 1)].rstrip() + "…"
 
 
 def dress(ax: Axes, *, x: str, y: str = "", title: str = "") -> None:
-    """Quiet axes: a floor, level grid lines and labels."""
+    """Give the axes the shared quiet look: a floor, level grid lines and labels."""
     ax.spines[["top", "right", "left"]].set_visible(False)
     ax.spines["bottom"].set_color(ink(0.35))
     ax.set_axisbelow(True)
@@ -166,5 +170,6 @@ def literal_legend(
 def legend_shape(names: Sequence[str], width: float) -> tuple[int, int]:
     """The rows and columns of an evenly filled legend that fits a width in points."""
     entry = max(map(text_width, names)) + 4.6 * TEXT_SIZE
-    rows = -(-len(names) // max(1, int(width // entry)))
-    return rows, -(-len(names) // rows)
+    most_columns = max(1, int(width // entry))
+    rows = ceil(len(names) / most_columns)
+    return rows, ceil(len(names) / rows)

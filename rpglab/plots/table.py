@@ -13,12 +13,19 @@ from rpglab.errors import Error, suggest
 from rpglab.text import loose, number_text
 
 FloatArray = NDArray[np.float64]
+"""Numbers to draw, with NaN where there is none."""
+
 Flags = NDArray[np.bool_]
+"""A yes or no for each of those numbers."""
 
 
 @dataclass(frozen=True)
 class CurveTable:
-    """One column of a frame. `y` and `given` have a row for each name and a column for each `x`."""
+    """One column of a frame, as a grid in which curves are easy to compare.
+
+    `y` and `given` have a row for each name and a column for each `x`. `given` says where the frame has a
+    row at all: a line joins up across a missing row, but breaks at a row whose value is empty.
+    """
 
     names: tuple[str, ...]
     x: FloatArray
@@ -35,16 +42,17 @@ class CurveTable:
         values = np.unique(self.y[~np.isnan(self.y)])
         moves = np.diff(self.y)
         moves = moves[~np.isnan(moves)]
-        return bool(len(values) <= 25 and whole(values) and moves.size and np.mean(moves == 0) >= 0.25)
+        return bool(len(values) <= 25 and all_whole(values) and moves.size and np.mean(moves == 0) >= 0.25)
 
 
-def whole(values: FloatArray) -> bool:
+def all_whole(values: FloatArray) -> bool:
     return bool(np.all(values == np.round(values)))
 
 
 def spelling(frame: pd.DataFrame, typed: str, known: Iterable[str]) -> str:
     """The one name that `typed` stands for, in any letter case or by its display name; or else `typed`."""
-    names, labels = list(dict.fromkeys(known)), frame.attrs.get("labels", {})
+    names = list(dict.fromkeys(known))
+    labels = frame.attrs.get("labels", {})
     if not isinstance(typed, str) or typed in names:
         return typed
     by_id = [name for name in names if _alike(name, typed)]
@@ -59,14 +67,24 @@ def _alike(name: str, typed: str) -> bool:
 
 def label(frame: pd.DataFrame, column: str) -> str:
     """A column's display name."""
-    column = spelling(frame, column, _names(frame))
+    column = spelling(frame, column, _column_names(frame))
     return str(frame.attrs.get("labels", {}).get(column, column))
 
 
-def tables(
-    frame: pd.DataFrame, columns: Sequence[str], *, by: str, x: str, lone: bool, what: str = "The frame"
+def curve_tables(
+    frame: pd.DataFrame,
+    columns: Sequence[str],
+    *,
+    by: str,
+    x: str,
+    allow_unnamed: bool,
+    what: str = "The frame",
 ) -> list[CurveTable]:
-    """A table for each column. With `lone`, a frame that has no `by` column may hold one unnamed curve."""
+    """A table for each column.
+
+    With `allow_unnamed`, a frame that has no `by` column may hold one curve, whose name is "". `what` names
+    the frame in a refusal.
+    """
     if not isinstance(frame, pd.DataFrame):
         raise Error(
             f"{what} must be a DataFrame, not a {type(frame).__name__}. "
@@ -74,16 +92,19 @@ def tables(
         )
     if len(frame) == 0:
         raise Error(f"{what} has no rows, so there is nothing to plot. Check any filter that made it.")
-    xs, across = np.unique(numbers_in(frame, x, what), return_inverse=True)
+    xs, place_of_row = np.unique(numbers_in(frame, x, what), return_inverse=True)
     if np.isnan(xs).any():
         raise Error(f"{what} has a row with no `{x}`. Fill it in, or drop the row.")
-    if lone and by not in _names(frame) and len(xs) == len(frame):
-        names, down = ("",), np.zeros(len(frame), dtype=np.intp)
+    if allow_unnamed and by not in _column_names(frame) and len(xs) == len(frame):
+        names: tuple[str, ...] = ("",)
+        curve_of_row = np.zeros(len(frame), dtype=np.intp)
     else:
-        down, found = pd.factorize(np.array([str(name) for name in column_of(frame, by, what).tolist()]))
+        curve_of_row, found = pd.factorize(
+            np.array([str(name) for name in column_of(frame, by, what).tolist()])
+        )
         names = tuple(found.tolist())
     counts = np.zeros((len(names), len(xs)), dtype=int)
-    np.add.at(counts, (down, across), 1)
+    np.add.at(counts, (curve_of_row, place_of_row), 1)
     if counts.max() > 1:
         row, at = np.argwhere(counts > 1)[0]
         raise Error(
@@ -93,27 +114,30 @@ def tables(
     result = []
     for column in columns:
         y = np.full(counts.shape, np.nan)
-        y[down, across] = numbers_in(frame, column, what)
+        y[curve_of_row, place_of_row] = numbers_in(frame, column, what)
         result.append(CurveTable(names, xs, y, counts > 0))
     return result
 
 
-def _names(frame: pd.DataFrame) -> list[str]:
+def _column_names(frame: pd.DataFrame) -> list[str]:
     return [name for name in [*frame.index.names, *frame.columns.tolist()] if isinstance(name, str)]
 
 
 def column_of(frame: pd.DataFrame, name: str, what: str) -> pd.Series | pd.Index:
-    name = spelling(frame, name, _names(frame))
+    """A column or a level of the index, by a name as typed. `what` names the table in a refusal."""
+    name = spelling(frame, name, _column_names(frame))
     if name in frame.columns:
-        if isinstance(column := frame[name], pd.Series):
+        column = frame[name]
+        if isinstance(column, pd.Series):
             return column
         raise Error(f"{what} has more than one column called `{name}`. Rename or drop the others.")
     if name in frame.index.names:
         return frame.index.get_level_values(name)
-    raise Error(f"{what} has no column `{name}`.{suggest(str(name), _names(frame))}")
+    raise Error(f"{what} has no column `{name}`.{suggest(str(name), _column_names(frame))}")
 
 
 def numbers_in(frame: pd.DataFrame, name: str, what: str) -> FloatArray:
+    """As `column_of`, for a column that must hold finite numbers or be empty."""
     column = column_of(frame, name, what)
     try:
         values: FloatArray = column.to_numpy(dtype=np.float64, na_value=np.nan)

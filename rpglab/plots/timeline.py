@@ -16,7 +16,7 @@ from matplotlib.transforms import ScaledTranslation
 from rpglab.errors import Error
 from rpglab.plots import style
 from rpglab.plots.canvas import given_axes, new_axes
-from rpglab.plots.table import CurveTable, tables
+from rpglab.plots.table import CurveTable, curve_tables
 from rpglab.text import counted, joined, number_text
 
 _WARNING = "#c24f00"
@@ -28,12 +28,15 @@ _KINDS: dict[str, dict[str, Any]] = {
 }
 _GAINED, _CHOICE, _EMPTY = _KINDS
 _CELL = 0.82  # of the distance between cells
-_ROW_INCHES, _LINE_INCHES = 0.32, 0.2
+_ROW_INCHES = 0.32
+_LINE_INCHES = 0.2
 _LINE_LETTERS = 88
 _MOST_LABELLED = 60  # levels; beyond this a cell is narrower than its number
 
 
 class _LevelCell(NamedTuple):
+    """One level of the build in `row`. `kind` is a key of _KINDS, and `features` is how many it brings."""
+
     row: int
     level: float
     kind: str
@@ -41,34 +44,64 @@ class _LevelCell(NamedTuple):
 
 
 def timeline(frame: pd.DataFrame, *, ax: Axes | None = None, title: str | None = None) -> Axes:
-    """Plot what `rpglab.features` gives, and return the Axes.
+    """Plot what each level brings, so that the empty levels stand out.
 
-    Several builds make a grid, with the number of features in each cell and the empty levels hatched.
-    One build makes a list of its levels, with the names of what they bring.
+    Several builds make a grid, with the number of features in each cell and the empty levels hatched. One
+    build makes a list of its levels, with the names of what they bring.
+
+    Args:
+        frame: What `rpglab.features` gives.
+        ax: The matplotlib Axes to draw on. Without it, a new figure is made.
+        title: A heading in place of "Features by level", or of the name of a single build.
+
+    Returns:
+        The Axes. Save the picture with `ax.figure.savefig("name.png")`.
+
+    Raises:
+        Error: If `frame` has no rows, or lacks the columns or the values of a table of features.
+
+    Example:
+        >>> import rpglab
+        >>> rules = rpglab.load({"classes": {"monk": {}, "bard": {}}})
+        >>> ax = rpglab.plots.timeline(rpglab.features(rules))
+        >>> [text.get_text() for text in ax.texts]
+        ['20 empty', '20 empty']
     """
     if not isinstance(frame, pd.DataFrame) or not {"gained", "count", "empty"} <= set(frame.columns):
         raise Error(
             "A timeline needs the table that `rpglab.features` makes, as in `timeline(rpglab.features(rules))`."
         )
     ax = None if ax is None else given_axes(ax)
-    counts, empty = tables(frame, ["count", "empty"], by="build", x="level", lone=True)
+    counts, empty = curve_tables(frame, ["count", "empty"], by="build", x="level", allow_unnamed=True)
     if np.isnan((counts.y + empty.y)[counts.given]).any():
         raise Error("The frame has a row with no `count` or no `empty`. Fill it in, or drop the row.")
-    cells = [
-        _LevelCell(row, counts.x[at], _EMPTY if empty.y[row, at] else _GAINED if count else _CHOICE, count)
-        for row, at in np.argwhere(counts.given).tolist()
-        for count in [counts.y[row, at]]
-    ]
+    cells = _level_cells(counts, empty)
     if len(counts.names) > 1:
-        return _grid(ax, counts, cells, title or "Features by level")
-    return _listing(ax, frame, cells, title or counts.names[0] or "Features by level")
+        return _draw_grid(ax, counts, cells, title or "Features by level")
+    return _draw_list(ax, frame, cells, title or counts.names[0] or "Features by level")
+
+
+def _level_cells(counts: CurveTable, empty: CurveTable) -> list[_LevelCell]:
+    cells = []
+    for row, column in np.argwhere(counts.given).tolist():
+        count = counts.y[row, column]
+        if empty.y[row, column]:
+            kind = _EMPTY
+        elif count:
+            kind = _GAINED
+        else:
+            kind = _CHOICE
+        cells.append(_LevelCell(row, counts.x[column], kind, count))
+    return cells
 
 
 def _lettering(colour: object, size: float = style.TEXT_SIZE) -> dict[str, Any]:
     return style.literal(size) | {"color": colour}
 
 
-def _draw(ax: Axes, cells: Sequence[_LevelCell], boxes: Sequence[Rectangle], *, x: str, title: str) -> None:
+def _draw_cells(
+    ax: Axes, cells: Sequence[_LevelCell], boxes: Sequence[Rectangle], *, x: str, title: str
+) -> None:
     style.dress(ax, x=x, title=title)
     ax.grid(visible=False)
     ax.spines["bottom"].set_visible(False)
@@ -78,21 +111,24 @@ def _draw(ax: Axes, cells: Sequence[_LevelCell], boxes: Sequence[Rectangle], *, 
         ax.add_collection(PatchCollection(own, linewidth=0.8, label=kind, **look))
 
 
-def _grid(ax: Axes | None, table: CurveTable, cells: Sequence[_LevelCell], title: str) -> Axes:
-    names, span = table.names, table.x[-1] - table.x[0] + 1
+def _draw_grid(ax: Axes | None, table: CurveTable, cells: Sequence[_LevelCell], title: str) -> Axes:
+    """Several builds: a row of cells for each, with its count of empty levels at the end."""
+    names = table.names
+    span = table.x[-1] - table.x[0] + 1
     if ax is None:
         width = float(np.clip(0.36 * span, 5, 9.5)) + 1 + max(map(style.text_width, names)) / 72
         ax = new_axes(width, 1.3 + _ROW_INCHES * len(names))
     boxes = [Rectangle((cell.level - _CELL / 2, cell.row - _CELL / 2), _CELL, _CELL) for cell in cells]
-    _draw(ax, cells, boxes, x="Level", title=title)
+    _draw_cells(ax, cells, boxes, x="Level", title=title)
     ax.set(xlim=(table.x[0] - 0.5, table.x[-1] + 0.5), ylim=(len(names) - 0.5, -0.5))
     ticks = table.x if span <= 30 else table.x[table.x % (5 * np.ceil(span / 100)) == 0]
     ax.set_xticks(ticks, [number_text(level) for level in ticks])
     ax.set_yticks(range(len(names)), names, **style.literal())
     number = _lettering("white", style.TEXT_SIZE - (0.5 if span <= 30 else 2))
-    for cell in cells if span <= _MOST_LABELLED else ():
-        if cell.kind == _GAINED:
-            ax.text(cell.level, cell.row, number_text(cell.features), ha="center", va="center", **number)
+    if span <= _MOST_LABELLED:
+        for cell in cells:
+            if cell.kind == _GAINED:
+                ax.text(cell.level, cell.row, number_text(cell.features), ha="center", va="center", **number)
     for row in range(len(names)):
         empties = sum(cell.row == row and cell.kind == _EMPTY for cell in cells)
         ax.annotate(
@@ -127,7 +163,8 @@ def _words(row: dict[Any, Any]) -> str:
     return "Nothing new" if row["empty"] else choices
 
 
-def _listing(ax: Axes | None, frame: pd.DataFrame, cells: Sequence[_LevelCell], title: str) -> Axes:
+def _draw_list(ax: Axes | None, frame: pd.DataFrame, cells: Sequence[_LevelCell], title: str) -> Axes:
+    """One build: its levels from the top down, each beside the names of what it brings."""
     levels = frame if "level" in frame.columns else frame.reset_index()
     rows = levels.reset_index(drop=True).sort_values("level").to_dict("records")
     texts = [textwrap.wrap(_words(row), _LINE_LETTERS) or [""] for row in rows]
@@ -135,22 +172,24 @@ def _listing(ax: Axes | None, frame: pd.DataFrame, cells: Sequence[_LevelCell], 
     owners = [row["class"] if isinstance(row.get("class"), str) else "" for row in rows]
     names = frame.attrs.get("classes", {})
     # Classes are named only where there are several, and then each time that the class changes.
-    turns = [
+    class_names = [
         names.get(owner, owner) if owner != before and len(set(owners)) > 1 else ""
         for owner, before in zip(owners, [None, *owners], strict=False)
     ]
     if ax is None:
         widest = max(style.text_width(line) for lines in texts for line in lines)
-        width = 1.4 + (1.05 * widest + max(map(style.text_width, turns))) / 72
+        width = 1.4 + (1.05 * widest + max(map(style.text_width, class_names))) / 72
         ax = new_axes(max(width, 5), 0.55 + _LINE_INCHES * tops[-1])
     boxes = [
         Rectangle((0.002, top - _CELL / 2), 0.03, len(lines) - 1 + _CELL)
         for top, lines in zip(tops, texts, strict=False)
     ]
-    _draw(ax, cells, boxes, x="", title=title)
+    _draw_cells(ax, cells, boxes, x="", title=title)
     ax.set(xlim=(0, 1), ylim=(tops[-1] - 0.5, -0.5), xticks=[])
     ax.set_ylabel("Level", **style.literal())
-    labels = [f"{turn}   {number_text(cell.level)}".strip() for turn, cell in zip(turns, cells, strict=True)]
+    labels = [
+        f"{turn}   {number_text(cell.level)}".strip() for turn, cell in zip(class_names, cells, strict=True)
+    ]
     ax.set_yticks(tops[:-1], labels, **style.literal())
     for top, lines, cell in zip(tops, texts, cells, strict=False):
         colour = {_EMPTY: _WARNING, _CHOICE: style.ink(0.6)}.get(cell.kind, style.ink())
