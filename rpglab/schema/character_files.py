@@ -12,6 +12,7 @@ from rpglab.schema.document import read_model, validated
 from rpglab.schema.merge import merged
 from rpglab.schema.models.entities import Character, CharacterFile
 from rpglab.schema.models.ruleset import FORMAT
+from rpglab.schema.readers.decoding import check_encoding
 from rpglab.schema.readers.files import file_path, read_file, write_atomically
 from rpglab.schema.readers.layers import located, spelt_layer
 from rpglab.schema.readers.shapes import DataFault, shape_of
@@ -25,9 +26,17 @@ def character_from(choices: Mapping[str, Any]) -> Character:
     return character
 
 
-def read_character(file: str | os.PathLike[str]) -> Character:
+def read_character(file: str | os.PathLike[str], *, encoding: str | None = None) -> Character:
+    """The choices in a character file.
+
+    Args:
+        file: A YAML or JSON file.
+        encoding: That of the file, if it is not UTF-8 and has no byte-order mark. By default it is then
+            guessed, with a warning.
+    """
+    check_encoding(encoding)
     path, shape = file_path(file, "hero.yaml"), shape_of(CharacterFile)
-    layer = spelt_layer(read_file(path), path.name, shape)
+    layer = spelt_layer(read_file(path, encoding), path.name, shape)
     if not layer.data and not layer.problems:
         raise BuildError(f"{path.name} is empty, so it holds no character. Save the character again.")
     problems: list[DataFault] = []

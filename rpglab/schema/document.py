@@ -17,6 +17,7 @@ from rpglab.errors import RulesetError, listed, suggest
 from rpglab.schema.merge import merged
 from rpglab.schema.models.fields import Model, described
 from rpglab.schema.models.ruleset import RulesetSpec
+from rpglab.schema.readers.decoding import check_encoding
 from rpglab.schema.readers.grids import Grid, read_csv
 from rpglab.schema.readers.layers import (
     RULES,
@@ -76,10 +77,20 @@ class Document:
     read_problems: tuple[str, ...] = ()
     # The data and the models before the latest edit. Entries that it left alone are not validated again.
     before: tuple[dict[str, Any], RulesetSpec] | None = None
+    # What stands in for a guess at the encoding of any of its files, whenever that is read.
+    assumed_encoding: str | None = None
 
     @classmethod
-    def load(cls, source: RulesetSource) -> Document:
-        layers = read_layers(source)
+    def load(cls, source: RulesetSource, *, encoding: str | None = None) -> Document:
+        """Reads a ruleset and all that it extends.
+
+        Args:
+            source: A bundled ruleset's name, a file, a pack's folder or a dict.
+            encoding: That of each file that is not UTF-8 and has no byte-order mark, the CSV files of tables
+                among them. By default it is guessed for each such file, with a warning.
+        """
+        check_encoding(encoding)
+        layers = read_layers(source, encoding)
         base: dict[str, Any] = {}
         data: dict[str, Any] = {}
         places: dict[KeyPath, str] = {}
@@ -97,6 +108,7 @@ class Document:
             places,
             warnings=tuple(warning for layer in layers for warning in layer.warnings),
             read_problems=tuple(problems),
+            assumed_encoding=encoding,
         )
 
     def is_edited(self, path: KeyPath) -> bool:
@@ -134,7 +146,7 @@ class Document:
 
     def grid(self, file: str) -> Grid:
         if file not in self.grids:
-            self.grids[file] = _table_file(Path(file))
+            self.grids[file] = _table_file(Path(file), self.assumed_encoding)
         return self.grids[file]
 
     def get(self, path: EditPath) -> Any:
@@ -196,9 +208,9 @@ def _with_models(data: dict[str, Any], old: dict[str, Any], rules: RulesetSpec) 
     return reused
 
 
-def _table_file(path: Path) -> Grid:
+def _table_file(path: Path, assumed_encoding: str | None) -> Grid:
     if path.suffix.lower() != ".xlsx":
-        return read_csv(path)
+        return read_csv(path, assumed_encoding=assumed_encoding)
     if len(grids := [grid for grid in read_workbook(path).values() if grid]) != 1:
         raise RulesetError(f"{path.name} has {len(grids)} sheets with a table. Save the one you mean as CSV.")
     return grids[0]

@@ -19,7 +19,7 @@ from rpglab.errors import RulesetError
 from rpglab.schema.document import Document
 from rpglab.schema.merge import difference, merged, same
 from rpglab.schema.models.ruleset import FORMAT
-from rpglab.schema.readers.files import file_path, read_text, write_atomically
+from rpglab.schema.readers.files import file_path, read_source_text, write_atomically
 from rpglab.schema.readers.layers import RULES, bundled, shipped, spelt_layer, with_table_files
 from rpglab.schema.readers.nodes import without_comments
 from rpglab.schema.readers.parsing import CURLY_QUOTES, parse_text
@@ -209,8 +209,10 @@ def save(document: Document, destination: str | os.PathLike[str]) -> Path:
     as_json = is_json(path)
     if path in document.inherited_files:
         raise RulesetError(f"This ruleset extends {path.name}, so it cannot replace it. Choose another name.")
-    if as_json and path == own.path and path.exists() and without_comments(typed := read_text(path)) != typed:
-        raise RulesetError(f"Saving would lose the comments in {path.name}. Choose another name.")
+    if as_json and path == own.path and path.exists():
+        on_disk = read_source_text(path, document.assumed_encoding)
+        if without_comments(on_disk) != on_disk:
+            raise RulesetError(f"Saving would lose the comments in {path.name}. Choose another name.")
     base, extends, text, kept = document.base, own.extends, own.text, own.data
     if own.path and (own.path.is_dir() or shipped("rulesets") in own.path.parents):
         base, extends, text, kept = merged(base, own.data, RULES, []), (own.path,), None, {}

@@ -21,7 +21,7 @@ from rpglab.text import counted, loose
 # A row with where it stands, as in "enemies.csv, line 4". An empty cell is None.
 Row: TypeAlias = tuple[str, tuple[str | None, ...]]
 
-AS_CSV_UTF8 = 'Save it again as "CSV UTF-8".'
+_ENCODING_FIX = 'Save it again as "CSV UTF-8", or name its encoding, as in `encoding="cp1252"`.'
 _NUMBER = re.compile(r"[+\-−]?[\d.,]*\d")
 
 
@@ -135,8 +135,11 @@ def _delimiter(text: str) -> str:
     return max("\t;|,", key=even_rows) if even_rows(",") or re.search("[\t;|]", text) else ","
 
 
-def read_csv(path: Path, *, encoding: str | None = None, fix: str = AS_CSV_UTF8) -> Grid:
-    text = read_text(path, encoding=encoding, fix=fix)
+def read_csv(
+    path: Path, *, encoding: str | None = None, assumed_encoding: str | None = None, fix: str = _ENCODING_FIX
+) -> Grid:
+    """The table in a CSV file, whatever stands between its cells. The keywords are those of `read_text`."""
+    text = read_text(path, encoding=encoding, assumed_encoding=assumed_encoding, fix=fix)
     declared = re.match(r'(?i)"?sep=(.)"?[^\w\n]*(?=\n)', text)
     delimiter, text = (declared[1], text[declared.end() :]) if declared else (_delimiter(text), text)
     if text.count(delimiter) + text.count("\n") > MAX_VALUES:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from rpglab.schema.readers.files import read_text
+from rpglab.schema.readers.files import read_source_text
 
 _ENTRY = re.compile(r"\s*((?:\\.|[^\s=:\\])+)\s*[=:]?\s*(.*)")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
@@ -27,8 +27,8 @@ def _unescaped(text: str) -> str:
     return plain.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def read_locale(path: Path) -> dict[str, str]:
-    text = re.sub(r"(?m)^[^\S\n]*[#!].*", "", read_text(path))
+def read_locale(path: Path, assumed_encoding: str | None) -> dict[str, str]:
+    text = re.sub(r"(?m)^[^\S\n]*[#!].*", "", read_source_text(path, assumed_encoding))
     lines = re.sub(r"(?<!\\)((?:\\\\)*)\\\n[ \t]*", r"\1", text).split("\n")
     return {
         _unescaped(found[1]): _unescaped(found[2].strip()) for line in lines if (found := _ENTRY.match(line))

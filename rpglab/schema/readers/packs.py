@@ -13,7 +13,7 @@ from typing import Any
 
 from rpglab.errors import Error, LimitError, RulesetError, listed, suggest
 from rpglab.schema.models.fields import is_random
-from rpglab.schema.readers.files import read_text
+from rpglab.schema.readers.files import read_source_text
 from rpglab.schema.readers.layers import RULES, Layer, located
 from rpglab.schema.readers.locales import locale_of, read_locale
 from rpglab.schema.readers.parsing import Parsed, parse_text
@@ -54,6 +54,7 @@ def _files(folder: Path) -> list[Path]:
 @dataclass
 class _Pack:
     folder: Path
+    assumed_encoding: str | None
     data: dict[str, Any] = field(default_factory=lambda: defaultdict(dict))
     places: dict[KeyPath, str] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
@@ -100,11 +101,11 @@ class _Pack:
         name = self.name(path)
         if path.suffix.lower() == ".properties":
             if code := locale_of(path):
-                self.data["locales"].setdefault(code, {}).update(read_locale(path))
+                self.data["locales"].setdefault(code, {}).update(read_locale(path, self.assumed_encoding))
             else:
                 self.skipped["text in no known language"].append(name)
             return
-        text = read_text(path)
+        text = read_source_text(path, self.assumed_encoding)
         if path.name.lower() == "collection.json":
             return self.settings(name, self.parsed(path, text))
         patched = [path.stem.removesuffix("s")] if self.is_patch(path) else []
@@ -254,10 +255,12 @@ def _some(names: list[str]) -> str:
     return joined(unique if len(unique) <= 5 else [*unique[:4], f"{len(unique) - 4} more"])
 
 
-def read_pack(folder: Path) -> Layer:
-    pack, files = _Pack(folder), _files(folder)
+def read_pack(folder: Path, assumed_encoding: str | None) -> Layer:
+    pack, files = _Pack(folder, assumed_encoding), _files(folder)
     manifests = [path for path in files if path.name.lower() == "manifest.json"]
-    pack.manifests = {path.parent: pack.parsed(path, read_text(path)).data for path in manifests}
+    pack.manifests = {
+        path.parent: pack.parsed(path, read_source_text(path, assumed_encoding)).data for path in manifests
+    }
     unread = []
     for path in pack.in_order([path for path in files if path not in manifests]):
         try:

@@ -11,7 +11,7 @@ from typing import Any
 
 from rpglab.errors import LimitError, RulesetError, listed, suggest
 from rpglab.schema.models.fields import described
-from rpglab.schema.readers.files import read_text
+from rpglab.schema.readers.files import read_file
 from rpglab.schema.readers.layers import (
     Layer,
     RulesetSource,
@@ -22,7 +22,7 @@ from rpglab.schema.readers.layers import (
     with_table_files,
 )
 from rpglab.schema.readers.packs import read_pack
-from rpglab.schema.readers.parsing import Parsed, parse_text
+from rpglab.schema.readers.parsing import Parsed
 from rpglab.text import loose
 
 MAX_EXTENDS_DEPTH = 50
@@ -49,23 +49,23 @@ def find(name: str, folder: Path) -> Path:
     raise RulesetError(f"There is no ruleset, file or folder `{name[:200]}`.{hint}")
 
 
-def _parsed(path: Path) -> Parsed:
+def _parsed(path: Path, assumed_encoding: str | None) -> Parsed:
     if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
         raise RulesetError(
             f"{path.name} is a spreadsheet. Make a ruleset of it with `rpglab import {shell_word(path.name)}`, "
             "or in Python with `import_table`."
         )
-    parsed = parse_text(read_text(path), path.name)
+    parsed = read_file(path, assumed_encoding)
     if isinstance(parsed.data, dict) and {"kind", "items"} <= set(map(loose, parsed.data)):
         raise RulesetError(f"{path.name} is one file of a pack. Load the pack's folder.")
     return parsed
 
 
-def _layer(source: Path | Mapping[str, Any]) -> Layer:
+def _layer(source: Path | Mapping[str, Any], assumed_encoding: str | None) -> Layer:
     path = source if isinstance(source, Path) else None
     if path and path.is_dir():
-        return read_pack(path)
-    parsed = _parsed(path) if path else Parsed(source, {})
+        return read_pack(path, assumed_encoding)
+    parsed = _parsed(path, assumed_encoding) if path else Parsed(source, {})
     layer = spelt_layer(parsed, path.name if path else None)
     folder = path.parent if path else Path.cwd()
     data = with_table_files(layer.data, lambda file: str(absolute(folder, file)))
@@ -78,12 +78,12 @@ def _layer(source: Path | Mapping[str, Any]) -> Layer:
     return Layer(data, layer.places, layer.problems, layer.warnings, path, parsed.text, extends)
 
 
-def read_layers(source: RulesetSource) -> list[Layer]:
+def read_layers(source: RulesetSource, assumed_encoding: str | None) -> list[Layer]:
     """The source last, after all that it extends. A ruleset reached by two ways comes once."""
     layers: dict[Path | None, Layer] = {}
 
     def visit(current: Path | Mapping[str, Any], chain: tuple[Path | None, ...]) -> None:
-        layer = _layer(current)
+        layer = _layer(current, assumed_encoding)
         chain = (*chain, layer.path)
         if len(chain) > MAX_EXTENDS_DEPTH:
             raise LimitError(

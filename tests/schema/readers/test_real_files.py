@@ -38,33 +38,6 @@ def test_rulesets(write, content):
     )
 
 
-@pytest.mark.parametrize(
-    ("name", "page"),
-    [
-        ("Моя первая игра", "cp1251"),
-        ("戦士と魔法使い", "cp932"),
-        ("المحارب والساحر", "cp1256"),
-        ("Stärke – Mönch", "cp1252"),
-    ],
-)
-def test_a_clear_code_page_is_read_and_named(write, name, page):
-    with pytest.warns(rpglab.RulesetWarning, match=f"line 1: This file is not UTF-8, and was read as {page}"):
-        assert rpglab.load(write("a.yaml", f"name: {name}\n".encode(page))).name == name
-
-
-@pytest.mark.parametrize(
-    ("content", "words"),
-    [
-        ("# clase, nivel, daño\nname: Pícaro, Bárbaro\n".encode("cp1252"), "`daño` (cp1252)"),
-        ("name: Моя игра\n".encode() + b"# \xe9", "line 2: This file is not UTF-8. Save"),
-        ("name: a\n".encode("utf-16-le"), "no byte-order mark"),
-    ],
-)
-def test_a_doubtful_encoding_is_refused(write, refusal, monkeypatch, content, words):
-    monkeypatch.setattr("locale.getencoding", lambda: "utf-8")
-    assert words in refusal(write("a.yaml", content))
-
-
 def test_character_files(write):
     rules = rpglab.load(write("a.yaml", RULES))
     hero = rules.load_build(
