@@ -17,6 +17,7 @@ from rpglab.schema.readers.shapes import Shape, shape_of
 
 SCHEMA_FILE = "ruleset.schema.json"
 
+# A JSON Schema, or a part of one. A "strict" one is pydantic's, which knows only the one spelling.
 Schema = dict[str, Any]
 
 _NULL: Schema = {"type": "null"}
@@ -25,7 +26,7 @@ _ID: Schema = {"type": ["string", "integer"]}
 _TYPED_NUMBER = r"^\s*[-+−]?[0-9.,/ ¼-¾]+(st|nd|rd|th)?\s*$"
 
 
-def _to(pointer: str) -> Schema:
+def _reference(pointer: str) -> Schema:
     return {"$ref": f"#/definitions/{pointer}"}
 
 
@@ -35,11 +36,12 @@ def _any_case(key: str) -> str:
 
 
 def _leaf(strict: Schema) -> Schema:
+    """The schema of a single value, widened to the ways in which people type one."""
     schema = {key: value for key, value in strict.items() if key not in ("title", "default", "description")}
     if schema.get("type") in ("number", "integer"):
         return schema | {"type": [schema["type"], "string"], "pattern": _TYPED_NUMBER}
     if "enum" in schema:
-        return schema | {"enum": [*schema["enum"], *(["defense"] if "defence" in schema["enum"] else [])]}
+        return schema | {"enum": [*schema["enum"], "defense"]} if "defence" in schema["enum"] else schema
     return schema | {"type": ["string", "number"]} if schema.get("type") == "string" else schema
 
 
@@ -52,6 +54,7 @@ class _Writer:
         self.definitions: dict[str, Schema] = {}
 
     def schema(self, shape: Shape, strict: Schema) -> Schema:
+        """The schema of a place of any shape."""
         if strict.get("anyOf", [])[1:] == [_NULL]:
             strict = strict["anyOf"][0]
         if shape.kind == "leaf":
@@ -70,22 +73,37 @@ class _Writer:
         return by_id | {"type": ["object", "array"], "items": {"allOf": [entry, has_id]}}
 
     def model(self, model: type[Model]) -> Schema:
-        name, shape = model.__name__, shape_of(model)
+        """A reference to a model's definition, which is added when it is first needed."""
+        name = model.__name__
         if name not in self.definitions:
-            own = self.definitions.setdefault(name, {})
-            strict = self._strict[name]
-            keys = {key: self._key(model, key, strict["properties"][key]) for key in shape.keys()}  # noqa: SIM118
-            spellings = model.synonyms | {key: key for key in keys}
-            patterns = {_any_case(typed): _to(f"{name}/properties/{key}") for typed, key in spellings.items()}
-            own["type"] = ["object", "string", "number", "boolean"] if model.spelt_out("") else "object"
-            own["properties"] = keys
-            own["patternProperties"] = patterns | (
-                {r"^\$schema$": {}} if model is RulesetSpec else {"^[Ii][Dd]$": _ID}
-            )
-            own["additionalProperties"] = False
-        return _to(name)
+            # Its place is taken first, so that a model stands above those inside it.
+            self.definitions[name] = {}
+            self.definitions[name] = self._definition(model)
+        return _reference(name)
+
+    def _definition(self, model: type[Model]) -> Schema:
+        name = model.__name__
+        strict = self._strict[name]
+        keys = {key: self._key(model, key, strict["properties"][key]) for key in shape_of(model).keys()}  # noqa: SIM118
+        spellings = model.synonyms | {key: key for key in keys}
+        patterns = {
+            _any_case(typed): _reference(f"{name}/properties/{key}") for typed, key in spellings.items()
+        }
+        if model is RulesetSpec:
+            patterns[r"^\$schema$"] = {}
+        else:
+            patterns["^[Ii][Dd]$"] = _ID
+        return {
+            # The model's docstring, without the line breaks of the source.
+            "description": " ".join(strict["description"].split()),
+            "type": ["object", "string", "number", "boolean"] if model.spelt_out("") else "object",
+            "properties": keys,
+            "patternProperties": patterns,
+            "additionalProperties": False,
+        }
 
     def _key(self, model: type[Model], key: str, strict: Schema) -> Schema:
+        """The schema of a model's key. Any key may be null, which deletes it."""
         options = [self.schema(shape_of(model).child(key), strict), _NULL]
         if issubclass(model, Character) and key in ("conditions", "traits"):
             options.insert(1, {"type": ["array", "string"]})  # see `Character.respelt`
@@ -94,6 +112,7 @@ class _Writer:
 
 
 def ruleset_schema() -> Schema:
+    """The whole schema, as data."""
     writer = _Writer()
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
@@ -103,18 +122,20 @@ def ruleset_schema() -> Schema:
     }
 
 
-def _text(value: Any, depth: int = 0) -> str:
+def _json_text(value: Any, depth: int = 0) -> str:
     """A line for each key of each model, so that a change to one shows as that in a diff."""
     if not isinstance(value, dict) or depth > 3:
         return json.dumps(value, ensure_ascii=False)
     lines = (
-        f"{'  ' * (depth + 1)}{json.dumps(key)}: {_text(inner, depth + 1)}" for key, inner in value.items()
+        f"{'  ' * (depth + 1)}{json.dumps(key)}: {_json_text(inner, depth + 1)}"
+        for key, inner in value.items()
     )
     return "{\n" + ",\n".join(lines) + f"\n{'  ' * depth}}}"
 
 
 def schema_text() -> str:
-    return _text(ruleset_schema()) + "\n"
+    """The whole schema, as it is published."""
+    return _json_text(ruleset_schema()) + "\n"
 
 
 if __name__ == "__main__":

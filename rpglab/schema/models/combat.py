@@ -6,7 +6,7 @@ from rpglab.schema.models.fields import FormulaText, Id, Model, Words
 
 
 class Combat(Model):
-    """Each formula is read for one fighter, and reads the other as `foe.<name>`."""
+    """How a duel is fought. Each formula is read for one fighter, and reads the other as `foe.<name>`."""
 
     description: Words = ""
     health: FormulaText | None = None

@@ -28,12 +28,16 @@ MODIFIER_KINDS = ("add", "formula", "percent", "set")
 
 
 class Described(Model):
+    """Anything that may have a name and a description for people to read."""
+
     name: Words = ""
     """The name to show, or a key of the locale tables. By default it is made from the id."""
     description: Words = ""
 
 
 class Modifier(Model):
+    """A change to one stat or action, as in `{stat: hp, add: 2}`. With `when`, it counts only while that holds."""
+
     stat: Id
     """A stat or an action; `all_actions`; or `chosen`, the action named when a card is taken."""
     add: FormulaText | None = None
@@ -54,6 +58,8 @@ class Modifier(Model):
 
 
 class Gear(Model):
+    """An item that a character has, equipped unless it says otherwise. A lone id is its `name`."""
+
     main_key = "name"
     name: Id
     equipped: bool = True
@@ -63,6 +69,8 @@ class Gear(Model):
 
 
 class Entity(Described):
+    """Anything that a character can have and that can change its numbers."""
+
     synonyms: ClassVar[dict[str, str]] = {"traits": "modifiers"}
     modifiers: tuple[Modifier, ...] = ()
     trained: dict[str, tuple[Id, ...]] = {}
@@ -75,7 +83,7 @@ class Entity(Described):
 
 
 class Bearer(Entity):
-    """An entity that brings abilities, or rules some out."""
+    """Something that a character can have, such as a condition. It may bring abilities, or rule some out."""
 
     abilities: tuple[Id, ...] = ()
     forbids: tuple[Id, ...] = ()
@@ -83,13 +91,15 @@ class Bearer(Entity):
 
 
 class Origin(Bearer):
-    """A people, an estate or a class."""
+    """Where a character comes from, such as a people or an estate. It may set the bases of stats."""
 
     stats: dict[str, FormulaText] = {}
     """Bases that replace a stat's own formula or default."""
 
 
 class Ability(Entity):
+    """A feature, spell or technique, which is granted or picked."""
+
     scales_with: Id | None = None
     """A class. While it is held, `level` in this ability is the level in that class."""
     uses: FormulaText | None = None
@@ -111,6 +121,8 @@ class Ability(Entity):
 
 
 class Item(Bearer):
+    """A weapon, a piece of armour or other gear. It counts only while it is equipped."""
+
     slot: Id | None = None
     values: dict[str, FormulaText] = {}
     """Read as `gear.<slot>.<name>`, from the first item equipped in the slot."""
@@ -119,6 +131,8 @@ class Item(Bearer):
 
 
 class Trait(Bearer):
+    """A card, bought from a budget at its `cost`. A flaw has a negative cost."""
+
     cost: Amount
     excludes: tuple[Id, ...] = ()
     gear: tuple[Gear, ...] = ()
@@ -126,16 +140,22 @@ class Trait(Bearer):
 
 
 class Feature(Model):
+    """The abilities that a class grants at one of its own levels."""
+
     level: Level
     abilities: tuple[Id, ...]
 
 
 class Learned(Model):
+    """An action that a class learns at one of its own levels."""
+
     level: Level
     action: Id
 
 
 class Skills(Model):
+    """The skills that a class offers, and how many of them a character chooses to be trained in."""
+
     options: tuple[Id, ...] = Field(default=(), alias="from")
     count: Count = 0
     later_count: Count = 0
@@ -143,6 +163,8 @@ class Skills(Model):
 
 
 class Picks(Model):
+    """A rule for picking abilities: at which class levels, how many, and from which lists."""
+
     at_levels: tuple[Level, ...] | None = None
     """By default, every level."""
     count: FormulaText = "1"
@@ -152,12 +174,16 @@ class Picks(Model):
 
 
 class Learning(Model):
+    """How a class picks its abilities. The ruleset's own `learning` serves each class that sets none."""
+
     picks: tuple[Picks, ...] | None = None
     max_level: FormulaText | None = None
     """The highest ability level that a pick may take. `level` in it is the level in the class."""
 
 
 class Pick(Model):
+    """An ability that a character has picked. A lone id is its `ability`."""
+
     main_key = "ability"
     ability: Id
     through: Id | None = Field(default=None, alias="class")
@@ -170,10 +196,13 @@ def _one_rank_each(picks: tuple[Pick, ...]) -> tuple[Pick, ...]:
     return tuple(pick.model_copy(update={"ranks": 1}) for pick in picks for _ in range(pick.ranks))
 
 
+# Picks in the order in which they are taken. One with several ranks stands once for each.
 PickList = Annotated[tuple[Pick, ...], AfterValidator(_one_rank_each)]
 
 
 class SampleChoices(Model):
+    """The choices that a class's default build makes."""
+
     people: Id | None = None
     skills: tuple[Id, ...] = ()
     improve: tuple[Id, ...] = ()
@@ -182,6 +211,8 @@ class SampleChoices(Model):
 
 
 class CharacterClass(Origin):
+    """A class, in which a character gains levels. With a `parent`, it is a subclass."""
+
     values: dict[str, FormulaText] = {}
     """Read as `class.<name>`."""
     formulas: dict[str, FormulaText] = {}
@@ -210,13 +241,15 @@ class CharacterClass(Origin):
 
 
 class Bonus(Model):
+    """A lasting addition to one of a character's stats, from a level on."""
+
     level: Level = 1
     stat: Id
     add: Amount
 
 
 class Character(Described):
-    """A build's choices: the arguments of `Ruleset.build`, a named build, or a character file."""
+    """A character's choices: its classes, scores, gear and the rest. Lone text is its `path`, as in `fighter 3`."""
 
     main_key = "path"
     synonyms: ClassVar[dict[str, str]] = {"classes": "path", "class": "path", "archetype": "path"}
@@ -246,19 +279,25 @@ class Character(Described):
 
     @classmethod
     def respelt(cls, data: Mapping[Any, Any]) -> Mapping[Any, Any]:
+        """Counts a list of conditions, and moves any modifiers out of `traits`."""
         keys = {loose(str(key)): key for key in data}
         changed = dict(data)
-        if isinstance(names := data.get(keys.get("conditions")), list | tuple | str):
+        names = data.get(keys.get("conditions"))
+        if isinstance(names, list | tuple | str):
             changed[keys["conditions"]] = Counter(map(str, [names] if isinstance(names, str) else names))
         # `traits` holds cards, and is also another name for `modifiers`.
-        if isinstance(traits := data.get(keys.get("traits")), list | tuple) and "modifiers" not in keys:
+        traits = data.get(keys.get("traits"))
+        if isinstance(traits, list | tuple) and "modifiers" not in keys:
             changed[keys["traits"]] = [entry for entry in traits if not isinstance(entry, Mapping)]
-            if modifiers := [entry for entry in traits if isinstance(entry, Mapping)]:
+            modifiers = [entry for entry in traits if isinstance(entry, Mapping)]
+            if modifiers:
                 changed["modifiers"] = modifiers
         return changed
 
 
 class CharacterFile(Character):
+    """A character as it is saved in a file of its own."""
+
     format: Count = 1
     id: Id = ""
     """Its name, if it has no other."""

@@ -37,14 +37,18 @@ def read_number(text: str) -> int | float | None:
 
 def is_random(formula: object) -> bool:
     """Whether a formula has dice, `rand` or `chance` of its own. A broken one has none."""
+    if not isinstance(formula, str):
+        return False
     try:
-        nodes = tree.walk(parse(formula).tree) if isinstance(formula, str) else ()
+        nodes = tree.walk(parse(formula).tree)
     except Error:
         return False
-    return any(isinstance(n, tree.Op) and n.name in (tree.DICE, tree.FACES, "rand", "chance") for n in nodes)
+    random_ops = (tree.DICE, tree.FACES, "rand", "chance")
+    return any(isinstance(node, tree.Op) and node.name in random_ops for node in nodes)
 
 
 def _number(value: object) -> int | float:
+    """A finite number, as an int if it is whole and a float holds it exactly."""
     number = read_number(value) if isinstance(value, str) else value
     if isinstance(number, bool) or not isinstance(number, Real):
         raise ValueError(f"This must be a number, and is {described(value)}.")
@@ -54,12 +58,14 @@ def _number(value: object) -> int | float:
 
 
 def _whole(value: object) -> int:
-    if not isinstance(number := _number(value), int):
+    number = _number(value)
+    if not isinstance(number, int):
         raise ValueError(f"This must be a whole number, and is {value}.")
     return number
 
 
 def formula_text(value: object) -> str:
+    """A number or a formula as the text of a formula. Anything else raises ValueError."""
     if isinstance(value, str):
         # A lone number may have a decimal comma. Anywhere else a comma separates arguments.
         number = read_number(value) if re.search("[,\u066b¼-¾⅐-⅞]", value) else None
@@ -85,8 +91,9 @@ def _path(value: object) -> str:
     """A path as text, or as `{fighter: 3, wizard: 2}`, or `{class: fighter, level: 3}`, or a list of these."""
     if isinstance(value, dict):
         keys = {str(key).lower(): entry for key, entry in value.items()}
-        if len(keys) == 2 and "level" in keys and (named := keys.keys() & {"id", "class", "name"}):
-            value = {keys[named.pop()]: keys["level"]}
+        naming_keys = keys.keys() & {"id", "class", "name"}
+        if len(keys) == 2 and "level" in keys and naming_keys:
+            value = {keys[naming_keys.pop()]: keys["level"]}
         return " / ".join(f"{_text(name)} {_whole(levels)}" for name, levels in value.items())
     return " / ".join(map(_path, value)) if isinstance(value, list) else _text(value)
 
@@ -102,6 +109,7 @@ def _word(value: object) -> object:
 
 
 def described(value: object) -> str:
+    """A value as a message names it, after "and is"."""
     if isinstance(value, bool):
         return f"`{str(value).lower()}`"
     if isinstance(value, dict | list | tuple):
@@ -111,23 +119,41 @@ def described(value: object) -> str:
     return "empty" if value is None else f"`{str(value)[:60].encode(errors='replace').decode()}`"
 
 
+# A formula, or a number, kept as text for the engine to compile.
 FormulaText = Annotated[str, BeforeValidator(formula_text), WithJsonSchema({"type": ["string", "number"]})]
+# A formula that is true or false. It may be written as `true` or `false`.
 Condition = Annotated[
     str, BeforeValidator(_condition), WithJsonSchema({"type": ["string", "number", "boolean"]})
 ]
+# Text for people. A number counts, since YAML reads `name: 1984` as one.
 Words = Annotated[str, BeforeValidator(_text), WithJsonSchema({"type": ["string", "number"]})]
+# Classes and their levels, as in "fighter 3 / wizard 2".
 PathText = Annotated[str, BeforeValidator(_path), WithJsonSchema({"type": ["string", "object", "array"]})]
+# The id of an entry, without spaces around it.
 Id = Annotated[str, BeforeValidator(lambda value: _text(value).strip())]
+# A number, in any form that `read_number` reads.
 Amount = Annotated[float, BeforeValidator(_number)]
+# A number from 0 up.
 NonNegative = Annotated[float, Field(ge=0), BeforeValidator(_number)]
+# A whole number.
 Whole = Annotated[int, BeforeValidator(_whole)]
+# A whole number from 0 up.
 Count = Annotated[int, Field(ge=0), BeforeValidator(_whole)]
+# A whole number from 1 up.
 Level = Annotated[int, Field(ge=1), BeforeValidator(_whole)]
+# A knob's value: a truth value, a number, or text that is no number.
 Setting = Annotated[bool | int | float | str, BeforeValidator(_setting)]
+# Lets a `Literal` be typed in any letter case, and "defence" as "defense".
 Keyword = BeforeValidator(_word)
 
 
 class Model(BaseModel):
+    """The base of every part of a ruleset: it cannot be changed, and refuses unknown keys.
+
+    The docstrings of its subclasses and of their fields are written for designers, who see them in their editor
+    through the JSON Schema. The studio shows those of the fields too.
+    """
+
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True)
 
     # Other names for keys.
@@ -137,6 +163,7 @@ class Model(BaseModel):
 
     @classmethod
     def spelt_out(cls, value: object) -> dict[str, Any] | None:
+        """The keys that a lone value stands for, or None if this model has no such short form."""
         return {cls.main_key: value} if cls.main_key else None
 
     @classmethod

@@ -19,26 +19,31 @@ def level_range(text: str) -> range:
         raise ValueError(
             f"`{text}` is not a level or a range. Write `5`, `5-10` or `11+`, or a list of these."
         )
-    return range(int(found[1]), 10**6 if found[3] else int(found[2] or found[1]) + 1)
+    first, last, and_above = found.groups()
+    return range(int(first), 10**6 if and_above else int(last or first) + 1)
 
 
-def _checked(text: str) -> str:
+def _checked_levels(text: str) -> str:
     level_range(text)
     return text
 
 
 class Hands(Model):
+    """The actions and budgets whose best hands of cards a goal is about. By default all of them."""
+
     actions: tuple[Id, ...] = ()
     budgets: tuple[Id, ...] = ()
 
 
 class Goal(Described):
+    """Something that must be true of a balanced game. A lone formula is its `require`."""
+
     main_key = "require"
     require: Condition
     """It must hold for each build. `lowest`, `highest`, `average`, `median` and `of` look across the builds."""
     builds: tuple[Words, ...] = ()
     """Paths or named builds. By default, the default builds."""
-    levels: tuple[Annotated[Words, AfterValidator(_checked)], ...] = ()
+    levels: tuple[Annotated[Words, AfterValidator(_checked_levels)], ...] = ()
     stats: dict[str, FormulaText] = {}
     """Given to every build."""
     table: Id | None = None

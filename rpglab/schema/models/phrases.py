@@ -17,10 +17,13 @@ SECTIONS = {
     **dict.fromkeys(("people", "peoples"), "peoples"),
     **dict.fromkeys(("class", "classes"), "classes"),
 }
+# A blank, as its kind and the digit that tells two of a kind apart: `{stat2}`.
 BLANK = re.compile(r"\{([a-z]+)(\d?)\}")
 
 
 class Phrase(Model):
+    """Words that a one-line draft of a class may use, and the change to the rules that they stand for."""
+
     say: tuple[Words, ...]
     """Ways to say it, with blanks such as `{number}`, `{stat}` or `{items}`. A second of a kind is `{stat2}`."""
     sets: dict[str, Any] = {}

@@ -34,11 +34,14 @@ from rpglab.schema.models.fields import (
 from rpglab.schema.models.goals import Goal
 from rpglab.schema.models.phrases import Phrase
 
+# The version of the file format that this rpglab reads and writes.
 FORMAT = 1
 MAX_LEVEL = 10_000
 
 
 class Settings(Model):
+    """What holds for the whole game, such as the top level and the experience curve."""
+
     max_level: Level = Field(default=20, le=MAX_LEVEL)
     round: bool = False
     """Round values wherever they are reported, bound or tested."""
@@ -57,6 +60,8 @@ class Settings(Model):
 
 
 class Knob(Described):
+    """A named constant that formulas read, and that sliders and tuning can move. A lone value is its `value`."""
+
     main_key = "value"
     value: Setting
     min: Amount | None = None
@@ -66,9 +71,8 @@ class Knob(Described):
 
     @model_validator(mode="after")
     def _is_allowed(self) -> Self:
-        if self.choices and str(self.value).casefold() not in [
-            str(choice).casefold() for choice in self.choices
-        ]:
+        allowed = [str(choice).casefold() for choice in self.choices]
+        if allowed and str(self.value).casefold() not in allowed:
             raise ValueError(
                 f"`{self.value}` is not one of its choices: {', '.join(map(str, self.choices))}."
             )
@@ -76,6 +80,8 @@ class Knob(Described):
 
 
 class Stat(Described):
+    """A number or a roll that every character has. A lone number is its `default`, and lone text its `formula`."""
+
     short: Words = ""
     group: Id = ""
     order: Amount | None = None
@@ -95,16 +101,21 @@ class Stat(Described):
 
     @classmethod
     def spelt_out(cls, value: object) -> dict[str, Any]:
+        """A lone number also deletes any formula that the stat inherits, which would outrank it."""
         return {"formula": value} if isinstance(value, str) else {"default": value, "formula": None}
 
 
 class Suffix(Model):
+    """A formula that every stat of a group gets, such as the `mod` in `str.mod`."""
+
     group: tuple[Id, ...]
     formula: FormulaText
     """`value` is the stat that the suffix is put on."""
 
 
 class Table(Described):
+    """Values that formulas look up by a key, from `rows` or from a CSV `file`."""
+
     key: Id | None = None
     """The key column. By default the first."""
     match: Annotated[Literal["exact", "step"], Keyword] = "exact"
@@ -119,6 +130,8 @@ class Table(Described):
 
 
 class Check(Described):
+    """A way to roll for success: the dice, and the outcomes that they can give."""
+
     groups: tuple[Id, ...] = ()
     """The groups of stats that can be rolled with this check."""
     rating: FormulaText = "value"
@@ -138,6 +151,8 @@ class Check(Described):
 
 
 class Action(Described):
+    """Something that a character can try, with a rating that a check rolls. A lone formula is its `base`."""
+
     main_key = "base"
     base: FormulaText = "0"
     """The rating before modifiers."""
@@ -154,6 +169,8 @@ class Action(Described):
 
 
 class Multiclassing(Model):
+    """Lets a character hold several classes, and sets the limits and how their values combine. `{}` is enough."""
+
     max_level: Level | None = None
     max_classes: Level | None = None
     max_open: Level | None = None
@@ -163,12 +180,16 @@ class Multiclassing(Model):
 
 
 class Start(Model):
+    """The level at which a new character starts, and with how many classes."""
+
     level: Level = 1
     min_classes: Level = 1
     max_classes: Level | None = None
 
 
 class Improvements(Model):
+    """Points that a character earns with its levels, and spends on raising its scores."""
+
     points: FormulaText
     """How many points a build has had to spend so far."""
     cap: FormulaText | None = None
@@ -178,6 +199,8 @@ class Improvements(Model):
 
 
 class ClassRules(Model):
+    """What holds for all classes: their default values, multiclassing, and how a character starts."""
+
     word: Words = "class"
     """What the game calls a class."""
     required: bool = False
@@ -188,6 +211,8 @@ class ClassRules(Model):
 
 
 class RulesetSpec(Described):
+    """A game's rules. With `extends`, it holds only what differs from other rulesets."""
+
     synonyms: ClassVar[dict[str, str]] = {"archetypes": "classes"}
     format: Count = FORMAT
     extends: tuple[Words, ...] = ()
