@@ -20,8 +20,10 @@ from rpglab.schema.save import destination_path, dumped, is_json
 
 
 def character_from(choices: Mapping[str, Any]) -> Character:
+    """The model of choices in any of the allowed spellings. Raises BuildError with all their faults."""
     problems: list[DataFault] = []
-    if (character := read_model(Character, choices, problems)) is None or problems:
+    character = read_model(Character, choices, problems)
+    if character is None or problems:
         raise BuildError(listed(located({}, *problem) for problem in problems))
     return character
 
@@ -35,7 +37,8 @@ def read_character(file: str | os.PathLike[str], *, encoding: str | None = None)
             guessed, with a warning.
     """
     check_encoding(encoding)
-    path, shape = file_path(file, "hero.yaml"), shape_of(CharacterFile)
+    path = file_path(file, "hero.yaml")
+    shape = shape_of(CharacterFile)
     layer = spelt_layer(read_file(path, encoding), path.name, shape)
     if not layer.data and not layer.problems:
         raise BuildError(f"{path.name} is empty, so it holds no character. Save the character again.")
@@ -54,22 +57,30 @@ def _short(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _short(inner) for key, inner in value.items()}
     if isinstance(value, list):
-        return [
-            next(iter(e.values())) if isinstance(e, dict) and set(e) in ({"name"}, {"ability"}) else _short(e)
-            for e in value
-        ]
+        return [_short_entry(entry) for entry in value]
     if isinstance(value, str) and len(value) < 16 and value.isdecimal() and str(int(value)) == value:
         return int(value)
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
+def _short_entry(entry: Any) -> Any:
+    if isinstance(entry, dict) and set(entry) in ({"name"}, {"ability"}):
+        return next(iter(entry.values()))
+    return _short(entry)
+
+
 def character_data(character: Character) -> dict[str, Any]:
+    """The choices that are not the defaults, as plain data."""
     data: dict[str, Any] = _short(character.model_dump(mode="json", by_alias=True, exclude_defaults=True))
     return data
 
 
 def save_character(character: Character, ruleset: str, file: str | os.PathLike[str]) -> Path:
+    """Writes the choices as YAML or JSON, with the name of their ruleset, and returns the full path."""
     path = destination_path(file)
-    data = {"format": FORMAT} | ({"ruleset": ruleset} if ruleset else {}) | character_data(character)
+    data: dict[str, Any] = {"format": FORMAT}
+    if ruleset:
+        data["ruleset"] = ruleset
+    data |= character_data(character)
     write_atomically(path, dumped(data, as_json=is_json(path)))
     return path

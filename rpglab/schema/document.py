@@ -44,11 +44,14 @@ from rpglab.schema.salvage import salvaged
 from rpglab.schema.table_paths import by_position
 from rpglab.text import loose
 
+# A place in a ruleset as a user names it: "knobs.hp_per_vit", or a tuple of keys.
 EditPath: TypeAlias = str | tuple[str | int, ...]
-M = TypeVar("M", bound=Model)
+# Whichever model a caller asks for.
+ModelT = TypeVar("ModelT", bound=Model)
 
 
-def validated(model: type[M], data: Any, problems: list[DataFault]) -> M | None:
+def validated(model: type[ModelT], data: Any, problems: list[DataFault]) -> ModelT | None:
+    """The model of data that is in the one spelling, or None, with the faults added to `problems`."""
     try:
         return model.model_validate(data)
     except ValidationError as error:
@@ -56,20 +59,30 @@ def validated(model: type[M], data: Any, problems: list[DataFault]) -> M | None:
         return None
 
 
-def read_model(model: type[M], data: Any, problems: list[DataFault]) -> M | None:
+def read_model(model: type[ModelT], data: Any, problems: list[DataFault]) -> ModelT | None:
     """A model from data in any of the allowed spellings."""
-    speller, shape = Speller(problems), shape_of(model)
-    return validated(model, merged(None, speller.spell(data, shape), shape, problems), problems)
+    shape = shape_of(model)
+    spelt = Speller(problems).spell(data, shape)
+    return validated(model, merged(None, spelt, shape, problems), problems)
 
 
 @dataclass(frozen=True)
 class Document:
+    """A ruleset's data and where each part of it came from: what the engine compiles, and what `save` writes.
+
+    It never changes. `edit` gives a new one, which shares all that the edit did not touch.
+    """
+
+    # All layers and edits, merged, in the one spelling.
     data: dict[str, Any]
-    # What `own` extends, merged; and the file or dict that was loaded.
+    # What `own` extends, merged.
     base: dict[str, Any]
+    # The file, pack or dict that was loaded.
     own: Layer
     inherited_files: tuple[Path, ...]
+    # "file, line N" for each key path, with ids folded.
     places: dict[KeyPath, str]
+    # The paths that edits have set, with ids folded. No line of a file speaks for them.
     edited: tuple[KeyPath, ...] = ()
     # The CSV files of tables, read once so that an edit never sees them change.
     grids: dict[str, Grid] = field(default_factory=dict)
@@ -97,34 +110,38 @@ class Document:
         problems: list[str] = []
         for layer in layers:
             found: list[DataFault] = []
-            base, data = data, merged(data, layer.data, RULES, found)
-            places |= layer.places or dict.fromkeys(_leaves(layer.data), "")
+            base = data
+            data = merged(base, layer.data, RULES, found)
+            # A dict has no lines, and what it sets must not be blamed on a line of a file that it extends.
+            places |= layer.places or dict.fromkeys(_all_paths(layer.data), "")
             problems += [*layer.problems, *(located(layer.places, *problem) for problem in found)]
         return cls(
-            data,
-            base,
-            layers[-1],
-            tuple(layer.path for layer in layers[:-1] if layer.path),
-            places,
+            data=data,
+            base=base,
+            own=layers[-1],
+            inherited_files=tuple(layer.path for layer in layers[:-1] if layer.path),
+            places=places,
             warnings=tuple(warning for layer in layers for warning in layer.warnings),
             read_problems=tuple(problems),
             assumed_encoding=encoding,
         )
 
     def is_edited(self, path: KeyPath) -> bool:
+        """Whether an edit has set this path, something inside it, or something that holds it."""
         key = folded(path)
         return any(key[: len(edit)] == edit[: len(key)] for edit in self.edited)
 
-    def _placed(self, path: KeyPath, message: str) -> str:
+    def _with_place(self, path: KeyPath, message: str) -> str:
         return located({} if self.is_edited(path) else self.places, path, message)
 
     def located(self, path: KeyPath, message: str) -> str:
         """The message, after the file, line and key that it is about."""
         # What follows from a faulty value's stand-in is reported as that one fault.
-        key, faults = folded(path), self._faults
-        return self._placed(
-            *next((faults[key[:n]] for n in range(len(key), 0, -1) if key[:n] in faults), (path, message))
-        )
+        key = folded(path)
+        for end in range(len(key), 0, -1):
+            if key[:end] in self._faults:
+                return self._with_place(*self._faults[key[:end]])
+        return self._with_place(path, message)
 
     @cached_property
     def _faults(self) -> dict[KeyPath, DataFault]:
@@ -139,14 +156,16 @@ class Document:
     @property
     def problems(self) -> tuple[str, ...]:
         """The faults found so far. With any, `rules` has stand-ins, and is good only for finding more."""
-        return (*self.read_problems, *(self._placed(*problem) for problem in self._validated[1]))
+        return (*self.read_problems, *(self._with_place(*problem) for problem in self._validated[1]))
 
     def rules(self) -> RulesetSpec:
+        """The data as models. Where there are `problems`, stand-ins take the place of faulty values."""
         return self._validated[0]
 
     def grid(self, file: str) -> Grid:
+        """The cells of a table's CSV file or workbook, read when first asked for."""
         if file not in self.grids:
-            self.grids[file] = _table_file(Path(file), self.assumed_encoding)
+            self.grids[file] = _read_table_file(Path(file), self.assumed_encoding)
         return self.grids[file]
 
     def get(self, path: EditPath) -> Any:
@@ -166,16 +185,19 @@ class Document:
         while rest:
             if len(keys) == 2 and keys[0] == "tables":
                 rest = by_position(self.data.get("tables") or {}, str(keys[1]), rest)
-            key, rest = _key(value, shape, rest[0], tuple(keys)), rest[1:]
+            key = _resolved_key(value, shape, rest[0], tuple(keys))
+            rest = rest[1:]
             keys.append(key)
             shape = shape.child(key)
             value = _inside(value, key)
         return tuple(keys)
 
     def edit(self, changes: Mapping[Any, Any]) -> Document:
+        """A copy with each value put in at its path. None deletes."""
         if not isinstance(changes, Mapping):
             raise RulesetError('`edit` takes paths and values, as in `edit({"knobs.hp_per_vit": 4})`.')
-        document, warnings = self, list[str]()
+        document = self
+        warnings: list[str] = []
         problems: list[DataFault] = []
         for typed, value in changes.items():
             path = document.resolved(typed)
@@ -183,8 +205,8 @@ class Document:
                 raise RulesetError("`extends` cannot be edited. Load a ruleset that extends what you want.")
             if path == ("format",):
                 check_format(value, "This edit")
-            warnings += _near_misses(self.data, path, value)
-            data = _changed(document.data, RULES, path, 0, value, problems)
+            warnings += _near_miss_warnings(self.data, path, value)
+            data = _with_value(document.data, RULES, path, 0, value, problems)
             document = replace(document, data=data, edited=(*document.edited, folded(path)))
         if problems:
             raise RulesetError(listed(located({}, *problem) for problem in problems))
@@ -199,36 +221,41 @@ class Document:
 
 
 def _with_models(data: dict[str, Any], old: dict[str, Any], rules: RulesetSpec) -> dict[str, Any]:
+    """The data with the model from `rules` in place of each entry that is still the one in `old`."""
     reused = dict(data)
     for section, entries in data.items():
-        if isinstance(models := getattr(rules, section, None), dict) and isinstance(entries, dict) and models:
+        models = getattr(rules, section, None)
+        if models and isinstance(models, dict) and isinstance(entries, dict):
             reused[section] = {
-                k: models[k] if k in models and old[section][k] is v else v for k, v in entries.items()
+                name: models[name] if name in models and old[section][name] is entry else entry
+                for name, entry in entries.items()
             }
     return reused
 
 
-def _table_file(path: Path, assumed_encoding: str | None) -> Grid:
+def _read_table_file(path: Path, assumed_encoding: str | None) -> Grid:
     if path.suffix.lower() != ".xlsx":
         return read_csv(path, assumed_encoding=assumed_encoding)
-    if len(grids := [grid for grid in read_workbook(path).values() if grid]) != 1:
+    grids = [grid for grid in read_workbook(path).values() if grid]
+    if len(grids) != 1:
         raise RulesetError(f"{path.name} has {len(grids)} sheets with a table. Save the one you mean as CSV.")
     return grids[0]
 
 
-def _near_misses(data: dict[str, Any], path: KeyPath, value: Any) -> list[str]:
+def _near_miss_warnings(data: dict[str, Any], path: KeyPath, value: Any) -> list[str]:
     """A warning, where an edit that seems meant for an entry makes a new one with nearly its id."""
-    section, name = str(path[0]), str(path[1]) if path[1:] else ""
+    section = str(path[0])
+    name = str(path[1]) if len(path) > 1 else ""
     entries = data.get(section) or {}
     seems_a_change = len(path) > 2 or section == "classes" or not isinstance(value, Mapping)
     if RULES.child(section).kind != "section" or not name or name in entries or not seems_a_change:
         return []
-    # `slots_2` beside `slots_1` is no slip.
     typed = loose(name)
+    # `slots_2` beside `slots_1` is no slip.
     others = {
-        loose(e): e
-        for e in entries
-        if loose(e) == typed or len({re.sub(r"\d", "", loose(n)) for n in (e, name)}) > 1
+        loose(entry): entry
+        for entry in entries
+        if loose(entry) == typed or _without_digits(loose(entry)) != _without_digits(typed)
     }
     swapped = [other for other in others if len(other) > 3 and sorted(other) == sorted(typed)]
     close = swapped or get_close_matches(typed, others, n=1, cutoff=0.82)
@@ -237,18 +264,27 @@ def _near_misses(data: dict[str, Any], path: KeyPath, value: Any) -> list[str]:
     return [f"This edit adds a new entry `{name}` to `{section}`. Did you mean `{others[close[0]]}`?"]
 
 
+def _without_digits(name: str) -> str:
+    return re.sub(r"\d", "", name)
+
+
 def _inside(value: Any, key: str | int) -> Any:
     if isinstance(value, list) and isinstance(key, int):
         return value[key] if key < len(value) else None
     return value.get(key) if isinstance(value, dict) else None
 
 
-def _leaves(data: Any, path: KeyPath = ()) -> list[KeyPath]:
-    children = data.items() if isinstance(data, dict) else enumerate(data) if isinstance(data, list) else ()
-    return [folded(path), *(leaf for key, value in children for leaf in _leaves(value, (*path, key)))]
+def _all_paths(data: Any, path: KeyPath = ()) -> list[KeyPath]:
+    """The folded path of the data and of everything inside it."""
+    paths = [folded(path)]
+    if isinstance(data, dict | list):
+        for key, value in data.items() if isinstance(data, dict) else enumerate(data):
+            paths += _all_paths(value, (*path, key))
+    return paths
 
 
-def _key(value: Any, shape: Shape, typed: str | int, path: KeyPath) -> str | int:
+def _resolved_key(value: Any, shape: Shape, typed: str | int, path: KeyPath) -> str | int:
+    """The index or key that `typed` names inside `value`, which stands at `path`."""
     if shape.kind == "list" or (shape.kind == "leaf" and isinstance(value, list)):
         if re.fullmatch(r"\d{1,9}", str(typed)) and int(typed) <= len(value or ()):
             return int(typed)
@@ -262,7 +298,7 @@ def _key(value: Any, shape: Shape, typed: str | int, path: KeyPath) -> str | int
     raise RulesetError(located({}, path, message))
 
 
-def _changed(
+def _with_value(
     current: Any, shape: Shape, path: KeyPath, depth: int, value: Any, problems: list[DataFault]
 ) -> Any:
     """A copy of `current`, which stands `depth` keys down the path, with the value put in at the path's end."""
@@ -284,7 +320,7 @@ def _changed(
         return result
     if isinstance(key, int) and not exists:
         result.append(None)
-    result[key] = _changed(
+    result[key] = _with_value(
         result[key] if exists else None, shape.child(key), path, depth + 1, value, problems
     )
     return result

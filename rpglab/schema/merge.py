@@ -25,15 +25,18 @@ def merged(base: Any, patch: Any, shape: Shape, problems: list[DataFault], path:
         if value is not None:
             result[key] = merged(result.get(key), value, shape.child(key), problems, (*path, key))
         elif result.pop(key, None) is None and shape.kind == "section":
-            fix = "Write `{}` for an empty entry." if shape.child(key).kind == "model" else "Give it a value."
-            hint = suggest(key, base) if base else ""
-            message = f"An empty value deletes, but there is no `{key}` to delete. {fix}{hint}"
-            if stray := _stray_key(patch, typed, shape.child(key)):
-                message = (
-                    f"This entry is empty. If `{stray}` belongs to it, indent its keys further than `{key}`."
-                )
-            problems.append(((*path, key), message))
+            problems.append(((*path, key), _nothing_to_delete(base, patch, key, shape.child(key))))
     return result
+
+
+def _nothing_to_delete(base: Any, patch: dict[str, Any], key: str, entry: Shape) -> str:
+    """What to tell the author of an empty entry that no ruleset below has."""
+    stray = _stray_key(patch, matching(patch, key), entry)
+    if stray:
+        return f"This entry is empty. If `{stray}` belongs to it, indent its keys further than `{key}`."
+    fix = "Write `{}` for an empty entry." if entry.kind == "model" else "Give it a value."
+    hint = suggest(key, base) if base else ""
+    return f"An empty value deletes, but there is no `{key}` to delete. {fix}{hint}"
 
 
 def _stray_key(section: dict[str, Any], name: str, entry: Shape) -> str | None:
@@ -50,14 +53,18 @@ def difference(
     keep = keep if isinstance(keep, dict) else {}
     patch: dict[str, Any] = {}
     for key, value in target.items():
-        old, kept, inner = base.get(matching(base, key)), keep.get(matching(keep, key)), shape.child(key)
+        old = base.get(matching(base, key))
+        kept = keep.get(matching(keep, key))
+        inner = shape.child(key)
         if inner.kind in ("model", "section") and old is not None:
-            if (change := difference(old, value, inner, kept)) or kept == {}:
+            change = difference(old, value, inner, kept)
+            if change or kept == {}:
                 patch[key] = change
         elif not same(old, value) or same(kept, value):
             patch[key] = value
     return patch | {key: None for key in base if matching(target, key) not in target}
 
 
-def same(a: Any, b: Any) -> bool:
-    return a is b or (a == b and isinstance(a, bool) == isinstance(b, bool))
+def same(one: Any, other: Any) -> bool:
+    """Whether two values are equal, where `true` is not 1."""
+    return one is other or (one == other and isinstance(one, bool) == isinstance(other, bool))

@@ -20,10 +20,12 @@ def _adapter(annotation: Any) -> TypeAdapter[Any]:
     return TypeAdapter(annotation)
 
 
-def _fields(model: type[Model], data: dict[str, Any]) -> dict[str, Any]:
+def _salvaged_fields(model: type[Model], data: dict[str, Any]) -> dict[str, Any]:
+    """The values for a model's fields. A faulty one is left out if it has a default."""
     fields = {}
     for name, info in model.model_fields.items():
-        key, annotation = info.alias or name, info.rebuild_annotation()
+        key = info.alias or name
+        annotation = info.rebuild_annotation()
         if key in data or info.is_required():
             value = salvaged(annotation, data.get(key))
             if value is not None or info.is_required():
@@ -35,15 +37,18 @@ def salvaged(annotation: Any, data: Any) -> Any:
     """Every entry keeps its id and its place. A faulty value gives way to its default or to a stand-in."""
     with suppress(ValidationError):
         return _adapter(annotation).validate_python(data)
-    origin, args = get_origin(annotation), get_args(annotation)
+    origin = get_origin(annotation)
+    args = get_args(annotation)
     if origin in (Annotated, Union, UnionType) and (get_origin(args[0]) or _is_model(args[0])):
         return salvaged(args[0], data) if isinstance(data, dict | list) else _empty(args[0])
     if _is_model(annotation):
-        return annotation.model_construct(**_fields(annotation, data if isinstance(data, dict) else {}))
+        return annotation.model_construct(
+            **_salvaged_fields(annotation, data if isinstance(data, dict) else {})
+        )
     if origin is dict and isinstance(data, dict):
-        return {key: _entry(args[1], value) for key, value in data.items()}
+        return {key: _salvaged_entry(args[1], value) for key, value in data.items()}
     if origin is tuple and isinstance(data, list):
-        return tuple(_entry(args[0], value) for value in data)
+        return tuple(_salvaged_entry(args[0], value) for value in data)
     return _empty(annotation)
 
 
@@ -56,6 +61,7 @@ def _empty(annotation: Any) -> Any:
     return origin() if origin in (dict, tuple) else None
 
 
-def _entry(annotation: Any, data: Any) -> Any:
+def _salvaged_entry(annotation: Any, data: Any) -> Any:
+    """An entry of a section or a list, which cannot be left out as a field can."""
     value = salvaged(annotation, data)
     return salvaged(annotation, _STAND_IN) if value is None and data is not _STAND_IN else value

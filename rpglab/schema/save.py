@@ -20,16 +20,19 @@ from rpglab.schema.document import Document
 from rpglab.schema.merge import difference, merged, same
 from rpglab.schema.models.ruleset import FORMAT
 from rpglab.schema.readers.files import file_path, read_source_text, write_atomically
-from rpglab.schema.readers.layers import RULES, bundled, shipped, spelt_layer, with_table_files
+from rpglab.schema.readers.layers import RULES, Layer, bundled, shipped, spelt_layer, with_table_files
 from rpglab.schema.readers.nodes import without_comments
 from rpglab.schema.readers.parsing import CURLY_QUOTES, parse_text
 from rpglab.schema.readers.shapes import Shape, Speller, id_key, matching
 from rpglab.text import fold, loose
 
+# The longest mapping that is written on one line, and the longest text in a list that is.
 _SHORT_LINE = 60
+_SHORT_TEXT = 40
 
 
 def is_json(path: Path) -> bool:
+    """Whether a file is JSON and not YAML, by its ending. Any other ending is refused."""
     if path.suffix.lower() not in (".yaml", ".yml", ".json"):
         raise RulesetError(f"`{path.name}` must end in .yaml or .json.")
     return path.suffix.lower() == ".json"
@@ -38,25 +41,31 @@ def is_json(path: Path) -> bool:
 def _yaml(like: str = "") -> YAML:
     """A writer that indents as the given text does."""
     yaml = YAML()
-    yaml.preserve_quotes, yaml.width = True, 4096
+    yaml.preserve_quotes = True
+    yaml.width = 4096  # so that no long formula is folded
+    # The first key inside a mapping, and the first dash of a list, past any comments and empty lines.
     nested = re.search(r"(?m)^[^\s#].*:[ \t]*(?:#.*)?\n(?:\s*#.*\n|\s*\n)*( +)[^\s#-]", like)
     dashed = re.search(r"(?m)^( *)[^\s#-].*:[ \t]*(?:#.*)?\n(?:\s*#.*\n|\s*\n)*\1( *)- ", like)
     offset = len(dashed[2]) if dashed else 2
     yaml.indent(mapping=len(nested[1]) if nested else 2, sequence=offset + 2, offset=offset)
-    yaml.representer.add_representer(
-        type(None), lambda r, _: r.represent_scalar("tag:yaml.org,2002:null", "null")
-    )
-    yaml.representer.add_representer(str, _text)
+    yaml.representer.add_representer(type(None), _represent_null)
+    yaml.representer.add_representer(str, _represent_text)
     return yaml
 
 
-def _text(representer: Any, text: str) -> Any:
+def _represent_null(representer: Any, _: None) -> Any:
+    """Written out, since an empty value that deletes looks like a slip."""
+    return representer.represent_scalar("tag:yaml.org,2002:null", "null")
+
+
+def _represent_text(representer: Any, text: str) -> Any:
     """In quotes, where it would be read back as something else without them."""
     style = '"' if re.search(f"^[{CURLY_QUOTES}]|[\xa0\x85\u2028\u2029]|^\\?|\\?$", text) else None
     return representer.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 
 def dumped(data: Any, *, as_json: bool, like: str = "") -> str:
+    """Data as JSON, or as YAML that is indented as the text `like` is."""
     if as_json:
         return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
     stream = io.StringIO()
@@ -70,12 +79,13 @@ def _unshared(value: Any) -> Any:
         inner = list(value.values())
         copied: Any = CommentedMap((str(key), _unshared(entry)) for key, entry in value.items())
     elif isinstance(value, list | tuple):
-        inner, copied = list(value), CommentedSeq(map(_unshared, value))
+        inner = list(value)
+        copied = CommentedSeq(map(_unshared, value))
     else:
         return value
     is_flat = not any(isinstance(entry, dict | list) for entry in inner)
     is_row = isinstance(value, list) and not any(
-        isinstance(entry, str) and len(entry) > 40 for entry in inner
+        isinstance(entry, str) and len(entry) > _SHORT_TEXT for entry in inner
     )
     if is_flat and (is_row or (len(inner) > 1 and len(str(value)) <= _SHORT_LINE)):
         copied.fa.set_flow_style()
@@ -102,6 +112,7 @@ class _Rewriter:
     """Changes a file's own tree, as little as it can, until it says what is wanted."""
 
     def __init__(self, root: Any) -> None:
+        # In how many places each list and mapping stands, by its `id`.
         self._uses: Counter[int] = Counter()
         self._count(root)
 
@@ -112,6 +123,7 @@ class _Rewriter:
                 self._count(child)
 
     def rewritten(self, node: Any, wanted: Any, shape: Shape) -> Any:
+        """The node, changed in place where that is safe, or another that says `wanted`."""
         if same(Speller().spell(node, shape), wanted):
             return node
         if self._uses[id(node)] > 1:
@@ -119,19 +131,16 @@ class _Rewriter:
             node = copy.copy(node)
             node.yaml_set_anchor(None)
         if shape.kind in ("model", "section") and isinstance(wanted, dict) and isinstance(node, dict | list):
-            return self._mapping(node, wanted, shape)
+            return self._rewritten_mapping(node, wanted, shape)
         if isinstance(wanted, list) and isinstance(node, list):
-            return self._list(node, wanted, shape)
+            return self._rewritten_list(node, wanted, shape)
         if not isinstance(node, dict | list) and node is not None:
-            for short in (
-                wanted.values() if isinstance(wanted, dict) else wanted if isinstance(wanted, list) else ()
-            ):
-                if not isinstance(short, dict | list) and _says(Speller().spell(short, shape), wanted):
-                    return short
+            return _in_short_form(wanted, shape)
         return _unshared(wanted)
 
-    def _list(self, node: list[Any], wanted: list[Any], shape: Shape) -> list[Any]:
+    def _rewritten_list(self, node: list[Any], wanted: list[Any], shape: Shape) -> list[Any]:
         inner = shape.child(0)
+        # The entries that are gone are deleted first, so that the others keep their comments.
         for index in reversed(range(len(node))):
             if len(node) > len(wanted) and Speller().spell(node[index], inner) not in wanted:
                 del node[index]
@@ -144,46 +153,58 @@ class _Rewriter:
                 node.append(_unshared(entry))
         return node
 
-    def _mapping(self, node: Any, wanted: dict[str, Any], shape: Shape) -> Any:
-        listed = isinstance(node, list)
-        if listed and None in wanted.values():
+    def _rewritten_mapping(self, node: Any, wanted: dict[str, Any], shape: Shape) -> Any:
+        """The node is a mapping, or a list of entries that each have an id."""
+        is_list = isinstance(node, list)
+        if is_list and None in wanted.values():
             return _unshared(wanted)  # a list of entries has no way to delete one
         missing = dict(wanted)
-        for at in reversed(range(len(node))) if listed else list(node):
-            key = shape.key(node[at][id_key(node[at])] if listed else at)
+        for at in reversed(range(len(node))) if is_list else list(node):
+            key = shape.key(node[at][id_key(node[at])] if is_list else at)
             if key is None:
                 continue  # an entry's id
-            if (key := matching(missing, key)) not in missing:
+            key = matching(missing, key)
+            if key not in missing:
                 del node[at]
                 continue
             entry = node[at]
             own = id_key(entry) if shape.kind == "section" and shape.child(key).kind == "model" else None
-            bare = entry if own is None else {k: v for k, v in entry.items() if k != own}
-            if not same(Speller().spell(bare, shape.child(key)), value := missing.pop(key)):
+            bare = entry if own is None else {name: inner for name, inner in entry.items() if name != own}
+            value = missing.pop(key)
+            if not same(Speller().spell(bare, shape.child(key)), value):
                 node[at] = self.rewritten(entry, value, shape.child(key))
         for key, value in missing.items():
-            if listed:
+            if is_list:
                 node.append({"id": key} | _unshared(value))
             else:
                 node[key] = _unshared(value)
         return node
 
 
-def _says(spelt: Any, wanted: Any) -> bool:
-    return same(
-        {k: v for k, v in spelt.items() if v is not None} if isinstance(spelt, dict) else spelt, wanted
-    )
+def _in_short_form(wanted: Any, shape: Shape) -> Any:
+    """The lone value that stands for all of `wanted`, as `3` does for `{value: 3}`; or else `wanted` in full."""
+    if isinstance(wanted, dict | list):
+        for short in wanted.values() if isinstance(wanted, dict) else wanted:
+            if not isinstance(short, dict | list) and _stands_for(short, wanted, shape):
+                return short
+    return _unshared(wanted)
 
 
-def _comparable(data: Any) -> Any:
-    return (
-        {fold(str(key)): _comparable(value) for key, value in data.items()}
-        if isinstance(data, dict)
-        else data
-    )
+def _stands_for(short: Any, wanted: Any, shape: Shape) -> bool:
+    spelt = Speller().spell(short, shape)
+    if isinstance(spelt, dict):
+        spelt = {key: value for key, value in spelt.items() if value is not None}
+    return same(spelt, wanted)
+
+
+def _with_folded_keys(data: Any) -> Any:
+    if not isinstance(data, dict):
+        return data
+    return {fold(str(key)): _with_folded_keys(value) for key, value in data.items()}
 
 
 def destination_path(destination: str | os.PathLike[str]) -> Path:
+    """The full path of a file to be written, which may not be among the bundled rulesets."""
     path = file_path(destination, "my-rules.yaml")
     if shipped("rulesets") in path.parents:
         raise RulesetError(
@@ -193,51 +214,73 @@ def destination_path(destination: str | os.PathLike[str]) -> Path:
 
 
 def _own_tree(text: str, name: str) -> Any:
+    """A YAML file's tree, with its comments, order and quotes."""
     try:
         # A file of nothing but comments needs a key to hang them on.
         return _yaml().load(text) or _yaml().load(f"{text}\nformat: {FORMAT}\n")
     except (YAMLError, ValueError) as problem:
         mark = getattr(problem, "problem_mark", None)
+        place = f"{name}, line {mark.line + 1}" if mark else name
         raise RulesetError(
-            f"{name}{f', line {mark.line + 1}' if mark else ''}: This layout cannot be kept. "
+            f"{place}: This layout cannot be kept. "
             "Nothing was written. Save as .json, or put that value in quotes."
         ) from None
 
 
-def save(document: Document, destination: str | os.PathLike[str]) -> Path:
-    path, own = destination_path(destination), document.own
-    as_json = is_json(path)
+def _check_replaceable(document: Document, path: Path) -> None:
+    """Refuses to write over a file if something in it would be lost."""
     if path in document.inherited_files:
         raise RulesetError(f"This ruleset extends {path.name}, so it cannot replace it. Choose another name.")
-    if as_json and path == own.path and path.exists():
+    if is_json(path) and path == document.own.path and path.exists():
         on_disk = read_source_text(path, document.assumed_encoding)
         if without_comments(on_disk) != on_disk:
             raise RulesetError(f"Saving would lose the comments in {path.name}. Choose another name.")
-    base, extends, text, kept = document.base, own.extends, own.text, own.data
-    if own.path and (own.path.is_dir() or shipped("rulesets") in own.path.parents):
-        base, extends, text, kept = merged(base, own.data, RULES, []), (own.path,), None, {}
 
-    patch = difference(base, document.data, RULES, kept)
-    wanted: dict[str, Any] = {"format": FORMAT}
-    if extends:
-        wanted["extends"] = [extended_name(parent, path.parent) for parent in extends]
-    wanted |= with_table_files(patch, lambda file: _relative(Path(file), path.parent))
 
-    if text and own.path and is_json(path) == (own.path.suffix.lower() == ".json"):
-        root = json.loads(text) if as_json else _own_tree(text, own.path.name)
+def _content(wanted: dict[str, Any], own: Layer, *, as_json: bool) -> str:
+    """The text of a file that says `wanted`, in the layout of the loaded file if that is of the same kind."""
+    if own.text and own.path and as_json == (own.path.suffix.lower() == ".json"):
+        root = json.loads(own.text) if as_json else _own_tree(own.text, own.path.name)
         if isinstance(root, CommentedMap) and not any(RULES.key(key) == "format" for key in root):
             root.insert(0, "format", FORMAT)
-        root = _Rewriter(root).rewritten(root, wanted, RULES)
-    else:
-        root, text = _unshared(wanted | ({"extends": wanted["extends"][0]} if len(extends) == 1 else {})), ""
-        root.fa.set_block_style()
-    content = dumped(root, as_json=as_json, like=text)
+        return dumped(_Rewriter(root).rewritten(root, wanted, RULES), as_json=as_json, like=own.text)
+    if len(own.extends) == 1:
+        wanted = wanted | {"extends": wanted["extends"][0]}
+    root = _unshared(wanted)
+    root.fa.set_block_style()
+    return dumped(root, as_json=as_json)
 
-    read_back = spelt_layer(parse_text(content, path.name), path.name).data
-    if _comparable(merged(base, read_back, RULES, [])) != _comparable(merged(base, wanted, RULES, [])):
+
+def _check_reads_back(content: str, wanted: dict[str, Any], base: dict[str, Any], name: str) -> None:
+    """Refuses content that would load as another ruleset than `wanted` does."""
+    read_back = spelt_layer(parse_text(content, name), name).data
+    loaded, meant = (_with_folded_keys(merged(base, data, RULES, [])) for data in (read_back, wanted))
+    if loaded != meant:
         raise RulesetError(
-            f"This change cannot be written into the layout of {path.name}, probably because of a `<<` in it. "
+            f"This change cannot be written into the layout of {name}, probably because of a `<<` in it. "
             "Nothing was written. Save as .json, or write that entry out in full."
         )
+
+
+def save(document: Document, destination: str | os.PathLike[str]) -> Path:
+    """Writes a ruleset as YAML or JSON, in UTF-8, and returns the full path."""
+    path = destination_path(destination)
+    as_json = is_json(path)
+    _check_replaceable(document, path)
+    base = document.base
+    own = document.own
+    if own.path and (own.path.is_dir() or shipped("rulesets") in own.path.parents):
+        # A pack or a bundled ruleset is not copied: the new file extends it.
+        base = merged(base, own.data, RULES, [])
+        own = Layer({}, extends=(own.path,))
+
+    wanted: dict[str, Any] = {"format": FORMAT}
+    if own.extends:
+        wanted["extends"] = [extended_name(parent, path.parent) for parent in own.extends]
+    patch = difference(base, document.data, RULES, own.data)
+    wanted |= with_table_files(patch, lambda file: _relative(Path(file), path.parent))
+
+    content = _content(wanted, own, as_json=as_json)
+    _check_reads_back(content, wanted, base, path.name)
     write_atomically(path, content)
     return path

@@ -29,40 +29,51 @@ def _position(typed: object, names: Sequence[str]) -> int | None:
         # To `loose`, -1 is 1.
         if wanted is None or (form is loose and _number(str(typed)) is not None):
             continue
-        if len(found := [at for at, name in enumerate(names) if form(name) == wanted]) == 1:
+        found = [at for at, name in enumerate(names) if form(name) == wanted]
+        if len(found) == 1:
             return found[0]
     return None
 
 
 @dataclass(frozen=True)
 class KeyedRows:
+    """The rows that a table holds in the ruleset itself, read alike whether each is a list or a mapping."""
+
     columns: list[str]
+    # The column whose cells name the rows.
     key: str
     rows: list[Any]
 
     @classmethod
     def of(cls, table: Any) -> KeyedRows | None:
         """None for a table that does not hold well-formed rows."""
-        if not isinstance(table, dict) or not isinstance(rows := table.get("rows"), list):
+        if not isinstance(table, dict) or not isinstance(table.get("rows"), list):
             return None
+        rows = table["rows"]
         named = (str(key) for row in rows if isinstance(row, Mapping) for key in row)
         columns = list(map(str, table.get("columns") or {loose(key): key for key in named}.values()))
-        fit = (isinstance(r, Mapping) or (isinstance(r, list) and len(r) == len(columns)) for r in rows)
-        if not columns or not all(fit) or (key := _position(table.get("key") or columns[0], columns)) is None:
+        all_fit = all(
+            isinstance(row, Mapping) or (isinstance(row, list) and len(row) == len(columns)) for row in rows
+        )
+        if not columns or not all_fit:
             return None
-        return cls(columns, columns[key], rows)
+        key_at = _position(table.get("key") or columns[0], columns)
+        return None if key_at is None else cls(columns, columns[key_at], rows)
 
     def _slot(self, row: Any, column: str) -> str | int:
+        """The index or key under which a row holds a column's cell."""
         if isinstance(row, list):
             return self.columns.index(column)
         return next((own for own in row if loose(str(own)) == loose(column)), column)
 
     def cells(self, row: Any) -> dict[str, Any]:
+        """A row's cells by column, with None for any that it lacks."""
         inside = dict(enumerate(row)) if isinstance(row, list) else row
         return {column: inside.get(self._slot(row, column)) for column in self.columns}
 
     @property
     def keys(self) -> list[str]:
+        """Each row's cell in the key column, as text."""
         return [str(self.cells(row)[self.key]) for row in self.rows]
 
     @property
@@ -71,9 +82,11 @@ class KeyedRows:
         return not any("." in key or _TABLE.key(key) for key in self.keys)
 
     def cell_path(self, at: int, typed: Sequence[str | int], place: KeyPath) -> KeyPath:
+        """The path inside the table to the row `at`, or to its cell that `typed` names. Errors name `place`."""
         if not typed:
             return "rows", at
-        if (column := _position(typed[0], self.columns)) is None:
+        column = _position(typed[0], self.columns)
+        if column is None:
             raise _missing(place, "column", typed[0], self.columns)
         return "rows", at, self._slot(self.rows[at], self.columns[column]), *typed[1:]
 
@@ -86,23 +99,27 @@ def by_position(tables: dict[str, Any], name: str, typed: Sequence[str | int]) -
     """The part of a path inside a table, with `Slime.hp` as `rows.0.2`. The table's own keys come first."""
     if not typed or _TABLE.key(typed[0]):
         return tuple(typed)
-    if (table := tables.get(name)) is None:
+    table = tables.get(name)
+    if table is None:
         raise _missing(("tables",), "table", name, tables)
     place = "tables", name
     if table.get("file"):
         fix = "This table's rows are in its file, so change them there."
         raise RulesetError(located({}, place, f"{_TABLE.no_such_key(typed[0])} {fix}"))
-    if (rows := KeyedRows.of(table)) is None:
+    rows = KeyedRows.of(table)
+    if rows is None:
         return tuple(typed)
-    if (at := _position(typed[0], rows.keys)) is None:
+    at = _position(typed[0], rows.keys)
+    if at is None:
         raise _missing(place, "row or key", typed[0], [*rows.keys, *_TABLE.keys()])
     return rows.cell_path(at, typed[1:], (*place, rows.keys[at]))
 
 
 def by_name(data: dict[str, Any], path: KeyPath) -> KeyPath:
     """A path with a table's cell as people would name it, where that is possible."""
-    if len(path) != 5 or (path[0], path[2]) != ("tables", "rows") or not isinstance(at := path[3], int):
+    if len(path) != 5 or (path[0], path[2]) != ("tables", "rows") or not isinstance(path[3], int):
         return path
+    at = path[3]
     rows = KeyedRows.of(data.get("tables", {}).get(path[1]))
     if rows is None or not rows.are_nameable or at >= len(rows.rows):
         return path

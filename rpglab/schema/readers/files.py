@@ -8,8 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
-from rpglab.errors import LimitError, RulesetError, suggest
+from rpglab.errors import LimitError, RulesetError
 from rpglab.schema.readers.decoding import check_encoding, decode, decode_as
+from rpglab.schema.readers.hints import did_you_mean
 from rpglab.schema.readers.parsing import Parsed, parse_text
 
 MAX_FILE_BYTES = 10_000_000
@@ -25,12 +26,14 @@ def file_path(file: object, example: str) -> Path:
 
 
 def read_bytes(path: Path) -> bytes:
+    """A file's bytes. One that is missing, locked or too large is refused in plain words."""
     try:
         if not path.is_file():
-            near = suggest(path.name, (other.name for other in path.parent.glob("*") if other.is_file()))
-            fix = near if "Did you" in near else " Check the name and the folder."
+            neighbours = (other.name for other in path.parent.glob("*") if other.is_file())
+            fix = did_you_mean(path.name, neighbours) or " Check the name and the folder."
             raise RulesetError(f"There is no file {path}.{fix}")
-        if (size := path.stat().st_size) > MAX_FILE_BYTES:
+        size = path.stat().st_size
+        if size > MAX_FILE_BYTES:
             raise LimitError(
                 f"{path.name} has {size:,} bytes, and the limit is {MAX_FILE_BYTES:,}. Split it."
             )

@@ -27,6 +27,8 @@ _NUMBER = re.compile(r"[+\-−]?[\d.,]*\d")
 
 @dataclass(frozen=True)
 class Grid:
+    """A table as text, in the one form that CSV files and workbooks are both read into."""
+
     header: tuple[str, ...]
     # Each as long as the header.
     rows: tuple[Row, ...]
@@ -37,11 +39,21 @@ class Grid:
 
 
 def too_many_cells(name: str) -> LimitError:
+    """The refusal of a spreadsheet that is too large."""
     return LimitError(f"{name} has more than the limit of {MAX_VALUES:,} cells. Split it.")
+
+
+def padded(cells: tuple[str | None, ...], width: int) -> tuple[str | None, ...]:
+    """The cells, with empty ones after them up to the width."""
+    return cells + (None,) * (width - len(cells))
 
 
 def _filled(row: Row) -> list[str]:
     return [cell for cell in row[1] if cell]
+
+
+def _filled_in_column(rows: Sequence[Row], index: int) -> list[str]:
+    return list(filter(None, (cells[index] for _, cells in rows)))
 
 
 def _is_comment(row: Row) -> bool:
@@ -53,7 +65,10 @@ def _has_numbers(row: Row) -> bool:
 
 
 def _header_index(rows: Sequence[Row]) -> int | None:
-    """A title has one cell, or fewer than a row of words below it that has numbers below that."""
+    """Which row names the columns: the first that is not a title.
+
+    A title has one cell, or fewer than a row of words below it that has numbers below that.
+    """
     wide = [index for index, row in enumerate(rows) if len(_filled(row)) > 1]
     for index, below in zip(wide, [*wide[1:], None], strict=False):
         if below is None or _has_numbers(rows[below]) or not any(map(_has_numbers, rows[below:])):
@@ -64,13 +79,16 @@ def _header_index(rows: Sequence[Row]) -> int | None:
 
 
 def _even_rows(header: Row, body: Sequence[Row], problems: list[str]) -> list[Row]:
-    """A cell too many or too few would shift the others into the wrong columns."""
-    named = max(index for index, cell in enumerate(header[1]) if cell) + 1
-    usual = max((lengths := Counter(len(cells) for _, cells in body)), key=lengths.__getitem__, default=0)
+    """The rows that fit the header. A cell too many or too few would shift the others into wrong columns."""
+    _, headings = header
+    named = max(index for index, heading in enumerate(headings) if heading) + 1
+    lengths = Counter(len(cells) for _, cells in body)
+    usual = max(lengths, key=lengths.__getitem__, default=0)
     even = []
     for place, cells in body:
-        if named <= len(cells) <= len(header[1]) or (len(cells) == usual > named and not any(cells[named:])):
-            even.append((place, (*cells, *[None] * (len(header[1]) - len(cells)))))
+        # Some programs end every row but the header with a delimiter.
+        if named <= len(cells) <= len(headings) or (len(cells) == usual > named and not any(cells[named:])):
+            even.append((place, padded(cells, len(headings))))
         else:
             fix = (
                 "Put a cell that has a comma in quotes." if len(cells) > named else "Add the empty ones too."
@@ -80,16 +98,18 @@ def _even_rows(header: Row, body: Sequence[Row], problems: list[str]) -> list[Ro
 
 
 def _named_columns(header: Row, body: Sequence[Row], problems: list[str]) -> list[int]:
+    """The index of each column that has a name. One with cells and no name, or with another's, is a problem."""
+    place, headings = header
     kept: dict[str, int] = {}
-    for index, name in enumerate(header[1]):
+    for index, name in enumerate(headings):
         cells = [cells[index] for _, cells in body]
         # pandas writes its row numbers as a first column with no name.
         counts_rows = index == 0 and cells == [str(number) for number in range(len(cells))]
         if name and kept.setdefault(loose(name), index) != index:
-            problems.append(f"{header[0]}: Two columns are called `{name}`. Rename one.")
+            problems.append(f"{place}: Two columns are called `{name}`. Rename one.")
         elif not name and any(cells) and not counts_rows:
             problems.append(
-                f"{header[0]}: Column {index + 1} has `{next(filter(None, cells))[:40]}` in it, and no name. "
+                f"{place}: Column {index + 1} has `{next(filter(None, cells))[:40]}` in it, and no name. "
                 "Name every column, all in one row."
             )
     return list(kept.values())
@@ -102,17 +122,19 @@ def grid_of(rows: Sequence[Row], *, trusts_point: bool = True) -> Grid | None:
         return None
     problems: list[str] = []
     header = rows[start]
+    # A long table may repeat its header.
     body = _even_rows(header, [row for row in rows[start + 1 :] if row[1] != header[1]], problems)
     columns = _named_columns(header, body, problems)
     numerals = Numerals.of([cell for row in body for cell in _filled(row)], trusts_point=trusts_point)
-    marks = {i: numerals.column_mark([cell for _, cells in body if (cell := cells[i])]) for i in columns}
+    marks = {index: numerals.column_mark(_filled_in_column(body, index)) for index in columns}
     names = {index: " ".join(str(header[1][index]).split()) for index in columns}
     read = []
     for place, cells in body:
         row: list[str | None] = []
         for index in columns:
+            cell = cells[index]
             try:
-                check_undamaged((cell := cells[index]) or "")
+                check_undamaged(cell or "")
                 row.append(cell and plain_number(cell, marks[index]))
             except ValueError as problem:
                 problems.append(f"{place}, column {names[index]}: {problem}")
@@ -124,7 +146,7 @@ def grid_of(rows: Sequence[Row], *, trusts_point: bool = True) -> Grid | None:
 def _delimiter(text: str) -> str:
     """The sign that splits the most rows alike. A comma comes last, since it may be a decimal mark."""
 
-    def even_rows(sign: str) -> int:
+    def evenness(sign: str) -> int:
         try:
             rows = list(islice(csv.reader(io.StringIO(text), delimiter=sign, skipinitialspace=True), 200))
         except csv.Error:
@@ -132,7 +154,7 @@ def _delimiter(text: str) -> str:
         widths = [len(row) for row in rows if len(row) > 1]
         return len(widths) + max(Counter(widths).values(), default=0)
 
-    return max("\t;|,", key=even_rows) if even_rows(",") or re.search("[\t;|]", text) else ","
+    return max("\t;|,", key=evenness) if evenness(",") or re.search("[\t;|]", text) else ","
 
 
 def read_csv(
@@ -140,8 +162,13 @@ def read_csv(
 ) -> Grid:
     """The table in a CSV file, whatever stands between its cells. The keywords are those of `read_text`."""
     text = read_text(path, encoding=encoding, assumed_encoding=assumed_encoding, fix=fix)
+    # Excel lets a first line such as `sep=;` name the delimiter.
     declared = re.match(r'(?i)"?sep=(.)"?[^\w\n]*(?=\n)', text)
-    delimiter, text = (declared[1], text[declared.end() :]) if declared else (_delimiter(text), text)
+    if declared:
+        delimiter = declared[1]
+        text = text[declared.end() :]
+    else:
+        delimiter = _delimiter(text)
     if text.count(delimiter) + text.count("\n") > MAX_VALUES:
         raise too_many_cells(path.name)
     # Spaces after a closing quote are the only slack: a quote left open would swallow rows.
@@ -157,7 +184,8 @@ def read_csv(
         raise RulesetError(
             f"{path.name}, line {line}: This is not valid CSV ({problem}). Look for a quote that is not closed."
         ) from None
-    if (grid := grid_of(rows, trusts_point=delimiter == ",")) is None:
+    grid = grid_of(rows, trusts_point=delimiter == ",")
+    if grid is None:
         raise RulesetError(
             f"{path.name} has no table. It needs a row that names two columns or more, "
             "with commas, semicolons or tabs between them."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from numbers import Real
 from pathlib import Path
@@ -18,8 +18,10 @@ from rpglab.schema.readers.parsing import Parsed
 from rpglab.schema.readers.shapes import KeyPath, Shape, Speller, folded, shape_of
 from rpglab.text import loose
 
+# The shape of a whole ruleset.
 RULES = shape_of(RulesetSpec)
 
+# What `load` takes: a bundled ruleset's name, a file, a pack's folder, or the data itself.
 RulesetSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 
 
@@ -30,22 +32,28 @@ def shipped(folder: str) -> Path:
 
 
 def bundled() -> dict[str, Path]:
+    """The rulesets that come with rpglab, by name."""
     return {path.stem: path for path in sorted(shipped("rulesets").glob("*.yaml"))}
 
 
 @dataclass(frozen=True)
 class Layer:
+    """What one file, pack or dict says, before it is laid over those that it extends."""
+
     data: dict[str, Any]
     # "file, line N" for each key path, with ids folded.
     places: dict[KeyPath, str] = field(default_factory=dict)
     problems: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    # The file or folder. A dict has none.
     path: Path | None = None
+    # The text of a file, whose comments and order `save` keeps.
     text: str | None = None
     extends: tuple[Path, ...] = ()
 
 
 def located(places: Mapping[KeyPath, str], path: KeyPath, message: str) -> str:
+    """The message, after its key path and the nearest place that is known on that path."""
     key = folded(path)
     place = next((places[key[:end]] for end in range(len(key), 0, -1) if key[:end] in places), "")
     where = ", ".join(part for part in (place, ".".join(map(str, path))) if part)
@@ -53,9 +61,10 @@ def located(places: Mapping[KeyPath, str], path: KeyPath, message: str) -> str:
 
 
 def check_format(version: object, name: str) -> None:
-    found = (
-        re.match(r"(?i)\s*v?(\d{1,9}(?:\.\d+)?)", str(version)) if isinstance(version, str | Real) else None
-    )
+    """Refuses a format newer than this one. What is no version at all is left for validation to report."""
+    if not isinstance(version, str | Real):
+        return
+    found = re.match(r"(?i)\s*v?(\d{1,9}(?:\.\d+)?)", str(version))
     if found and float(found[1]) > FORMAT:
         raise RulesetError(
             f"{name} is in format {version}, from a newer rpglab. "
@@ -81,18 +90,17 @@ def spelt_layer(parsed: Parsed, name: str | None, shape: Shape = RULES) -> Layer
     )
 
 
-def with_table_files(data: dict[str, Any], change: Any) -> dict[str, Any]:
+def with_table_files(data: dict[str, Any], change: Callable[[str], str]) -> dict[str, Any]:
     """The data with a function applied to each table's `file`."""
     if not data.get("tables"):
         return data
-    tables = {
-        name: table | {"file": change(table["file"])}
-        if table and isinstance(table.get("file"), str)
-        else table
-        for name, table in data["tables"].items()
-    }
+    tables = dict(data["tables"])
+    for name, table in data["tables"].items():
+        if table and isinstance(table.get("file"), str):
+            tables[name] = table | {"file": change(table["file"])}
     return data | {"tables": tables}
 
 
 def absolute(folder: Path, typed: str) -> Path:
+    """The full path of a file that a ruleset in the folder names, with either kind of slash."""
     return file_path(folder / os.path.expanduser(typed.replace("\\", "/")), "table.csv")  # noqa: PTH111 - never raises

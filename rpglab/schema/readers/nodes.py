@@ -24,13 +24,16 @@ _JSON_TOKEN = re.compile(rf"{_JSON_STRING}|[\[\]{{}}\n]|[^\s\[\]{{}},:]+")
 
 @dataclass(slots=True)
 class YamlNode:
+    """A value as it was typed, and where. JSON is read into these too, so that one reader serves both."""
+
     kind: Literal["scalar", "list", "mapping"]
     # Both count from 0.
     line: int
     column: int = 0
     text: str = ""
-    # A scalar with no quotes, or a collection in brackets.
+    # Whether it is a scalar with no quotes.
     bare: bool = False
+    # Whether it is a YAML collection in brackets.
     flow: bool = False
     tag: str | None = None
     # A mapping's keys and values alternate.
@@ -41,17 +44,26 @@ class _Tree:
     """Grows node by node, and stops as soon as it passes a limit."""
 
     def __init__(self, name: str) -> None:
-        self.name, self.size = name, 0
+        self.name = name
+        self.size = 0
+        # The collections that have started and not ended, inside a list of the documents.
         self.open = [YamlNode("list", 0)]
 
     def add(self, node: YamlNode, size: int = 1) -> None:
+        """Puts a node into the innermost open collection. An alias counts as `size` values."""
         self.size += size
         if self.size > MAX_VALUES or len(self.open) > MAX_NESTING:
             raise too_big(self.name)
         self.open[-1].children.append(node)
 
+    def start(self, collection: YamlNode) -> None:
+        """Adds a list or a mapping, into which the next nodes go."""
+        self.add(collection)
+        self.open.append(collection)
+
 
 def too_big(name: str) -> LimitError:
+    """The refusal of data that is nested too deeply or has too many values."""
     return LimitError(
         f"{name} is beyond the limits of {MAX_NESTING} levels of nesting and {MAX_VALUES:,} keys and values, "
         "with every alias counted in full. Flatten it, split it, or use fewer aliases."
@@ -59,32 +71,31 @@ def too_big(name: str) -> LimitError:
 
 
 def yaml_documents(text: str, name: str) -> list[YamlNode]:
-    """Raises yaml.YAMLError. An alias is its anchor's own node."""
+    """The root of each document, in which an alias is its anchor's own node. Raises yaml.YAMLError."""
     tree = _Tree(name)
+    # Each anchor's node, and how many values it holds.
     anchors: dict[str, tuple[YamlNode, int]] = {}
+    # Each open collection's anchor, and the size of the tree before it.
     started: list[tuple[str | None, int]] = []
     event: Any
     for event in yaml.parse(text, _LOADER):
         mark = event.start_mark
         if isinstance(event, yaml.ScalarEvent):
-            tree.add(
-                node := YamlNode(
-                    "scalar", mark.line, mark.column, event.value, not event.style, tag=event.tag
-                )
+            node = YamlNode(
+                "scalar", mark.line, mark.column, event.value, bare=not event.style, tag=event.tag
             )
+            tree.add(node)
             if event.anchor:
                 anchors[event.anchor] = node, 1
         elif isinstance(event, yaml.CollectionStartEvent):
             started.append((event.anchor, tree.size))
             kind: Any = "mapping" if isinstance(event, yaml.MappingStartEvent) else "list"
-            tree.add(
-                node := YamlNode(kind, mark.line, mark.column, flow=bool(event.flow_style), tag=event.tag)
-            )
-            tree.open.append(node)
+            tree.start(YamlNode(kind, mark.line, mark.column, flow=bool(event.flow_style), tag=event.tag))
         elif isinstance(event, yaml.CollectionEndEvent):
-            node, (anchor, before) = tree.open.pop(), started.pop()
+            node = tree.open.pop()
+            anchor, size_before = started.pop()
             if anchor:
-                anchors[anchor] = node, tree.size - before
+                anchors[anchor] = node, tree.size - size_before
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in anchors:
                 raise yaml.MarkedYAMLError(problem=f"no `&{event.anchor}` ends above", problem_mark=mark)
@@ -93,10 +104,12 @@ def yaml_documents(text: str, name: str) -> list[YamlNode]:
 
 
 def _blanked(found: re.Match[str]) -> str:
+    """A string as it is, and any other match as spaces, so that lines and columns stay."""
     return found[1] or re.sub(".", " ", found[0])
 
 
 def without_comments(text: str) -> str:
+    """JSON text with spaces in place of its comments."""
     return _JSON_COMMENT.sub(_blanked, text)
 
 
@@ -106,18 +119,20 @@ def strict_json(text: str) -> str:
 
 
 def json_documents(text: str, name: str) -> list[YamlNode]:
-    """Raises json.JSONDecodeError."""
+    """The root of a JSON text, in a list as `yaml_documents` gives it. Raises json.JSONDecodeError."""
     try:
+        # `json` checks the text, but tells neither lines nor repeated keys, so the tokens are read below.
         json.loads(text, parse_int=str)
     except RecursionError:
         raise too_big(name) from None
-    tree, line = _Tree(name), 0
+    tree = _Tree(name)
+    line = 0
     for found in _JSON_TOKEN.finditer(text):
-        if (token := found[0]) == "\n":
+        token = found[0]
+        if token == "\n":
             line += 1
         elif token in ("[", "{"):
-            tree.add(node := YamlNode("list" if token == "[" else "mapping", line))
-            tree.open.append(node)
+            tree.start(YamlNode("list" if token == "[" else "mapping", line))
         elif token in ("]", "}"):
             tree.open.pop()
         elif token[0] == '"':

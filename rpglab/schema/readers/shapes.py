@@ -21,12 +21,20 @@ from rpglab.schema.models.fields import Model, described
 from rpglab.schema.readers.nodes import MAX_NESTING, too_big
 from rpglab.text import fold, loose
 
+# A place in a ruleset's data: the keys and list indexes that lead to it from the top.
 KeyPath: TypeAlias = tuple[str | int, ...]
+# Where the data is faulty, and the message. The file and line are added when it is reported.
 DataFault: TypeAlias = tuple[KeyPath, str]
 
 
 @dataclass(frozen=True)
 class Shape:
+    """What may stand at one place in a ruleset, so that spelling, merging and saving need not know the models.
+
+    A "model" has the fixed keys of `model`. A "section" has entries by id and a "list" has them in order, each of
+    the shape `inner`. A "leaf" is a single value, or data that is taken as it is.
+    """
+
     kind: Literal["model", "section", "list", "leaf"]
     model: type[Model] = Model
     inner: Shape | None = None
@@ -36,12 +44,15 @@ class Shape:
         return _spellings(self.model).get(loose(str(typed))) if self.kind == "model" else str(typed).strip()
 
     def child(self, key: str | int) -> Shape:
+        """The shape of what stands under a key, given in the one spelling."""
         return _fields(self.model)[str(key)] if self.kind == "model" else self.inner or LEAF
 
     def keys(self) -> list[str]:
+        """A model's keys, in the one spelling."""
         return list(_fields(self.model))
 
     def no_such_key(self, typed: object) -> str:
+        """The message for a key that the model does not have."""
         if re.search(r"：|:\S", str(typed)):
             return f"`{typed}` is read as one word. Put a plain colon and a space after the key."
         return f"There is no key `{typed}` here.{suggest(str(typed), self.keys())}"
@@ -51,18 +62,18 @@ LEAF = Shape("leaf")
 
 
 def shape_of(annotation: Any) -> Shape:
-    origin, args = get_origin(annotation), get_args(annotation)
+    """The shape of a model, or of a field's type."""
+    origin = get_origin(annotation)
+    args = get_args(annotation)
     if origin is Annotated or (origin in (Union, UnionType) and args[1:] == (type(None),)):
         return shape_of(args[0])
-    if origin in (dict, tuple):
-        return (
-            Shape("section", inner=shape_of(args[1]))
-            if origin is dict
-            else Shape("list", inner=shape_of(args[0]))
-        )
-    return (
-        Shape("model", annotation) if isinstance(annotation, type) and issubclass(annotation, Model) else LEAF
-    )
+    if origin is dict:
+        return Shape("section", inner=shape_of(args[1]))
+    if origin is tuple:
+        return Shape("list", inner=shape_of(args[0]))
+    if isinstance(annotation, type) and issubclass(annotation, Model):
+        return Shape("model", annotation)
+    return LEAF
 
 
 @cache
@@ -73,6 +84,7 @@ def _fields(model: type[Model]) -> dict[str, Shape]:
 
 @cache
 def _spellings(model: type[Model]) -> dict[str, str]:
+    """The one spelling of each of a model's keys and their synonyms, by the loose form."""
     return {
         loose(typed): key for typed, key in (model.synonyms | {key: key for key in _fields(model)}).items()
     }
@@ -80,9 +92,9 @@ def _spellings(model: type[Model]) -> dict[str, str]:
 
 def id_key(entry: object) -> Any:
     """The key under which an entry holds its id, if it does."""
-    return (
-        next((key for key in entry if loose(str(key)) == "id"), None) if isinstance(entry, Mapping) else None
-    )
+    if not isinstance(entry, Mapping):
+        return None
+    return next((key for key in entry if loose(str(key)) == "id"), None)
 
 
 def matching(mapping: Mapping[str, Any], key: str) -> str:
@@ -91,6 +103,7 @@ def matching(mapping: Mapping[str, Any], key: str) -> str:
 
 
 def folded(path: KeyPath) -> KeyPath:
+    """The form in which two paths are compared, since ids ignore letter case."""
     return tuple(fold(key) if isinstance(key, str) else key for key in path)
 
 
@@ -120,32 +133,42 @@ class Speller:
     typed_at: dict[KeyPath, KeyPath] = field(default_factory=dict)
 
     def spell(self, value: Any, shape: Shape, path: KeyPath = (), typed: KeyPath = ()) -> Any:
+        """A copy of the value in the one spelling. It stands at `path` in the result, and stood at `typed`."""
         self.typed_at[folded(path)] = typed
         if value is None or shape.kind == "leaf":
             return _plain(value)
         if isinstance(value, pd.Series):
             value = value.tolist() if shape.kind == "list" else value.to_dict()
         if shape.kind == "list":
-            if isinstance(value, Iterator | KeysView | ValuesView | pd.Index):
-                value = list(value)
-            elif isinstance(value, Set):
-                value = sorted(value, key=str)
-            if not isinstance(value, list | tuple | range | np.ndarray):
-                return [self.spell(value, shape.child(0), (*path, 0), typed)]
-            return [self.spell(v, shape.child(i), (*path, i), (*typed, i)) for i, v in enumerate(value)]
-        if shape.kind == "model" and not isinstance(value, Mapping):
-            if not isinstance(value, list | tuple) and (long := shape.model.spelt_out(_plain(value))):
-                return long
-            example = next(
-                iter(key for key in _fields(shape.model) if key not in ("name", "description")), "name"
-            )
-            self.problems.append(
-                (path, f"This must have keys, such as `{example}: ...`, and is {described(value)}.")
-            )
-            return {}
-        return self._mapping(
-            shape.model.respelt(value) if shape.kind == "model" else value, shape, path, typed
+            return self._list(value, shape, path, typed)
+        if shape.kind == "section":
+            return self._mapping(value, shape, path, typed)
+        if isinstance(value, Mapping):
+            return self._mapping(shape.model.respelt(value), shape, path, typed)
+        return self._lone_value(value, shape.model, path)
+
+    def _list(self, value: Any, shape: Shape, path: KeyPath, typed: KeyPath) -> list[Any]:
+        if isinstance(value, Iterator | KeysView | ValuesView | pd.Index):
+            value = list(value)
+        elif isinstance(value, Set):
+            value = sorted(value, key=str)
+        inner = shape.child(0)
+        if not isinstance(value, list | tuple | range | np.ndarray):
+            # A list of one may be written without brackets.
+            return [self.spell(value, inner, (*path, 0), typed)]
+        return [self.spell(entry, inner, (*path, at), (*typed, at)) for at, entry in enumerate(value)]
+
+    def _lone_value(self, value: Any, model: type[Model], path: KeyPath) -> dict[str, Any]:
+        """The keys that a value stands for, where a model has such a short form."""
+        if not isinstance(value, list | tuple):
+            in_full = model.spelt_out(_plain(value))
+            if in_full:
+                return in_full
+        example = next((key for key in _fields(model) if key not in ("name", "description")), "name")
+        self.problems.append(
+            (path, f"This must have keys, such as `{example}: ...`, and is {described(value)}.")
         )
+        return {}
 
     def _mapping(self, value: Any, shape: Shape, path: KeyPath, typed: KeyPath) -> dict[str, Any]:
         result: dict[str, Any] = {}
@@ -191,6 +214,7 @@ class Speller:
                 self.problems.append(((*path, at), f"This entry has no id, or two. {fix}."))
 
 
+# Our message for each kind of pydantic's errors.
 _PLAIN_WORDS = {
     "missing": "This key is needed. Add it.",
     "greater_than_equal": "This must be at least {ge}, and is {found}.",
@@ -204,12 +228,12 @@ _PLAIN_WORDS = {
 
 
 def validation_problems(error: ValidationError) -> list[DataFault]:
-    return [
-        (
-            problem["loc"],
-            _PLAIN_WORDS.get(problem["type"], "{message}, and this is {found}.").format(
-                found=described(problem["input"]), message=problem["msg"], **problem.get("ctx", {})
-            ),
+    """What pydantic found, in words for a designer."""
+    faults: list[DataFault] = []
+    for problem in error.errors():
+        wording = _PLAIN_WORDS.get(problem["type"], "{message}, and this is {found}.")
+        message = wording.format(
+            found=described(problem["input"]), message=problem["msg"], **problem.get("ctx", {})
         )
-        for problem in error.errors()
-    ]
+        faults.append((problem["loc"], message))
+    return faults

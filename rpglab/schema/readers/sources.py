@@ -33,23 +33,26 @@ def shell_word(text: str) -> str:
     return text if re.fullmatch(r"[\w./:-]+", text) else json.dumps(text, ensure_ascii=False)
 
 
-def find(name: str, folder: Path) -> Path:
+def find_ruleset(name: str, folder: Path) -> Path:
+    """The bundled ruleset of that name, or else the file or pack that it names from the folder."""
     known = bundled()
     for bundled_name, path in known.items():
         if loose(bundled_name) == loose(name):
             return path
     try:
-        if name.strip() and (path := absolute(folder, name)).exists():
+        path = absolute(folder, name)
+        if name.strip() and path.exists():
             return path
         beside = [path.name for path in folder.glob("*") if path.suffix.lower() in (".yaml", ".yml", ".json")]
     except (OSError, ValueError, RulesetError):
         beside = []
-    unended = [file for file in sorted(beside) if loose(Path(file).stem) == loose(name)]
-    hint = f" Did you mean `{unended[0]}`?" if unended else suggest(name, [*known, *beside])
+    same_stem = [file for file in sorted(beside) if loose(Path(file).stem) == loose(name)]
+    hint = f" Did you mean `{same_stem[0]}`?" if same_stem else suggest(name, [*known, *beside])
     raise RulesetError(f"There is no ruleset, file or folder `{name[:200]}`.{hint}")
 
 
-def _parsed(path: Path, assumed_encoding: str | None) -> Parsed:
+def _read_ruleset_file(path: Path, assumed_encoding: str | None) -> Parsed:
+    """A file's data. One that is a spreadsheet or a part of a pack is refused, with the way to open it."""
     if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
         raise RulesetError(
             f"{path.name} is a spreadsheet. Make a ruleset of it with `rpglab import {shell_word(path.name)}`, "
@@ -61,16 +64,17 @@ def _parsed(path: Path, assumed_encoding: str | None) -> Parsed:
     return parsed
 
 
-def _layer(source: Path | Mapping[str, Any], assumed_encoding: str | None) -> Layer:
+def _read_layer(source: Path | Mapping[str, Any], assumed_encoding: str | None) -> Layer:
+    """One file, pack or dict, with full paths for its tables' files and for what it extends."""
     path = source if isinstance(source, Path) else None
     if path and path.is_dir():
         return read_pack(path, assumed_encoding)
-    parsed = _parsed(path, assumed_encoding) if path else Parsed(source, {})
+    parsed = _read_ruleset_file(path, assumed_encoding) if path else Parsed(source, {})
     layer = spelt_layer(parsed, path.name if path else None)
     folder = path.parent if path else Path.cwd()
     data = with_table_files(layer.data, lambda file: str(absolute(folder, file)))
     try:
-        extends = tuple(find(str(name), folder) for name in data.pop("extends", None) or ())
+        extends = tuple(find_ruleset(str(name), folder) for name in data.pop("extends", None) or ())
     except RulesetError as problem:
         raise RulesetError(
             listed([*layer.problems, located(layer.places, ("extends",), str(problem))])
@@ -83,7 +87,7 @@ def read_layers(source: RulesetSource, assumed_encoding: str | None) -> list[Lay
     layers: dict[Path | None, Layer] = {}
 
     def visit(current: Path | Mapping[str, Any], chain: tuple[Path | None, ...]) -> None:
-        layer = _layer(current, assumed_encoding)
+        layer = _read_layer(current, assumed_encoding)
         chain = (*chain, layer.path)
         if len(chain) > MAX_EXTENDS_DEPTH:
             raise LimitError(
@@ -102,7 +106,9 @@ def read_layers(source: RulesetSource, assumed_encoding: str | None) -> list[Lay
     if isinstance(source, Mapping):
         visit(source, ())
     elif isinstance(source, str | os.PathLike):
-        visit(find(source if isinstance(source, str) else str(Path(source).absolute()), Path.cwd()), ())
+        # A path object always means a file or a folder, never a bundled ruleset.
+        name = source if isinstance(source, str) else str(Path(source).absolute())
+        visit(find_ruleset(name, Path.cwd()), ())
     else:
         raise RulesetError(
             f"`load` takes a ruleset's name, a file, a folder or a dict, not {described(source)}."
