@@ -14,7 +14,7 @@ from rpglab.analysis.tuning.grid_search import tune
 from rpglab.analysis.worth import stat_worth
 from rpglab.combat.duel import Duel, duel, duel_matrix
 from rpglab.dice import Distribution
-from rpglab.engine import Build, Ruleset, load
+from rpglab.engine import Build, Draft, Explanation, Ruleset, Sheet, load
 from rpglab.errors import Error, RulesetWarning
 from rpglab.exchange.export import export
 from rpglab.exchange.spreadsheets.importing import import_table
@@ -26,11 +26,14 @@ __all__ = [
     "Attack",
     "Build",
     "Distribution",
+    "Draft",
     "Duel",
     "Error",
+    "Explanation",
     "Party",
     "Ruleset",
     "RulesetWarning",
+    "Sheet",
     "best",
     "best_hands",
     "cheapest_hand",

@@ -38,19 +38,18 @@ class RulesetWarning(UserWarning):
     """A ruleset loads, but probably does not mean what it says."""
 
 
-def closest(word: str, known: Iterable[str]) -> str | None:
-    """The known word of which this one is probably a slip."""
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """The known word of which this one is probably a slip, as a sentence with a leading space; or nothing."""
     names = {name.casefold(): name for name in known}
     close = get_close_matches(word.casefold(), names, n=1, cutoff=0.65)
-    return names[close[0]] if close else None
+    return f" Did you mean `{names[close[0]]}`?" if close else ""
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """The likely fix for an unknown word, as a sentence with a leading space."""
+    """As `did_you_mean`; but where no known word is close, the first of them to choose from."""
     names = list({name.casefold(): name for name in known}.values())
-    close = closest(word, names)
-    if close is not None:
-        return f" Did you mean `{close}`?"
+    if hint := did_you_mean(word, names):
+        return hint
     if not names:
         return ""
     shown = ", ".join(f"`{name}`" for name in names[:12])

@@ -35,6 +35,7 @@ from rpglab.engine.character.varying import with_cards
 from rpglab.engine.compiler.combat import foe_names
 from rpglab.engine.compiler.goals import GOAL_CALLS, HAND_NAMES, row_names
 from rpglab.engine.compiler.tables import cell_node
+from rpglab.engine.drafts import Draft
 from rpglab.engine.evaluation.checks import Attempt
 from rpglab.engine.evaluation.class_values import has_value
 from rpglab.engine.evaluation.evaluator import Evaluator, Work
@@ -79,8 +80,9 @@ from rpglab.engine.ruleset import Build, Ruleset, build_from, compiled_of, load,
 from rpglab.engine.samples import default_classes
 from rpglab.engine.several_builds import Builds, by_ruleset, evaluator_of, named_builds, require_ruleset
 from rpglab.engine.views.abilities import gains
+from rpglab.engine.views.explanation import Explanation
 from rpglab.engine.views.problem_text import demand_text, problem_sentences, problem_text, problem_texts
-from rpglab.engine.views.sheet import page_of, remark_on
+from rpglab.engine.views.sheet import Sheet, page_of, remark_on
 
 __all__ = [
     "ALL_ACTIONS",
@@ -99,9 +101,11 @@ __all__ = [
     "Combining",
     "CompiledModifier",
     "CompiledRules",
+    "Draft",
     "Edge",
     "EntityId",
     "Evaluator",
+    "Explanation",
     "Grant",
     "Holding",
     "NameIndex",
@@ -112,6 +116,7 @@ __all__ = [
     "ResolvedBuild",
     "Rows",
     "Ruleset",
+    "Sheet",
     "View",
     "Work",
     "ad_hoc_formula",

@@ -250,12 +250,16 @@ class Ruleset:
             state.refuse_any(state.problems)
         return Build(self, state)
 
-    def load_build(self, file: str | os.PathLike[str], *, check: bool = True) -> Build:
+    def load_build(
+        self, file: str | os.PathLike[str], *, check: bool = True, encoding: str | None = None
+    ) -> Build:
         """A character from its file.
 
         Args:
             file: What `Build.save` wrote; or YAML or JSON with the keywords of `build`, or a `class` and a `level`.
             check: Whether to refuse a character that breaks a rule.
+            encoding: What to read the file as if it is not UTF-8, such as `"cp1252"`. By default that is guessed,
+                with a warning.
 
         Returns:
             The build. If the file states no level, it is at the one that its experience brings.
@@ -263,7 +267,7 @@ class Ruleset:
         Raises:
             Error: If the file cannot be read, names something that these rules lack, or breaks a rule.
         """
-        character = read_character(file)
+        character = read_character(file, encoding=encoding)
         try:
             state = make_state(self._compiled, with_level_stated(self._compiled, character))
             if check:
@@ -330,12 +334,14 @@ def _check_named_builds(compiled: CompiledRules) -> None:
         raise RulesetError(listed(faults))
 
 
-def load(source: RulesetSource) -> Ruleset:
+def load(source: RulesetSource, *, encoding: str | None = None) -> Ruleset:
     """A game's rules.
 
     Args:
         source: The name of a bundled ruleset, such as `"srd51"`; a YAML or JSON file; the folder of a stat pack; or a
             dict with the keys of such a file.
+        encoding: What to read any of its files as that are not UTF-8, such as `"cp1252"`. By default that is guessed,
+            with a warning.
 
     Returns:
         The ruleset, together with all that it `extends`.
@@ -349,7 +355,7 @@ def load(source: RulesetSource) -> Ruleset:
         >>> rules.build(level=3).value("hp")
         22
     """
-    return Ruleset(Document.load(source))
+    return Ruleset(Document.load(source, encoding=encoding))
 
 
 # The ways in for the rest of rpglab. They are functions, since an attribute without an underscore would be public

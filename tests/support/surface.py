@@ -17,7 +17,7 @@ SECTIONS = (
 # Python calls these, and users do not.
 _PLUMBING = {"__post_init__", "__setattr__", "__delattr__", "__reduce__"}
 # Their constructors take internal types. `load`, `Ruleset.build` and the like are the ways to get one.
-_MADE_FOR_USERS = {"Build", "Distribution", "Draft", "Duel", "Editor", "Explanation", "Ruleset", "Sheet"}
+MADE_FOR_USERS = {"Build", "Distribution", "Draft", "Duel", "Editor", "Explanation", "Ruleset", "Sheet"}
 
 
 def parameters(function):
@@ -33,7 +33,7 @@ def _members(kind, example):
     for name in sorted((names | set(getattr(example, "__dict__", ()))) - _PLUMBING):
         member = getattr(kind, name, None)
         if inspect.isfunction(member) or inspect.ismethod(member):
-            is_hidden = name == "__init__" and kind.__name__ in _MADE_FOR_USERS
+            is_hidden = name == "__init__" and kind.__name__ in MADE_FOR_USERS
             if not is_hidden and (name.endswith("__") or not name.startswith("_")):
                 yield name, parameters(member)
         elif not name.startswith("_"):

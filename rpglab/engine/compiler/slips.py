@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from rpglab.engine.compiler.context import Compiler
 from rpglab.engine.model.keys import Quantity
-from rpglab.errors import closest
+from rpglab.errors import did_you_mean
 from rpglab.text import fold
 
 
@@ -17,11 +17,8 @@ def _warn_of_unread_class_values(compiler: Compiler) -> None:
     for name, value in values.items():
         if name not in wanted:
             path = next(iter(value.formulas.values())).path
-            close = closest(name, wanted)
-            fix = (
-                f"Did you mean `{close}`?" if close else f"Read it in a stat as `class.{name}`, or remove it."
-            )
-            compiler.warn(("unread", name), path, f"Nothing reads the class value `{path[-1]}`. {fix}")
+            fix = did_you_mean(name, wanted) or f" Read it in a stat as `class.{name}`, or remove it."
+            compiler.warn(("unread", name), path, f"Nothing reads the class value `{path[-1]}`.{fix}")
 
 
 def _warn_of_misspelt_lists(compiler: Compiler) -> None:

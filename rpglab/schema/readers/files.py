@@ -8,9 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
-from rpglab.errors import LimitError, RulesetError
+from rpglab.errors import LimitError, RulesetError, did_you_mean
 from rpglab.schema.readers.decoding import check_encoding, decode, decode_as
-from rpglab.schema.readers.hints import did_you_mean
 from rpglab.schema.readers.parsing import Parsed, parse_text
 
 MAX_FILE_BYTES = 10_000_000

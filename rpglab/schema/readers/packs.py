@@ -11,10 +11,9 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rpglab.errors import Error, LimitError, RulesetError, listed
+from rpglab.errors import Error, LimitError, RulesetError, did_you_mean, listed
 from rpglab.schema.models.fields import is_random
 from rpglab.schema.readers.files import read_source_text
-from rpglab.schema.readers.hints import did_you_mean
 from rpglab.schema.readers.layers import RULES, Layer, located
 from rpglab.schema.readers.locales import locale_of, read_locale
 from rpglab.schema.readers.parsing import Parsed, parse_text

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import rpglab
 from rpglab.errors import RulesetError, RulesetWarning
 from rpglab.schema.character_files import read_character
 from rpglab.schema.document import Document
@@ -59,7 +60,7 @@ def test_a_last_letter_is_not_taken_for_damaged_utf_8(write):
 @pytest.mark.parametrize("saved_as", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
 def test_a_byte_order_mark_decides(write, saved_as, encoding):
     file = write("a.yaml", "\ufeffname: Pícaro\n".encode(saved_as))
-    assert Document.load(file, encoding=encoding).data["name"] == "Pícaro"
+    assert rpglab.load(file, encoding=encoding).name == "Pícaro"
 
 
 @pytest.mark.parametrize(
@@ -109,7 +110,10 @@ def test_an_encoding_serves_a_packs_files(write):
 
 
 def test_an_encoding_serves_a_character_file(write):
-    assert read_character(write("hero.yaml", "name: Pícaro\n".encode(DOS)), encoding=DOS).name == "Pícaro"
+    assert (
+        rpglab.load({}).load_build(write("hero.yaml", "name: Pícaro\n".encode(DOS)), encoding=DOS).name
+        == "Pícaro"
+    )
 
 
 @pytest.mark.parametrize(
