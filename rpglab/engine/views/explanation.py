@@ -170,7 +170,8 @@ def _root_step(evaluator: Evaluator, wanted: Query) -> ExplanationStep:
     telling = _Telling(evaluator.compiled)
     if wanted.formula is None:
         return telling.tell_read(evaluator.read_of(wanted.name, Quantity("stat", wanted.name)), 0)
-    whole = evaluator.traced(wanted.work, wanted.name)[0]
+    # The formula is the last step. Any before it belong to a check that `success` rolls.
+    whole = evaluator.traced(wanted.work, wanted.name)[-1]
     if isinstance(wanted.formula.tree, Name) and whole.reads:
         return telling.tell_read(whole.reads[0], 0)
     return ExplanationStep(wanted.name, value_text(whole.value), steps=telling.tell_reads(whole.reads, 1))

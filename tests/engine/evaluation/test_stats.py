@@ -205,3 +205,9 @@ def test_compare_tells_namesakes_apart(skirmish):
         "Guard 2 / Scout 1",
         "Guard 2 / Scout 1 (2)",
     ]
+
+
+def test_a_chance_of_success_is_explained_as_that_chance():
+    check = {"roll": "1d6 + rating", "outcomes": {"success": "roll >= 6"}}
+    build = rpglab.load({"checks": {"plain": check}, "actions": {"leap": 2}}).build()
+    assert build.explain("success('leap')").to_frame().loc[0, "value"] == "0.5"  # 4, 5 or 6 on the die
