@@ -40,7 +40,7 @@ from rpglab.engine.evaluation.checks import Attempt
 from rpglab.engine.evaluation.class_values import has_value
 from rpglab.engine.evaluation.evaluator import Evaluator, Work
 from rpglab.engine.evaluation.holdings import granted, trains
-from rpglab.engine.evaluation.improvements import depends_on_history, improvement_points
+from rpglab.engine.evaluation.improvements import improvement_points
 from rpglab.engine.evaluation.memory import View
 from rpglab.engine.evaluation.modifiers import apply_modifier, times_counted
 from rpglab.engine.evaluation.quantities import evaluator_at, evaluator_for, has_column
@@ -62,6 +62,7 @@ from rpglab.engine.model.ad_hoc import ad_hoc_formula
 from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.model.dependencies import (
     Edge,
+    depends_on_history,
     edges_of,
     modifier_edges,
     reached_from,

@@ -7,7 +7,7 @@ and also finds a class and a level for the picks that state none.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -19,6 +19,7 @@ from rpglab.engine.evaluation.quantities import evaluator_for
 from rpglab.engine.evaluation.results import numbers, numbers_of
 from rpglab.engine.evaluation.rows import ONE, Rows
 from rpglab.engine.model.compiled_rules import CompiledRules
+from rpglab.engine.model.dependencies import reached_by
 from rpglab.engine.model.keys import NO_CLASS, EntityId, Quantity
 from rpglab.engine.model.problems import FailedGate, PickSlot, Problem, ProblemKind
 from rpglab.engine.model.records import BoundFormula, PickRule
@@ -117,22 +118,33 @@ def is_on_offer(compiled: CompiledRules, slot: PickSlot, ability: str) -> bool:
     return not (slot.lists or slot.owner) or not lists.isdisjoint(map(fold, slot.lists))
 
 
-def highest_pick_level(evaluator: Evaluator, owner: str) -> Numbers:
-    """The highest ability level that a class may pick in each row. The rows follow one build, without its picks."""
-    compiled = evaluator.compiled
-    resolved = evaluator.rows.build
-    # A class's own rule takes over from the ruleset's, and a subclass's from its class's.
+def _level_limits(
+    compiled: CompiledRules, resolved: ResolvedBuild, owner: str
+) -> list[tuple[BoundFormula, int]]:
+    """Each limit on the level of what a class picks, with the character level from which it takes over."""
     rules = [(compiled.growth.learning, resolved.level_of(owner) if owner else 1)]
     for name in _family(resolved, owner):
         rules.append(
             (compiled.classes[name].learning, resolved.level_of(owner, compiled.classes.begins_at(name)))
         )
+    return [(learning.max_level, since) for learning, since in rules if learning.max_level and since]
+
+
+def highest_pick_level(evaluator: Evaluator, owner: str) -> Numbers:
+    """The highest ability level that a class may pick in each row. The rows follow one build."""
+    resolved = evaluator.rows.build
     highest = np.full(evaluator.rows.size, np.inf)
-    for learning, since in rules:
-        if learning.max_level and since:
-            own = _by_class_level(evaluator, learning.max_level, owner, range(since, resolved.level + 1))
-            highest = np.where(evaluator.rows.level >= since, own, highest)
+    for formula, since in _level_limits(evaluator.compiled, resolved, owner):
+        own = _by_class_level(evaluator, formula, owner, range(since, resolved.level + 1))
+        highest = np.where(evaluator.rows.level >= since, own, highest)
     return highest
+
+
+def level_limit_reads_picks(compiled: CompiledRules, resolved: ResolvedBuild, owner: str) -> bool:
+    """Whether one pick may change how high the next can be. In most games none does, and that saves much work."""
+    limits = _level_limits(compiled, resolved, owner)
+    reads = (quantity for formula, _ in limits for quantity in reached_by(compiled, formula, owner))
+    return resolved.has_own_formulas or any(quantity.kind == "learned" for quantity in reads)
 
 
 def is_above(ability_level: int, highest: Numbers) -> Mask:
@@ -181,27 +193,39 @@ def _slots_suffice(compiled: CompiledRules, bare: Rows, picks: Sequence[tuple[Ho
     return can_be_matched(wanted, [counts for _, counts in slots])
 
 
+def _is_blocked(
+    compiled: CompiledRules, bare: Rows, pick: Holding, placed: Iterable[tuple[Holding, Mask]]
+) -> Mask:
+    """The rows in which something stands against a pick, given those that they have placed."""
+    name = pick.source.id
+    ability_level = compiled.abilities[name].entry.level
+    rows = bare.at_level(pick.from_level)
+    if depends_on_holdings(compiled, name) or level_limit_reads_picks(compiled, bare.build, pick.through):
+        rows = rows.holding((other, ONE * is_placed) for other, is_placed in placed if some(is_placed))
+    evaluator = evaluator_for(compiled, rows)
+    is_blocked = np.zeros(rows.size, dtype=bool)
+    if ability_level:
+        is_blocked |= is_above(ability_level, highest_pick_level(evaluator, pick.through))
+    for breach in pick_breaches(evaluator, name):
+        is_blocked |= breach.rows
+    return is_blocked
+
+
 def _can_be_placed(compiled: CompiledRules, bare: Rows, picks: Sequence[tuple[Holding, Mask]]) -> Mask:
     """The rows in which the picks can be taken in this order, going round again for those that needed later ones."""
-    waiting = [is_made.copy() for _, is_made in picks]
+    placed = [(pick, np.zeros(bare.size, dtype=bool)) for pick, _ in picks]
     has_moved = True
     while has_moved:
         has_moved = False
-        for number, (pick, _) in enumerate(picks):
-            asking = np.flatnonzero(waiting[number])
-            is_blocked = np.zeros(len(asking), dtype=bool)
-            if len(asking) and depends_on_holdings(compiled, pick.source.id):
-                placed = [
-                    (other, ONE * (is_made[asking] & ~is_waiting[asking]))
-                    for (other, is_made), is_waiting in zip(picks, waiting, strict=True)
-                ]
-                so_far = bare.only(asking).holding(entry for entry in placed if some(entry[1]))
-                evaluator = evaluator_for(compiled, so_far.at_level(pick.from_level))
-                for breach in pick_breaches(evaluator, pick.source.id):
-                    is_blocked |= breach.rows
-            waiting[number][asking] = is_blocked
-            has_moved = has_moved or not is_blocked.all()
-    return ~np.logical_or.reduce(waiting)
+        for (pick, is_made), (_, is_placed) in zip(picks, placed, strict=True):
+            asking = np.flatnonzero(is_made & ~is_placed)
+            if len(asking):
+                so_far = ((other, column[asking]) for other, column in placed)
+                is_placed[asking] = ~_is_blocked(compiled, bare.only(asking), pick, so_far)
+                has_moved = has_moved or some(is_placed[asking])
+    return np.all(
+        [is_made == is_placed for (_, is_made), (_, is_placed) in zip(picks, placed, strict=True)], axis=0
+    )
 
 
 def _needed_first(
@@ -217,25 +241,15 @@ def _needed_first(
 
 
 def _within_limits(compiled: CompiledRules, bare: Rows, picks: Sequence[tuple[Holding, Mask]]) -> Mask:
-    """The rows in which no pick is too late, too high, one rank too many, or the character's own already."""
-    resolved = bare.build
+    """The rows in which no pick is above the build's level, one rank too many, or the character's own already."""
     fits = np.ones(bare.size, dtype=bool)
     ranks: dict[str, Numbers] = defaultdict(lambda: np.zeros(bare.size))
-    ceilings: dict[tuple[str, int], Numbers] = {}
     for pick, is_made in picks:
         name = pick.source.id
-        entry = compiled.abilities[name].entry
         ranks[name] += is_made
-        fits &= ranks[name] <= entry.max_ranks
-        if name in resolved.held("abilities") or pick.from_level > resolved.level:
+        fits &= ranks[name] <= compiled.abilities[name].entry.max_ranks
+        if name in bare.build.held("abilities") or pick.from_level > bare.build.level:
             fits &= ~is_made
-        elif entry.level:
-            when = pick.through, pick.from_level
-            if when not in ceilings:
-                ceilings[when] = highest_pick_level(
-                    evaluator_for(compiled, bare.at_level(pick.from_level)), pick.through
-                )
-            fits &= ~(is_made & is_above(entry.level, ceilings[when]))
     return fits
 
 
@@ -254,9 +268,10 @@ def picks_fit(compiled: CompiledRules, rows: Rows) -> Mask:
     picks = [
         (pick, counts[picking] > rank) for pick, counts in all_picks for rank in range(int(counts.max()))
     ]
-    is_placed = _can_be_placed(compiled, bare, picks)
+    may_fit = _within_limits(compiled, bare, picks) & _slots_suffice(compiled, bare, picks)
+    is_placed = _can_be_placed(compiled, bare, [(pick, is_made & may_fit) for pick, is_made in picks])
     if not is_placed.all():
         unplaced = [(pick, is_made & ~is_placed) for pick, is_made in picks]
         is_placed = _can_be_placed(compiled, bare, _needed_first(compiled, unplaced))
-    fits[picking] = is_placed & _within_limits(compiled, bare, picks) & _slots_suffice(compiled, bare, picks)
+    fits[picking] = may_fit & is_placed
     return fits

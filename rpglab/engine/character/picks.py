@@ -13,6 +13,7 @@ from rpglab.engine.character.pick_rules import (
     highest_pick_level,
     is_above,
     is_on_offer,
+    level_limit_reads_picks,
     pick_breaches,
     slot_counts,
 )
@@ -49,6 +50,7 @@ class _Candidate:
         self.picking = picking
         self.compiled = picking.compiled
         self.subject = EntityId("abilities", name)
+        self._highest_levels: dict[str, Numbers] = {}
 
     @cached_property
     def _breaches(self) -> list[Breach]:
@@ -62,7 +64,9 @@ class _Candidate:
         if not is_on_offer(self.compiled, slot, self.subject.id):
             return Problem(ProblemKind.NOT_ON_LIST, self.subject, level, slots=(slot,))
         if needed := self.compiled.abilities[self.subject.id].entry.level:
-            highest = self.picking.highest_levels(slot.owner)[level - 1]
+            if slot.owner not in self._highest_levels:
+                self._highest_levels[slot.owner] = self.picking.highest_levels(slot.owner)
+            highest = self._highest_levels[slot.owner][level - 1]
             if is_above(needed, highest):
                 return Problem(
                     ProblemKind.ABOVE_PICK_LEVEL, self.subject, level, needed, highest, slots=(slot,)
@@ -99,7 +103,8 @@ class Picking:
     def __init__(self, compiled: CompiledRules, bare: ResolvedBuild, picks: Sequence[Pick]) -> None:
         self.compiled = compiled
         self._bare = bare
-        self._highest_levels: dict[str, Numbers] = {}
+        # By class, and by the placed picks if its limit can see them.
+        self._highest_levels: dict[tuple[str, tuple[Holding, ...]], Numbers] = {}
         self.slots = slots_of(compiled, bare)
         self.picks = [self._with_ids(pick) for pick in picks]
 
@@ -124,9 +129,12 @@ class Picking:
 
     def highest_levels(self, owner: str) -> Numbers:
         """The highest ability level that a class may pick, at each character level from 1."""
-        if owner not in self._highest_levels:
-            self._highest_levels[owner] = highest_pick_level(_every_level(self.compiled, self._bare), owner)
-        return self._highest_levels[owner]
+        seen = self.resolved if level_limit_reads_picks(self.compiled, self._bare, owner) else self._bare
+        if (owner, seen.holdings) not in self._highest_levels:
+            self._highest_levels[owner, seen.holdings] = highest_pick_level(
+                _every_level(self.compiled, seen), owner
+            )
+        return self._highest_levels[owner, seen.holdings]
 
     def taken_with(self, slot: int) -> Pick | None:
         choice = self._matching.choice_in.get(slot)

@@ -171,11 +171,7 @@ class Evaluator(ABC):
 
     @cached_property
     def has_own_formulas(self) -> bool:
-        """Whether a build brings formulas, whose reads the ruleset's dependency graph cannot know."""
-        return any(
-            resolved.modifiers or any(base.names for base in resolved.stats.values())
-            for resolved in self.rows.builds
-        )
+        return any(resolved.has_own_formulas for resolved in self.rows.builds)
 
     def is_replaceable(self, quantity: Quantity) -> bool:
         """Whether a class's replacement formulas may reach a quantity."""

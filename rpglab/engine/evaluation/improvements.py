@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,8 +11,7 @@ import numpy as np
 from rpglab.engine.evaluation import stats
 from rpglab.engine.evaluation.evaluator import Evaluator, Work
 from rpglab.engine.evaluation.rows import NOTHING
-from rpglab.engine.model.compiled_rules import CompiledRules
-from rpglab.engine.model.resolved_build import ResolvedBuild
+from rpglab.engine.model.dependencies import depends_on_history
 from rpglab.formula.evaluate import mean
 from rpglab.formula.functions import Numbers
 from rpglab.formula.values import Mask, put, take
@@ -32,23 +31,6 @@ def _room(evaluator: Evaluator, stat: str) -> Numbers:
     cap = evaluator.compiled.growth.improvement_cap
     highest = mean(evaluator.evaluate(cap), strict=evaluator.strict) if cap else np.inf
     return np.maximum(highest - stats.permanent(evaluator, stat), 0)
-
-
-def depends_on_history(compiled: CompiledRules, resolved: ResolvedBuild, fixed: Container[str] = ()) -> bool:
-    """Whether a score on the list also grows in other ways, so that it matters when each point came.
-
-    The `fixed` scores have a plain number for their base, whatever the build says.
-    """
-
-    def base_may_grow(name: str) -> bool:
-        if name in resolved.stats:
-            return bool(resolved.stats[name].names)
-        return bool(compiled.stats[name].base.names or compiled.stats[name].bases)
-
-    if compiled.growth.improvement_cap is None:
-        return False
-    has_late_bonus = any(bonus.stat in resolved.improve and bonus.level > 1 for bonus in resolved.bonuses)
-    return has_late_bonus or any(base_may_grow(name) for name in resolved.improve if name not in fixed)
 
 
 def _spent_level_by_level(evaluator: Evaluator, name: str, mask: Mask) -> Numbers:

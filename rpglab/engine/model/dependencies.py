@@ -7,7 +7,7 @@ may name a read that the evaluator turns out not to need, but it never misses on
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -18,7 +18,6 @@ from rpglab.engine.model.references import holders, in_context, is_local, refere
 from rpglab.engine.model.resolved_build import ResolvedBuild
 from rpglab.formula.tree import Text
 from rpglab.reachability import reachable
-from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import fold
 
 # Stands for spending improvements, which only a build that asks for it does.
@@ -37,7 +36,8 @@ class Edge(NamedTuple):
 
 
 _GRAPHS: WeakKeyDictionary[CompiledRules, dict[Quantity, list[Edge]]] = WeakKeyDictionary()
-_REACHED_BY_FORMULA: WeakKeyDictionary[Wiring, dict[KeyPath, frozenset[Quantity]]] = WeakKeyDictionary()
+# By the formula's path, and the class for which it is worked out.
+_REACHED_BY_FORMULA: WeakKeyDictionary[Wiring, dict[object, frozenset[Quantity]]] = WeakKeyDictionary()
 
 
 def reads_of(
@@ -94,6 +94,23 @@ def _base_edges(compiled: CompiledRules, stat: str) -> Iterator[Edge]:
             yield Edge(Quantity("classfirst", compiled.classes.root(source.id)), source)
 
 
+def depends_on_history(compiled: CompiledRules, resolved: ResolvedBuild, fixed: Container[str] = ()) -> bool:
+    """Whether a score that a build improves also grows in other ways, so that it matters when each point came.
+
+    The `fixed` scores have a plain number for their base, whatever the build says.
+    """
+
+    def base_may_grow(name: str) -> bool:
+        if name in resolved.stats:
+            return bool(resolved.stats[name].names)
+        return bool(compiled.stats[name].base.names or compiled.stats[name].bases)
+
+    if compiled.growth.improvement_cap is None:
+        return False
+    has_late_bonus = any(bonus.stat in resolved.improve and bonus.level > 1 for bonus in resolved.bonuses)
+    return has_late_bonus or any(base_may_grow(name) for name in resolved.improve if name not in fixed)
+
+
 def _own_choice_edges(compiled: CompiledRules, stat: str, resolved: ResolvedBuild) -> Iterator[Edge]:
     for target, modifier in resolved.modifiers:
         if target == stat:
@@ -102,9 +119,13 @@ def _own_choice_edges(compiled: CompiledRules, stat: str, resolved: ResolvedBuil
         yield Edge(LEVEL)
     if stat in resolved.improve:
         yield Edge(Quantity("improvements"))
-        # It gets the points that the scores before it on the list have no room for.
-        for earlier in resolved.improve[: resolved.improve.index(stat)]:
-            yield Edge(Quantity("stat", earlier))
+        # It gets the points that the scores before it on the list have no room for. If it gains room later, those
+        # after it may have had them by then.
+        rivals = resolved.improve[: resolved.improve.index(stat)]
+        if depends_on_history(compiled, resolved):
+            rivals = tuple(other for other in resolved.improve if other != stat)
+        for other in rivals:
+            yield Edge(Quantity("stat", other))
 
 
 def stat_edges(compiled: CompiledRules, stat: str, resolved: ResolvedBuild | None = None) -> Iterator[Edge]:
@@ -213,12 +234,16 @@ def reached_from(compiled: CompiledRules, quantities: Iterable[Quantity]) -> set
     return reachable(quantities, lambda quantity: [edge.reads for edge in edges_of(compiled, quantity)])
 
 
-def reached_by(compiled: CompiledRules, formula: BoundFormula) -> frozenset[Quantity]:
-    """All that one of the ruleset's own formulas may read, even at a remove."""
+def reached_by(
+    compiled: CompiledRules, formula: BoundFormula, owner: str | None = None
+) -> frozenset[Quantity]:
+    """All that one of the ruleset's own formulas may read, even at a remove. `owner` is as in `reads_of`."""
     known = _REACHED_BY_FORMULA.setdefault(compiled.wiring, {})
-    if formula.path not in known:
-        known[formula.path] = frozenset(reached_from(compiled, reads_of(compiled, formula)))
-    return known[formula.path]
+    if (formula.path, owner) not in known:
+        known[formula.path, owner] = frozenset(
+            reached_from(compiled, reads_of(compiled, formula, owner=owner))
+        )
+    return known[formula.path, owner]
 
 
 def unaffected_by(compiled: CompiledRules, changed: Iterable[Quantity]) -> frozenset[Quantity]:

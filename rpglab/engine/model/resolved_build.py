@@ -62,6 +62,11 @@ class ResolvedBuild:
     # By pool.
     spent: Mapping[str, float] = field(default_factory=dict)
 
+    @property
+    def has_own_formulas(self) -> bool:
+        """Whether it brings formulas, whose reads the ruleset's dependency graph cannot know."""
+        return bool(self.modifiers) or any(base.names for base in self.stats.values())
+
     def classes(self, level: int | None = None) -> dict[str, int]:
         """The level in each class, in the order taken."""
         return dict(Counter(self.path[:level]))

@@ -165,3 +165,34 @@ def test_going_back_to_an_earlier_level_drops_the_picks_of_later_ones(rules):
         "Tinker 4, Sentinel 2",
         ["guard", "tough"],
     )
+
+
+def studious(**abilities):
+    picks = [{"label": "Any", "lists": ["all"]}, {"label": "Odd", "lists": ["odd"], "at_levels": [2, 3]}]
+    return rpglab.load(
+        {
+            "stats": {"wit": 1},
+            "classes": {"sage": {"learning": {"picks": picks, "max_level": "wit"}}},
+            "abilities": {name: {"lists": ["all"]} | entry for name, entry in abilities.items()},
+        }
+    )
+
+
+def test_a_pick_may_raise_the_level_that_later_picks_reach():
+    rules = studious(study={"modifiers": [{"stat": "wit", "add": 1}]}, lore={"level": 2})
+    assert rules.build("sage 2", picks=["study", "lore"]).problems == []
+    assert "Lore is of level 2" in rules.build("sage 2", picks=["lore"], check=False).problems[0]
+
+
+def test_a_pick_of_a_stated_level_may_change_slots_after_another_needs_it():
+    # The slots are Any at levels 1, 2 and 3, and Odd at 2 and 3. `late` takes Any 3, which leaves `root` Any 2. The
+    # last two need Any 1 and 2, so `root` has to move to Any 3, and `late` to an Odd.
+    abilities = {
+        "late": {"lists": ["all", "odd"]},
+        "root": {},
+        "leaf": {"lists": ["odd"], "requires": "has.root"},
+    }
+    rules = studious(**abilities, first={}, second={})
+    levels = {"late": 3, "root": 3, "leaf": 3, "first": 2, "second": 2}
+    picks = [{"ability": name, "level": level} for name, level in levels.items()]
+    assert rules.build("sage 3", picks=picks).problems == []
