@@ -5,6 +5,7 @@ ruleset's or a build's insides through `compiled_of`, `resolved_of` and `state_o
 exports are public.
 """
 
+from rpglab.engine.batch import BuildBatch, StatedPick
 from rpglab.engine.character.cards import card_id, card_name, find_budget, lacks_its_action, ways_to_take
 from rpglab.engine.character.class_legality import broken_limits, people_problem
 from rpglab.engine.character.experience import level_for
@@ -98,6 +99,7 @@ __all__ = [
     "Attempt",
     "BoundFormula",
     "Build",
+    "BuildBatch",
     "Builds",
     "Combining",
     "CompiledModifier",
@@ -118,6 +120,7 @@ __all__ = [
     "Rows",
     "Ruleset",
     "Sheet",
+    "StatedPick",
     "View",
     "Work",
     "ad_hoc_formula",

@@ -8,6 +8,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from rpglab.engine.character.cards import card_holdings, card_id
 from rpglab.engine.character.gear import brought_items, gear_bringers, item_holding
 from rpglab.engine.evaluation.rows import ONE, Rows
@@ -17,7 +19,6 @@ from rpglab.engine.model.keys import EntityId, Quantity
 from rpglab.engine.model.records import BoundFormula
 from rpglab.errors import RulesetError
 from rpglab.formula.functions import Numbers, some
-from rpglab.schema.document import EditPath
 from rpglab.schema.readers.shapes import KeyPath, folded
 from rpglab.text import fold, loose
 
@@ -48,13 +49,13 @@ def with_cards(compiled: CompiledRules, rows: Rows, cards: Mapping[str, Numbers]
     )
     rows = replace(rows, variation=replace(rows.variation, cards=(*rows.variation.cards, *cards.items())))
     bought = [(EntityId("traits", card_id(compiled, taken)), held) for taken, held in cards.items()]
-    with_gear = [(card, held) for card, held in bought if compiled.entity(card).gear]
+    bringing = [(card, held) for card, held in bought if compiled.entity(card).gear]
     gear = []
     for number, resolved in enumerate(rows.builds):
-        if with_gear and resolved.has_starting_gear:
+        if bringing and resolved.has_starting_gear:
             # What the build has already comes first, and may leave no room.
             own = [(source, ONE) for source in gear_bringers(compiled, resolved)]
-            for brought in brought_items(compiled, own + with_gear):
+            for brought in brought_items(compiled, own + bringing):
                 if brought.bringer >= len(own) and some(brought.worn):
                     gear.append((brought.item, brought.worn * rows.following([number])))
     return _with_equipped(compiled, rows, gear)
@@ -100,22 +101,32 @@ def _places_at(compiled: CompiledRules, path: KeyPath) -> list[NumberPlace]:
     ]
 
 
-def number_places(compiled: CompiledRules, path: EditPath) -> list[NumberPlace]:
+def number_places(compiled: CompiledRules, path: KeyPath) -> list[NumberPlace]:
     """Where the number at a path stands in the compiled rules. It is refused if it cannot be a column."""
-    resolved_path = compiled.document.resolved(path)
-    places = _places_at(compiled, resolved_path)
+    places = _places_at(compiled, path)
     if not places:
         message = (
             "This cannot differ by row. Only a plain number can that is written in the ruleset and decides neither a "
             "build's levels nor its starting gear. Use `edit` for each value instead."
         )
-        raise RulesetError(compiled.document.located(resolved_path, message))
+        raise RulesetError(compiled.document.located(path, message))
     return places
 
 
-def with_numbers(compiled: CompiledRules, rows: Rows, numbers: Mapping[EditPath, Numbers]) -> Rows:
-    """The rows, each under the rules with its own values at these paths."""
-    varied = {place: column for path, column in numbers.items() for place in number_places(compiled, path)}
+def _check_choices(compiled: CompiledRules, path: KeyPath, column: Numbers) -> None:
+    choices = compiled.spec.knobs[str(path[1])].choices if path[0] == "knobs" else ()
+    allowed = [choice for choice in choices if not isinstance(choice, str)]
+    if choices and not np.isin(column, allowed).all():
+        message = f"A row gives this a value that is not one of its choices: {', '.join(map(str, choices))}."
+        raise RulesetError(compiled.document.located(path, message))
+
+
+def with_numbers(compiled: CompiledRules, rows: Rows, numbers: Mapping[KeyPath, Numbers]) -> Rows:
+    """The rows, each under the rules with its own values at these paths, which are in the ruleset's spelling."""
+    varied: dict[NumberPlace, Numbers] = {}
+    for path, column in numbers.items():
+        varied |= dict.fromkeys(number_places(compiled, path), column)
+        _check_choices(compiled, path, column)
     return replace(rows, variation=replace(rows.variation, numbers={**rows.variation.numbers, **varied}))
 
 
