@@ -7,10 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from rpglab.errors import FormulaError, suggest
-from rpglab.formula.functions import Numbers, order, tolerance
+from rpglab.formula.functions import LARGEST_EXACT, Numbers, every, order, tolerance
 from rpglab.formula.tree import FAILED, ONE, ZERO, Node, Number, Text
-from rpglab.formula.values import Coded, Column, item
+from rpglab.formula.values import Coded, Column, item, take
 from rpglab.text import fold, number_text
+
+_MANY_KEYS = 1_000
 
 
 class Lookup:
@@ -51,6 +53,17 @@ class Lookup:
         )
 
     def of_numbers(self, keys: Numbers) -> Column:
+        """The cell for each key, with a failure where there is none."""
+        if keys.size >= _MANY_KEYS:
+            # A long column of keys is mostly of levels and the like: a few whole numbers, over and over.
+            lowest, highest = keys.min(), keys.max()
+            if highest - lowest < _MANY_KEYS and abs(lowest) < LARGEST_EXACT:
+                steps = (keys - lowest).astype(np.intp)
+                if every(steps + lowest == keys):
+                    return take(self._search(lowest + np.arange(highest - lowest + 1)), steps)
+        return self._search(keys)
+
+    def _search(self, keys: Numbers) -> Column:
         count = len(self._keys)
         below, above, between, failed = range(count, count + 4)
         row = np.searchsorted(self._keys, keys + tolerance(keys), side="right") - 1

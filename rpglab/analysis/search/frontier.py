@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,9 +15,9 @@ from rpglab.analysis.key_stats import sign_of
 from rpglab.analysis.search.dependence import Dependence
 from rpglab.analysis.search.gates import kind_tallies
 from rpglab.analysis.search.merging import TooManyStates, merged_batches
+from rpglab.analysis.search.notes import caveats, smaller_search, with_gate_note, with_progress
 from rpglab.analysis.search.orders import Orders
 from rpglab.analysis.search.space import SplitBatch, space_of
-from rpglab.analysis.search.splits import caveats, most_classes_within, with_gate_note, with_progress
 from rpglab.analysis.search.tallies import Tallying
 from rpglab.arguments import require_whole
 from rpglab.engine import (
@@ -27,7 +27,8 @@ from rpglab.engine import (
     Ruleset,
     ad_hoc_formula,
     evaluator_for,
-    numbers,
+    number_column,
+    passes,
     queries,
     query,
     result_table,
@@ -40,20 +41,32 @@ from rpglab.text import counted
 # Below this many splits, listing them all is quicker than working out how to merge them.
 MERGE_FROM = 30_000
 MAX_SECONDS = 3_600
+# The time of a long search is estimated from this many splits.
 _TRIAL = 4_000
+
+# Given distinct rows of scores from best to worst, the numbers of those that are worth keeping.
+Keeper: TypeAlias = Callable[[Numbers], Integers]
+
+
+class Split(NamedTuple):
+    """One row of a batch: its classes' numbers in the order taken, and the levels of each."""
+
+    classes: list[int]
+    levels: list[int]
 
 
 class FoundSplits(NamedTuple):
     """Distinct scores, best first, each with the simplest split that has it and how many do."""
 
     scores: Numbers
-    splits: list[tuple[list[int], list[int]]]
+    splits: list[Split]
     weight: Numbers
 
 
 def _undominated(scores: Numbers) -> Integers:
-    """Given distinct rows from best to worst, those that no other equals or beats in every column."""
-    left, kept = np.arange(len(scores)), []
+    """Keeps the rows that no other equals or beats in every column."""
+    left = np.arange(len(scores))
+    kept = []
     while len(left):
         kept.append(left[0])
         left = left[(scores[left] > scores[left[0]]).any(axis=1)]
@@ -61,137 +74,146 @@ def _undominated(scores: Numbers) -> Integers:
 
 
 class _SplitSearch:
+    """Goes through a space a batch at a time, and holds only the scores that `keep` picks from all so far."""
+
     def __init__(
-        self,
-        orders: Orders,
-        objectives: Sequence[Query],
-        where: BoundFormula | None,
-        keep: Callable[[Numbers], Integers],
+        self, orders: Orders, objectives: Sequence[Query], where: BoundFormula | None, keep: Keeper
     ) -> None:
-        self.orders, self.objectives, self.where, self.keep = orders, objectives, where, keep
-        self.signs = np.array([sign_of(orders.compiled, objective) or 1 for objective in objectives])
-        self.found, self.legal = FoundSplits(np.zeros((0, len(objectives))), [], np.zeros(0)), 0
+        self.orders = orders
+        self.space = orders.space
+        self.compiled = orders.compiled
+        self.objectives = objectives
+        self.where = where
+        self.keep = keep
+        # A score is an objective turned so that higher is better.
+        self.signs = np.array([sign_of(self.compiled, objective) or 1 for objective in objectives])
+        self.found = FoundSplits(np.zeros((0, len(objectives))), [], np.zeros(0))
+        self.legal = 0
+
+    def _evaluator(self, batch: SplitBatch) -> Evaluator:
+        return evaluator_for(self.compiled, self.space.rows(batch))
 
     def take(self, batch: SplitBatch) -> None:
         """Batches come with the fewest classes first, so the split that is kept for a score is the simplest."""
-        compiled, space, batch = self.orders.compiled, self.orders.space, self.orders.legal(batch)
+        batch = self.orders.legal(batch)
         self.legal += int(batch.weight.sum())
         if self.where and len(batch.classes):
-            holds = numbers(
-                evaluator_for(compiled, space.rows(batch)),
-                partial(Evaluator.test, formula=self.where),
-                self.where.text,
-            )
-            batch = batch.only(np.full(len(batch.classes), holds > 0))
-        if not (size := len(batch.classes)):
+            batch = batch.only(np.full(len(batch.classes), passes(self._evaluator(batch), self.where)))
+        if not len(batch.classes):
             return
-        evaluator, found = evaluator_for(compiled, space.rows(batch)), self.found
-        columns = [np.full(size, numbers(evaluator, query.work, query.name)) for query in self.objectives]
-        scores = np.vstack([found.scores, np.round(np.column_stack(columns), 9) * self.signs])
-        order = np.lexsort(-scores.T[::-1])
-        starts = np.flatnonzero(np.append(True, (np.diff(scores[order], axis=0) != 0).any(axis=1)))
-        weight = np.add.reduceat(np.append(found.weight, batch.weight)[order], starts)
-        kept = self.keep(scores[order[starts]])
-        rows, old = order[starts[kept]], len(found.splits)
-        splits = [
-            found.splits[r] if r < old else (batch.classes[r - old].tolist(), batch.levels[r - old].tolist())
-            for r in rows
-        ]
-        self.found = FoundSplits(scores[rows], splits, weight[kept])
+        evaluator = self._evaluator(batch)
+        columns = [number_column(evaluator, objective.work, objective.name) for objective in self.objectives]
+        earlier = self.found
+        scores = np.vstack([earlier.scores, np.round(np.column_stack(columns), 9) * self.signs])
 
-    def _merged(self) -> list[SplitBatch] | None:
-        orders, space = self.orders, self.orders.space
-        dependence = Dependence(space)
-        reads = [
-            *(key for query in self.objectives for key in dependence.of_query(query)),
-            *dependence.of_formula(self.where),
-        ]
+        best_first = np.lexsort(-scores.T[::-1])
+        is_new_score = np.append(True, (np.diff(scores[best_first], axis=0) != 0).any(axis=1))
+        starts = np.flatnonzero(is_new_score)
+        weight = np.add.reduceat(np.append(earlier.weight, batch.weight)[best_first], starts)
+        kept = self.keep(scores[best_first[starts]])
+        rows = best_first[starts[kept]]
+
+        def split_in(row: int) -> Split:
+            if row < len(earlier.splits):
+                return earlier.splits[row]
+            row -= len(earlier.splits)
+            return Split(batch.classes[row].tolist(), batch.levels[row].tolist())
+
+        self.found = FoundSplits(scores[rows], [split_in(row) for row in rows], weight[kept])
+
+    def _merged_batches(self, dependence: Dependence) -> list[SplitBatch] | None:
+        """One split for each kind that the formulas and gates can tell apart; or None, if all must be tried."""
+        orders = self.orders
+        if sum(self.space.counts()) < MERGE_FROM:
+            return None
+        reads = [read for objective in self.objectives for read in dependence.of_query(objective)]
+        reads += dependence.of_formula(self.where)
         # Tallies take the classes in the ruleset's order, which a gate or a start may not allow.
-        unsettled = orders.can_fail or orders.compiled.classes.start.level > 1
-        if sum(space.counts()) < MERGE_FROM or (
-            unsettled and dependence.depends_on_order([*reads, *orders.reads])
-        ):
+        may_be_reordered = orders.can_fail or self.compiled.classes.start.level > 1
+        if may_be_reordered and dependence.depends_on_order([*reads, *orders.reads]):
             return None
         try:
-            tallies = Tallying(dependence, reads).tallies + (
-                kind_tallies(space, orders.kinds) if orders.can_fail else []
-            )
-            return [*space.batches(1), *merged_batches(space, tallies)]
+            tallies = Tallying(dependence, reads).tallies
+            if orders.can_fail:
+                tallies += kind_tallies(self.space, orders.kinds)
+            return [*self.space.batches(1), *merged_batches(self.space, tallies)]
         except TooManyStates:
             return None
 
     def _refuse_if_slow(self) -> None:
-        space = self.orders.space
-        if (count := sum(counts := space.counts())) < 100 * _TRIAL:
+        counts = self.space.counts()
+        if sum(counts) < 100 * _TRIAL:
             return
-        trial, seconds = _SplitSearch(Orders(space), self.objectives, self.where, self.keep), []
-        for batch in islice(space.batches(counts.index(max(counts))), 3):
-            batch, start = batch.only(slice(_TRIAL)), time.process_time()
-            trial.take(batch)
-            seconds.append((time.process_time() - start) / len(batch.classes))
-        if (estimate := count * min(seconds)) > MAX_SECONDS:
+        trial = _SplitSearch(Orders(self.space), self.objectives, self.where, self.keep)
+        timings = []
+        for batch in islice(self.space.batches(counts.index(max(counts))), 3):
+            part = batch.only(slice(_TRIAL))
+            start = time.process_time()
+            trial.take(part)
+            timings.append((time.process_time() - start) / len(part.classes))
+        seconds_each = min(timings)
+        if sum(counts) * seconds_each > MAX_SECONDS:
+            hours = round(sum(counts) * seconds_each / 3600)
             raise LimitError(
-                f"These formulas tell too many partial builds apart to merge them. Trying all {count:,} splits "
-                f"would take about {counted(round(estimate / 3600), 'hour')}, and the limit is one. "
-                f"Use {most_classes_within(space, MAX_SECONDS / 4 / min(seconds))}."
+                f"These formulas tell too many partial builds apart to merge them. Trying all {sum(counts):,} splits "
+                f"would take about {counted(hours, 'hour')}, and the limit is one. "
+                f"Use {smaller_search(self.space, MAX_SECONDS / 4 / seconds_each)}."
             )
+
+    def _table(self, wanted: Sequence[Query]) -> pd.DataFrame:
+        """The splits that were kept, worked out again with all the wanted columns."""
+        by_size: dict[int, dict[int, Split]] = defaultdict(dict)
+        for row, split in enumerate(self.found.splits):
+            by_size[len(split.classes)][row] = split
+        parts = []
+        for splits in by_size.values():
+            classes, levels = zip(*splits.values(), strict=True)
+            evaluator = self._evaluator(SplitBatch(np.array(classes), np.array(levels), None))
+            texts = [self.space.text(*split) for split in splits.values()]
+            parts.append(result_table(evaluator, wanted, {"build": texts}).set_axis(list(splits)))
+        table = pd.DataFrame(columns=["build", *(each.name for each in wanted)])
+        if parts:
+            table = pd.concat(parts).sort_index()
+        # Beyond this, a float no longer counts exactly, and must not pass for a whole number.
+        ties = self.found.weight.astype(np.int64 if self.legal < 2**53 else float)
+        table["tied splits" if "ties" in table else "ties"] = ties
+        table.attrs["labels"] = {each.name: each.label for each in wanted}
+        return table.reset_index(drop=True)
 
     def run(self, columns: Sequence[Query]) -> pd.DataFrame:
-        space, compiled = self.orders.space, self.orders.compiled
-        if (batches := self._merged()) is None:
+        dependence = Dependence(self.space)
+        batches = self._merged_batches(dependence)
+        if batches is None:
             self._refuse_if_slow()
-        for batch in with_progress(space, batches):
+        for batch in with_progress(self.space, batches):
             self.take(batch)
-        wanted, splits = (
-            list({query.name: query for query in (*self.objectives, *columns)}.values()),
-            self.found.splits,
-        )
-        parts = []
-        for size in {len(classes) for classes, _ in splits}:
-            rows = [row for row, (classes, _) in enumerate(splits) if len(classes) == size]
-            batch = SplitBatch(
-                np.array([splits[r][0] for r in rows]), np.array([splits[r][1] for r in rows]), None
-            )
-            part = result_table(
-                evaluator_for(compiled, space.rows(batch)),
-                wanted,
-                {"build": [space.text(*splits[r]) for r in rows]},
-            )
-            parts.append(part.set_axis(rows))
-        result = (
-            pd.concat(parts).sort_index()
-            if parts
-            else pd.DataFrame(columns=["build", *(q.name for q in wanted)])
-        )
-        result["ties" if "ties" not in result else "tied splits"] = self.found.weight.astype(
-            np.int64 if self.legal < 2**53 else float
-        )
-        result.attrs["labels"] = {query.name: query.label for query in wanted}
-        asked = [*self.objectives, *([query(compiled, self.where.text)] if self.where else [])]
-        notes = [f"None of them has `{asked[-1].name}`."] * bool(self.where and not splits) + list(
-            caveats(space, asked)
-        )
-        return with_gate_note(result.reset_index(drop=True), self.orders, self.legal, notes)
+        table = self._table(list({each.name: each for each in (*self.objectives, *columns)}.values()))
+
+        asked = list(self.objectives)
+        notes = []
+        if self.where:
+            asked.append(query(self.compiled, self.where.text))
+            if not self.found.splits:
+                notes.append(f"None of them has `{asked[-1].name}`.")
+        return with_gate_note(table, self.orders, self.legal, [*notes, *caveats(dependence, asked)])
 
 
-def _searched(
+def _search(
     orders: Orders,
     objectives: str | Iterable[str],
     where: str | None,
     columns: str | Iterable[str],
-    keep: Callable[[Numbers], Integers],
+    keep: Keeper,
 ) -> pd.DataFrame:
     compiled = orders.compiled
-    if objectives is None or not (wanted := queries(compiled, objectives)):
+    wanted = [] if objectives is None else queries(compiled, objectives)
+    if not wanted:
         raise BuildError("Name at least one stat or formula to make as high as possible.")
-    formula = None if where is None else ad_hoc_formula(compiled, where, ("where",))
-    read = [
-        stat
-        for name in (formula.names if formula else ())
-        if (stat := compiled.names.index["stats"].by_fold.get(name.id))
-    ]
-    return _SplitSearch(orders, wanted, formula, keep).run(
-        queries(compiled, read) + queries(compiled, columns)
+    condition = None if where is None else ad_hoc_formula(compiled, where, ("where",))
+    stats = compiled.names.index["stats"].by_fold
+    in_condition = [stats[name.id] for name in condition.names if name.id in stats] if condition else []
+    return _SplitSearch(orders, wanted, condition, keep).run(
+        queries(compiled, in_condition) + queries(compiled, columns)
     )
 
 
@@ -207,13 +229,35 @@ def frontier(
     subclasses: Iterable[str] | None = None,
     **choices: Any,
 ) -> pd.DataFrame:
-    """A row for each set of values that no legal split beats in one objective without losing in another.
+    """The splits of a level that no other beats in one objective without losing in another. The search is exact.
 
-    `build` is a split with the fewest classes that has those values, and `ties` is how many splits do. Higher is
-    better, unless a stat says `better: lower`. The other options are those of `splits`.
+    Args:
+        rules: A ruleset with classes.
+        objectives: Stats or formulas. Higher is better, unless a stat says `better: lower`.
+        where: A condition that a split must meet, such as `"hp >= 100"`.
+        level: The character level to divide. By default, the top one.
+        max_classes: The most classes in one split. By default, as many as the game allows.
+        columns: Further stats or formulas to show.
+        classes: The only classes to use. By default, all.
+        subclasses: Subclasses to use in place of their classes' default ones, one for each class at most.
+        **choices: Keywords of `Ruleset.build` that every split gets, such as `stats=` and `people=`.
+
+    Returns:
+        A row for each unbeaten set of values, for `plots.frontier`. `build` is a split with the fewest classes that has
+        those values, and `ties` is how many splits do. A note under the table says what the gates shut out.
+
+    Raises:
+        Error: If the search would take more than an hour. The message gives a `max_classes` that would not.
+
+    Example:
+        >>> import rpglab
+        >>> options = {"level": 2, "classes": ["fighter", "wizard"], "stats": {"str": 13, "int": 13}}
+        >>> table = rpglab.frontier(rpglab.load("srd51"), ["hp", "caster"], **options)
+        >>> table[["build", "hp", "caster"]].to_numpy().tolist()
+        [['Fighter 2', 16, 0], ['Fighter 1 / Wizard 1', 14, 1], ['Wizard 2', 10, 2]]
     """
     orders = Orders(space_of(rules, level, max_classes, classes, subclasses, choices))
-    return _searched(orders, objectives, where, columns, _undominated)
+    return _search(orders, objectives, where, columns, _undominated)
 
 
 def best(
@@ -229,7 +273,33 @@ def best(
     subclasses: Iterable[str] | None = None,
     **choices: Any,
 ) -> pd.DataFrame:
-    """The `top` best values of a stat or formula among the legal splits that meet `where`, as in `frontier`."""
+    """The splits of a level with the best values of one stat or formula. The search is exact.
+
+    Args:
+        rules: A ruleset with classes.
+        objective: A stat or a formula. Higher is better, unless a stat says `better: lower`.
+        where: A condition that a split must meet, such as `"caster >= 9"`.
+        top: How many distinct values to give.
+        level: The character level to divide. By default, the top one.
+        max_classes: The most classes in one split. By default, as many as the game allows.
+        columns: Further stats or formulas to show.
+        classes: The only classes to use. By default, all.
+        subclasses: Subclasses to use in place of their classes' default ones, one for each class at most.
+        **choices: Keywords of `Ruleset.build` that every split gets, such as `stats=` and `people=`.
+
+    Returns:
+        A row for each value, the best first. `build` is a split with the fewest classes that has it, and `ties` is how
+        many splits do. A note under the table says what the gates shut out.
+
+    Raises:
+        Error: If the search would take more than an hour. The message gives a `max_classes` that would not.
+
+    Example:
+        >>> import rpglab
+        >>> options = {"level": 2, "classes": ["fighter", "wizard"], "stats": {"str": 13, "int": 13}}
+        >>> rpglab.best(rpglab.load("srd51"), "hp", where="caster >= 1", **options).loc[0, "build"]
+        'Fighter 1 / Wizard 1'
+    """
     require_whole("top", top, least=1)
     orders = Orders(space_of(rules, level, max_classes, classes, subclasses, choices))
-    return _searched(orders, objective, where, columns, lambda scores: np.arange(min(top, len(scores))))
+    return _search(orders, objective, where, columns, lambda scores: np.arange(min(top, len(scores))))

@@ -28,11 +28,14 @@ from rpglab.engine import (
     with_holdings,
 )
 from rpglab.errors import BuildError, listed
+from rpglab.formula.functions import Numbers
 from rpglab.formula.values import Integers, Mask
 from rpglab.schema.character_files import character_from
 from rpglab.schema.models.entities import Character
 
+# About so many splits are worked out at a time, which keeps a search's memory bounded.
 BATCH = 40_000
+# The choices that only make sense for one path.
 _PER_PATH = {"path", "picks", "skills", "sample", "experience", "spent", "name"}
 
 
@@ -42,7 +45,7 @@ class SplitBatch(NamedTuple):
     classes: Integers
     levels: Integers
     # How many splits each row stands for.
-    weight: Any
+    weight: Numbers
 
     def only(self, rows: Integers | Mask) -> SplitBatch:
         return SplitBatch(self.classes[rows], self.levels[rows], self.weight[rows])
@@ -50,6 +53,11 @@ class SplitBatch(NamedTuple):
 
 @dataclass(frozen=True)
 class Space:
+    """All the ways to divide one level among some classes, within the caps and the limit on their number.
+
+    A split is a first class and a level for each class. Classes go by their place in `classes`.
+    """
+
     compiled: CompiledRules
     character: Character
     # What all splits share. It has no classes, and so no starting gear.
@@ -58,9 +66,10 @@ class Space:
     # For each class, the most levels that it can have: alone, and beside others.
     alone: tuple[int, ...]
     beside: tuple[int, ...]
+    # How many classes a split may have.
     fewest: int
     most: int
-    _plans: dict[tuple[int, ...], ResolvedBuild] = field(default_factory=dict, compare=False)
+    _starts: dict[tuple[int, ...], ResolvedBuild] = field(default_factory=dict, compare=False)
 
     @property
     def level(self) -> int:
@@ -69,28 +78,29 @@ class Space:
     def counts(self) -> list[int]:
         """How many splits there are into 0, 1, 2 ... classes."""
         level = self.level
+        # The ways for so many of the classes so far to take so many levels, in Python's unbounded integers.
         ways = np.zeros((self.most + 1, level + 1), dtype=object)
         ways[0, 0] = 1
         for cap in self.beside:
             running = np.cumsum(ways[:-1], axis=1)
             ways[1:, 1:] += running[:, :-1]
             ways[1:, cap + 1 :] -= running[:, : max(level - cap, 0)]
+        # Any of a split's classes may be its first.
         counts = [size * ways[size, level] for size in range(self.most + 1)]
         counts[1] = sum(cap >= level for cap in self.alone)
-        return [count * (size >= self.fewest) for size, count in enumerate(counts)]
+        return [count if size >= self.fewest else 0 for size, count in enumerate(counts)]
 
     def batches(self, size: int) -> Iterator[SplitBatch]:
         """All splits into so many classes, with those after the first in the ruleset's order."""
+        if size < self.fewest:
+            return
         caps = np.array(self.alone if size == 1 else self.beside)
         usable = np.flatnonzero(caps).tolist()
-        for parts in _compositions(self.level, size, int(caps.max())) if size >= self.fewest else ():
-            orders = (
-                (first, *rest)
-                for first in usable
-                for rest in combinations([k for k in usable if k != first], size - 1)
-            )
+        for parts in _compositions(self.level, size, int(caps.max())):
+            orders = _orders(usable, size)
             while chosen := list(islice(orders, max(BATCH // len(parts), 1))):
-                classes, levels = np.repeat(chosen, len(parts), axis=0), np.tile(parts, (len(chosen), 1))
+                classes = np.repeat(chosen, len(parts), axis=0)
+                levels = np.tile(parts, (len(chosen), 1))
                 batch = SplitBatch(classes, levels, np.ones(len(classes)))
                 if caps[usable].min() < caps.max():
                     batch = batch.only((levels <= caps[classes]).all(axis=1))
@@ -103,102 +113,116 @@ class Space:
         return levels[:, : start.min_classes - 1].sum(axis=1) >= start.level
 
     def build_starting_in(self, classes: tuple[int, ...]) -> ResolvedBuild:
-        if classes not in self._plans:
+        """What all splits share, with the gear that these classes bring. A negative number stands for none."""
+        if classes not in self._starts:
             path = tuple(self.classes[number] for number in classes if number >= 0)
             equipped = with_holdings(self.compiled, replace(self.resolved, path=path), self.character)
-            self._plans[classes] = replace(equipped, path=())
-        return self._plans[classes]
+            self._starts[classes] = replace(equipped, path=())
+        return self._starts[classes]
 
-    def _starters(self, batch: SplitBatch) -> tuple[list[tuple[int, ...]], Integers]:
+    def _starting_classes(self, batch: SplitBatch) -> tuple[list[tuple[int, ...]], Integers]:
+        """The sets of classes in which splits start, and which of them each row's is."""
         start = self.compiled.classes.start
         if start.level == 1:
-            return [(number,) for number in range(len(self.classes))], batch.classes[:, 0]
-        before, place = batch.levels.cumsum(axis=1) - batch.levels, np.arange(batch.levels.shape[1])
-        starts = np.where(
-            self.is_reordered(batch.levels)[:, None], place < start.min_classes, before < start.level
+            return [(number,) for number in range(len(self.classes))], batch.classes[:, 0].copy()
+        levels_before = batch.levels.cumsum(axis=1) - batch.levels
+        is_among_first = np.arange(batch.levels.shape[1]) < start.min_classes
+        is_in_start = np.where(
+            self.is_reordered(batch.levels)[:, None], is_among_first, levels_before < start.level
         )
-        kinds, index = distinct_rows(np.where(starts, batch.classes, -1))
-        return list(map(tuple, kinds.tolist())), index
+        starts, which = distinct_rows(np.where(is_in_start, batch.classes, -1))
+        return list(map(tuple, starts.tolist())), which
 
     def rows(self, batch: SplitBatch, levels: Integers | None = None) -> Rows:
         """The splits as characters; or, with other `levels`, as they were on the way."""
-        size, starters = len(batch.classes), self._starters(batch)
+        size = len(batch.classes)
         held = batch.levels if levels is None else levels
-        by_class, ranks = np.zeros((2, len(self.classes), size))
+        # Most of these are zeros, and small ones are quicker to make and to read.
+        class_levels, ranks = np.zeros((2, len(self.classes), size), dtype=np.int16)
         for place in range(held.shape[1]):
-            at = batch.classes[:, place] * size + np.arange(size)
-            by_class.ravel()[at], ranks.ravel()[at] = held[:, place], place
-        present = np.flatnonzero(by_class.any(axis=1))
+            cells = batch.classes[:, place] * size + np.arange(size)
+            class_levels.ravel()[cells] = held[:, place]
+            ranks.ravel()[cells] = place
+        present = np.flatnonzero(class_levels.any(axis=1))
+        starts, which = self._starting_classes(batch)
         return Rows(
             size,
-            tuple(map(self.build_starting_in, starters[0])),
-            starters[1],
+            tuple(map(self.build_starting_in, starts)),
+            which,
             np.float64(self.level) if levels is None else np.maximum(levels.sum(axis=1), 1).astype(float),
-            {self.classes[number]: by_class[number] for number in present},
+            {self.classes[number]: class_levels[number] for number in present},
             {self.classes[number]: ranks[number] for number in present},
         )
 
     def text(self, classes: Sequence[int], levels: Sequence[int]) -> str:
         """A split as `Ruleset.build` reads it."""
-        held = Counter({self.classes[k]: count for k, count in zip(classes, levels, strict=True)})
-        return path_text(
-            self.compiled,
-            list(held.elements()),
-            self.compiled.classes.begun(self.resolved.named_subclasses, held),
-        )
+        held = Counter({self.classes[number]: count for number, count in zip(classes, levels, strict=True)})
+        subclasses = self.compiled.classes.begun(self.resolved.named_subclasses, held)
+        return path_text(self.compiled, list(held.elements()), subclasses)
 
 
 def distinct_rows(table: Integers) -> tuple[Integers, Integers]:
-    """The distinct rows of a table of small whole numbers, and which of them each row is."""
+    """The distinct rows of a table of small whole numbers, and which of them each row is.
+
+    It packs each row into one number, which is many times quicker than `np.unique(table, axis=0)`.
+    """
     codes = np.zeros(len(table), dtype=np.int64)
     for column in table.T:
         if int(codes.max()) > 2**40:
             codes = np.unique(codes, return_inverse=True)[1]
         codes = codes * (int(column.max()) - int(column.min()) + 1) + (column - column.min())
-    _, examples, index = np.unique(codes, return_index=True, return_inverse=True)
-    return table[examples], index
+    _, examples, which = np.unique(codes, return_index=True, return_inverse=True)
+    return table[examples], which
+
+
+def _orders(classes: Sequence[int], size: int) -> Iterator[tuple[int, ...]]:
+    for first in classes:
+        for rest in combinations([other for other in classes if other != first], size - 1):
+            yield first, *rest
+
+
+def _first_parts(total: int, parts: int, cap: int) -> range:
+    """What the first part can be, from the largest, so that the others can make up the total."""
+    return range(min(cap, total - parts + 1), max(total - cap * (parts - 1), 1) - 1, -1)
+
+
+def _after(first: int, tails: Integers) -> Integers:
+    return np.column_stack([np.full(len(tails), first, dtype=tails.dtype), tails])
 
 
 @lru_cache(maxsize=256)
-def _table(total: int, parts: int, cap: int) -> Integers:
-    if parts == 1:
-        return np.array([[total]], dtype=np.int32)[: 1 <= total <= cap]
-    tails = [(first, _table(total - first, parts - 1, cap)) for first in _firsts(total, parts, cap)]
-    return np.concatenate(
-        [np.empty((0, parts), np.int32), *(np.insert(tail, 0, first, axis=1) for first, tail in tails)]
-    )
-
-
-def _firsts(total: int, parts: int, cap: int) -> range:
-    return range(min(cap, total - parts + 1), max(total - cap * (parts - 1), 1) - 1, -1)
+def _all_compositions(total: int, parts: int, cap: int) -> Integers:
+    firsts = _first_parts(total, parts, cap)
+    if parts <= 2:
+        table = np.array([(first, total - first)[:parts] for first in firsts], dtype=np.int32)
+        return table.reshape(-1, parts)
+    tables = [_after(first, _all_compositions(total - first, parts - 1, cap)) for first in firsts]
+    return np.concatenate([np.empty((0, parts), np.int32), *tables])
 
 
 def _compositions(total: int, parts: int, cap: int) -> Iterator[Integers]:
     """Every way to write the total as so many parts from 1 to the cap, a bounded number at a time."""
-    if min(comb(total - 1, parts - 1), cap ** (parts - 1)) <= BATCH:
-        if len(table := _table(total, parts, cap)):
-            yield table
-        return
-    for first in _firsts(total, parts, cap):
-        yield from (
-            np.insert(tail, 0, first, axis=1) for tail in _compositions(total - first, parts - 1, cap)
-        )
+    if min(comb(total - 1, parts - 1), cap ** (parts - 1)) > BATCH:
+        for first in _first_parts(total, parts, cap):
+            for tails in _compositions(total - first, parts - 1, cap):
+                yield _after(first, tails)
+    elif len(_all_compositions(total, parts, cap)):
+        yield _all_compositions(total, parts, cap)
 
 
 def _chosen_classes(
     compiled: CompiledRules, typed: str | Iterable[str] | None
 ) -> tuple[list[str], dict[str, str]]:
+    """The classes that are named, in the ruleset's order; and by class, the subclasses that are."""
+    classes = compiled.classes
     names = [compiled.names.index["classes"].find(name) for name in as_list(() if typed is None else typed)]
     subclasses: dict[str, str] = {}
     for name in names:
-        if (
-            name in compiled.classes.parents
-            and subclasses.setdefault(compiled.classes.root(name), name) != name
-        ):
+        if name in classes.parents and subclasses.setdefault(classes.root(name), name) != name:
             raise BuildError(
-                f"A search takes one subclass of `{compiled.classes.root(name)}` at a time. Run it once for each."
+                f"A search takes one subclass of `{classes.root(name)}` at a time. Run it once for each."
             )
-    return [name for name in compiled.classes.roots if name in map(compiled.classes.root, names)], subclasses
+    return [name for name in classes.roots if name in map(classes.root, names)], subclasses
 
 
 def shared_character(choices: Mapping[str, Any], level: int | None, max_classes: int | None) -> Character:
@@ -214,7 +238,8 @@ def shared_character(choices: Mapping[str, Any], level: int | None, max_classes:
 
 
 def require_level(compiled: CompiledRules, level: int, classes: Iterable[str]) -> None:
-    start, top = compiled.classes.start.level, max(map(compiled.classes.top_level, [None, *classes]))
+    start = compiled.classes.start.level
+    top = max(map(compiled.classes.top_level, [None, *classes]))
     if not start <= level <= top:
         raise BuildError(f"This game has the levels {start} to {top}, and no level {level}.")
 
@@ -227,38 +252,43 @@ def space_of(
     subclasses: Iterable[str] | None,
     choices: Mapping[str, Any],
 ) -> Space:
-    if not isinstance(rules, Ruleset) or not (compiled := compiled_of(rules)).classes:
+    """The space that the arguments of `splits` ask for."""
+    if not isinstance(rules, Ruleset) or not rules.classes:
         raise BuildError("A search needs a ruleset with classes. For a deck of cards, use `best_hands`.")
+    compiled = compiled_of(rules)
     character = shared_character(
         choices, compiled.settings.max_level if level is None else level, max_classes
     )
     names, named = _chosen_classes(compiled, classes)
-    names, named = names or compiled.classes.roots, named | _chosen_classes(compiled, subclasses)[1]
-    resolved = resolve_choices(compiled, character)
-    if depends_on_history(compiled, resolved):
+    names = names or compiled.classes.roots
+    named |= _chosen_classes(compiled, subclasses)[1]
+    shared = resolve_choices(compiled, character)
+    if depends_on_history(compiled, shared):
         raise BuildError(
             "A search cannot `improve` a score that also grows in other ways. Fix it with `stats=`."
         )
-    if problems := holding_problems(compiled, resolved):
+    if problems := holding_problems(compiled, shared):
         raise BuildError(listed(problem_texts(compiled, problems)))
-    resolved = replace(
-        resolved, name="", subclasses=default_subclasses(compiled, names) | named, named_subclasses=named
+    shared = replace(
+        shared, name="", subclasses=default_subclasses(compiled, names) | named, named_subclasses=named
     )
-    require_level(compiled, resolved.level, names)
-    start = compiled.classes.start
-    caps = [min(compiled.classes.top_level(name), resolved.level) for name in names]
-    most = min(
-        max_classes or len(names),
-        compiled.classes.multi.max_classes or len(names),
-        len(names),
-        resolved.level,
-    )
-    beside = tuple(min(cap, resolved.level - 1) for cap in caps)
+    require_level(compiled, shared.level, names)
+
+    alone = tuple(min(compiled.classes.top_level(name), shared.level) for name in names)
+    beside = tuple(min(cap, shared.level - 1) for cap in alone)
+    most = min(filter(None, (max_classes, compiled.classes.multi.max_classes, len(names), shared.level)))
     space = Space(
-        compiled, character, resolved, tuple(names), tuple(caps), beside, start.min_classes, int(most)
+        compiled,
+        character,
+        shared,
+        tuple(names),
+        alone,
+        beside,
+        compiled.classes.start.min_classes,
+        int(most),
     )
     if not any(space.counts()):
         raise BuildError(
-            f"No split reaches level {resolved.level} within the caps and limits. Lower `level`, or allow more classes."
+            f"No split reaches level {shared.level} within the caps and limits. Lower `level`, or allow more classes."
         )
     return space

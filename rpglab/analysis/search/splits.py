@@ -2,67 +2,72 @@
 
 from __future__ import annotations
 
-import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
-from rpglab.analysis.noted_frame import noted
 from rpglab.analysis.search.dependence import Dependence
+from rpglab.analysis.search.notes import caveats, smaller_search, with_gate_note, with_progress
 from rpglab.analysis.search.orders import Orders
 from rpglab.analysis.search.space import Space, SplitBatch, distinct_rows, space_of
 from rpglab.engine import Query, Ruleset, evaluator_for, queries, reported
-from rpglab.errors import LimitError, RulesetWarning
+from rpglab.errors import LimitError
 
 MAX_CELLS = 80_000_000
 
 
-def with_progress(space: Space, batches: Sequence[SplitBatch] | None = None) -> Iterator[SplitBatch]:
-    """The batches, by default all of the space's, with a progress bar if they take long."""
-    every = (batch for size in range(1, space.most + 1) for batch in space.batches(size))
-    total = sum(space.counts()) if batches is None else sum(len(batch.classes) for batch in batches)
-    with tqdm(total=total, delay=5, mininterval=1, unit=" splits", unit_scale=True, leave=False) as bar:
-        for batch in every if batches is None else batches:
-            yield batch
-            bar.update(len(batch.classes))
+class _SplitTable:
+    """The table, filled a batch at a time. Its class columns are made at their full size, so as to be made once."""
 
+    def __init__(self, space: Space, wanted: Sequence[Query], *, with_order: bool) -> None:
+        most_rows = sum(space.counts())
+        self.space = space
+        self.wanted = wanted
+        self.size = 0
+        self.first = np.zeros(most_rows, dtype=np.int32)
+        self.levels = np.zeros((len(space.classes), most_rows), dtype=np.int64)
+        # Each order of classes has a code, if orders are wanted.
+        self.order = np.zeros(most_rows, dtype=np.int64) if with_order else None
+        self.order_codes: dict[tuple[int, ...], int] = {}
+        self.values = {query.name: [np.zeros(0, dtype=np.int64)] for query in wanted}
 
-def caveats(space: Space, wanted: Sequence[Query]) -> Iterator[str]:
-    """Where a split's numbers are only one of several that it could have."""
-    dependence = Dependence(space)
-    for query in wanted:
-        reads = dependence.reach(dependence.of_query(query))
-        if space.most > 2 and dependence.depends_on_order(reads):
-            yield f"`{query.name}` depends on the order of the later classes, and each split was tried in one order."
-        if any(
-            key[0] == "stat" and key[1] in space.compiled.stats and space.compiled.stats[key[1]].entry.rolled
-            for key in reads
-        ):
-            yield f"`{query.name}` is drawn from seed {space.resolved.seed}. Another `seed` gives other numbers."
+    def add(self, batch: SplitBatch) -> None:
+        part = slice(self.size, self.size + len(batch.classes))
+        self.size = part.stop
+        rows = self.space.rows(batch)
+        self.first[part] = batch.classes[:, 0]
+        for name, levels in rows.class_levels.items():
+            self.levels[self.space.classes.index(name), part] = levels
+        if self.order is not None:
+            orders, which = distinct_rows(batch.classes)
+            codes = [
+                self.order_codes.setdefault(tuple(order), len(self.order_codes)) for order in orders.tolist()
+            ]
+            self.order[part] = np.array(codes)[which]
+        evaluator = evaluator_for(self.space.compiled, rows)
+        for query in self.wanted:
+            self.values[query.name].append(reported(evaluator, query))
 
-
-def with_gate_note(frame: pd.DataFrame, orders: Orders, legal: int, extra: Iterable[str]) -> pd.DataFrame:
-    shut_out = {gate: count for gate, count in orders.shut_out.most_common() if count}
-    lines = [f"{legal:,} of {orders.total:,} splits of level {orders.space.level} are legal.", *extra]
-    lines += [f"{gate}: shuts out {count:,}." for gate, count in shut_out.items()]
-    if shut_out and not orders.space.resolved.stats and any(key[0] == "stat" for key in orders.all_reads):
-        message = (
-            f"With the default scores, gates shut out {orders.total - legal:,} of {orders.total:,} splits."
-        )
-        warnings.warn(f"{message} Pass `stats=` to search those too.", RulesetWarning, stacklevel=4)
-    return noted(frame, "\n".join(lines), splits=orders.total, legal=legal, shut_out=shut_out)
-
-
-def most_classes_within(space: Space, splits: float) -> str:
-    fitting = int(np.searchsorted(np.cumsum(space.counts(), dtype=float), splits, side="right")) - 1
-    return (
-        f"`max_classes={fitting}`"
-        if any(space.counts()[: fitting + 1])
-        else "fewer `classes` or a lower `level`"
-    )
+    def to_frame(self) -> pd.DataFrame:
+        classes = self.space.classes
+        data: dict[str, Any] = {
+            "first": pd.Categorical.from_codes(self.first[: self.size], pd.Index(classes))
+        }
+        data |= {
+            f"classlevel.{name}": self.levels[number, : self.size] for number, name in enumerate(classes)
+        }
+        if self.order is not None:
+            texts = [" / ".join(classes[number] for number in order) for order in self.order_codes]
+            name = "class order" if "order" in self.values else "order"
+            data[name] = pd.Categorical.from_codes(self.order[: self.size], pd.Index(texts))
+        for query in self.wanted:
+            # Letting go of each column's parts keeps a large table from being in memory twice.
+            data[query.name] = np.concatenate(self.values.pop(query.name))
+        table = pd.DataFrame(data, copy=False)
+        table.attrs["labels"] = {query.name: query.label for query in self.wanted}
+        return table
 
 
 def splits(
@@ -75,53 +80,51 @@ def splits(
     subclasses: Iterable[str] | None = None,
     **choices: Any,
 ) -> pd.DataFrame:
-    """A row for each legal split of a level: the `first` class, `classlevel.<id>` for each class, and the stats.
+    """Every legal way to divide a level among classes.
 
-    Choices such as `stats=` and `people=` are given to every build. The column `order` is there if the order of the
-    other classes matters. `attrs["shut_out"]` says how many splits each gate shut out.
+    Args:
+        rules: A ruleset with classes.
+        level: The character level to divide. By default, the top one.
+        max_classes: The most classes in one split. By default, as many as the game allows.
+        columns: The stats or formulas wanted. By default, every stat of a sheet.
+        classes: The only classes to use. By default, all.
+        subclasses: Subclasses to use in place of their classes' default ones, one for each class at most.
+        **choices: Keywords of `Ruleset.build` that every split gets, such as `stats=` and `people=`. Picks and skills
+            belong to one path, and are refused.
+
+    Returns:
+        A row for each split: its `first` class, a column `classlevel.<id>` for each class, and the `columns`. There is
+        also a column `order` if the order of the later classes matters. A note under the table, which is also
+        `attrs["shut_out"]`, says how many splits each gate shut out.
+
+    Raises:
+        Error: If the table would be too large. `frontier` and `best` can search far more splits than can be listed.
+
+    Example:
+        >>> import rpglab
+        >>> scores = {"str": 13, "int": 13}
+        >>> rules = rpglab.load("srd51")
+        >>> table = rpglab.splits(rules, level=2, classes=["fighter", "wizard"], stats=scores, columns="hp")
+        >>> table[["first", "classlevel.fighter", "hp"]].to_numpy().tolist()
+        [['fighter', 2, 16], ['wizard', 0, 10], ['fighter', 1, 14], ['wizard', 1, 12]]
     """
     orders = Orders(space_of(rules, level, max_classes, classes, subclasses, choices))
-    space, compiled = orders.space, orders.compiled
-    names = [f"classlevel.{name}" for name in space.classes]
-    wanted = [query for query in queries(compiled, columns) if query.name not in names]
-    width, count = 1 + len(names) + len(wanted), sum(space.counts())
+    space = orders.space
+    level_columns = [f"classlevel.{name}" for name in space.classes]
+    wanted = [query for query in queries(space.compiled, columns) if query.name not in level_columns]
+    width = 1 + len(level_columns) + len(wanted)
+    count = sum(space.counts())
     if count * width > MAX_CELLS:
         raise LimitError(
             f"This table would have {count:,} rows of {width} columns, and the limit is {MAX_CELLS:,} cells. "
-            f"Use {most_classes_within(space, MAX_CELLS / width)}, name fewer `columns`, "
+            f"Use {smaller_search(space, MAX_CELLS / width)}, name fewer `columns`, "
             "or search with `frontier` or `best`."
         )
     dependence = Dependence(space)
-    reads = [key for query in wanted for key in dependence.of_query(query)]
+    reads = [read for query in wanted for read in dependence.of_query(query)]
     with_order = space.most > 2 and (orders.can_fail or dependence.depends_on_order(reads))
-    levels, first, order = (
-        np.zeros((len(names), count), dtype=np.int64),
-        np.zeros(count, int),
-        np.zeros(count, int),
-    )
-    values: dict[str, list[Any]] = {query.name: [np.zeros(0, dtype=np.int64)] for query in wanted}
-    known_orders: dict[tuple[int, ...], int] = {}
-    end = 0
+    table = _SplitTable(space, wanted, with_order=with_order)
     for batch in map(orders.legal, with_progress(space)):
-        if not len(batch.classes):
-            continue
-        rows = np.arange(end, end := end + len(batch.classes))
-        levels[batch.classes, rows[:, None]], first[rows] = batch.levels, batch.classes[:, 0]
-        if with_order:
-            kinds, index = distinct_rows(batch.classes)
-            order[rows] = np.array(
-                [known_orders.setdefault(tuple(k), len(known_orders)) for k in kinds.tolist()]
-            )[index]
-        evaluator = evaluator_for(compiled, space.rows(batch))
-        for query in wanted:
-            values[query.name].append(reported(evaluator, query))
-    data: dict[str, Any] = {"first": pd.Categorical.from_codes(first[:end], pd.Index(space.classes))}
-    data |= dict(zip(names, levels[:, :end], strict=True))
-    if with_order:
-        texts = [" / ".join(space.classes[number] for number in kind) for kind in known_orders]
-        data["order" if "order" not in values else "class order"] = pd.Categorical.from_codes(
-            order[:end], pd.Index(texts)
-        )
-    table = pd.DataFrame(data | {name: np.concatenate(values.pop(name)) for name in list(values)}, copy=False)
-    table.attrs["labels"] = {query.name: query.label for query in wanted}
-    return with_gate_note(table, orders, end, caveats(space, wanted))
+        if len(batch.classes):
+            table.add(batch)
+    return with_gate_note(table.to_frame(), orders, table.size, caveats(dependence, wanted))

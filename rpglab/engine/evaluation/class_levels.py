@@ -35,7 +35,7 @@ def class_level(evaluator: Evaluator, name: str) -> Numbers:
     if name == NO_CLASS:
         return rows.level * evaluator.holds(EntityId("classes", NO_CLASS))
     root = evaluator.compiled.classes.root(name)
-    level = rows.class_levels.get(root, NOTHING)
+    level = ONE * rows.class_levels.get(root, NOTHING)
     return level if root == name else level * evaluator.holds(EntityId("classes", name))
 
 
@@ -51,7 +51,7 @@ def scaled_level(evaluator: Evaluator, name: str) -> Numbers:
 
 
 def classes_held(evaluator: Evaluator) -> Numbers:
-    return sum((evaluator.holds(EntityId("classes", name)) for name in evaluator.rows.class_levels), NOTHING)
+    return ONE * sum((levels > 0 for levels in evaluator.rows.class_levels.values()), np.int16(0))
 
 
 def classes_mastered(evaluator: Evaluator) -> Numbers:

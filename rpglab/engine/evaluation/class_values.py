@@ -11,7 +11,7 @@ import numpy as np
 from rpglab.engine.evaluation.class_levels import earliest
 from rpglab.engine.evaluation.evaluator import Evaluator
 from rpglab.engine.evaluation.rows import NOTHING, Rows
-from rpglab.engine.model.compiled_rules import CompiledRules
+from rpglab.engine.model.compiled_rules import CompiledRules, Wiring
 from rpglab.engine.model.dependencies import reads_of
 from rpglab.engine.model.keys import NO_CLASS, EntityId, Quantity
 from rpglab.engine.model.records import BoundFormula
@@ -23,6 +23,7 @@ from rpglab.reachability import reachable
 _TABLED_FROM = 1_000
 # A search comes as many batches of rows, which share their tables.
 _TABLES: WeakKeyDictionary[CompiledRules, dict[object, Column]] = WeakKeyDictionary()
+_OUTSIDE_READS: WeakKeyDictionary[Wiring, dict[tuple[str, str], list[Quantity] | None]] = WeakKeyDictionary()
 
 
 def _setters(evaluator: Evaluator, owner: str, name: str) -> Iterator[tuple[BoundFormula, Mask]]:
@@ -55,20 +56,22 @@ def _formulas_behind(compiled: CompiledRules, owner: str, name: str) -> list[Bou
     return [formula for value in reachable([name], values_read) for formula in formulas_of(value)]
 
 
+def _outside_reads(compiled: CompiledRules, owner: str, name: str) -> list[Quantity] | None:
+    """What a value reads besides its class's level and place; None if it looks through `using` or `success`."""
+    known = _OUTSIDE_READS.setdefault(compiled.wiring, {})
+    if (owner, name) not in known:
+        formulas = _formulas_behind(compiled, owner, name)
+        reads = {read for formula in formulas for read in reads_of(compiled, formula, owner=owner)}
+        reads -= {Quantity("classlevel", owner), Quantity("classfirst", owner)}
+        has_views = any(call.name in ("using", "success") for formula in formulas for call in formula.calls)
+        known[owner, name] = None if has_views else [read for read in reads if read.kind != "own"]
+    return known[owner, name]
+
+
 def _shared_inputs(evaluator: Evaluator, owner: str, name: str) -> dict[Quantity, Column] | None:
-    """All that a value reads besides its class's level and place, if that is the same in every row."""
-    compiled = evaluator.compiled
-    formulas = _formulas_behind(compiled, owner, name)
-    if any(call.name in ("using", "success") for formula in formulas for call in formula.calls):
-        return None
-    reads = {
-        read
-        for formula in formulas
-        for read in reads_of(compiled, formula, owner=owner)
-        if read.kind != "own"
-    }
-    reads -= {Quantity("classlevel", owner), Quantity("classfirst", owner)}
-    if any(evaluator.is_replaceable(read) for read in reads):
+    """All that a value reads from outside its class, if that is the same in every row."""
+    reads = _outside_reads(evaluator.compiled, owner, name)
+    if reads is None or any(evaluator.is_replaceable(read) for read in reads):
         return None
     inputs = {read: evaluator.get(read) for read in reads}
     return None if any(isinstance(column, Coded) or column.ndim for column in inputs.values()) else inputs
@@ -101,7 +104,9 @@ def _looked_up(evaluator: Evaluator, owner: str, name: str) -> Column | None:
         )
         for quantity, column in inputs.items():
             small.assume(quantity, column)
-        tables[key] = small.unchecked(partial(own_value, owner=owner, name=name))
+        table = small.unchecked(partial(own_value, owner=owner, name=name))
+        # Most classes have 0 of most values, and then there is nothing to look up.
+        tables[key] = table if isinstance(table, Coded) or some(table) else NOTHING
     return take(tables[key], evaluator.get(Quantity("place", owner)))
 
 
@@ -123,6 +128,14 @@ def own_value(evaluator: Evaluator, owner: str, name: str) -> Column:
 def combined_value(evaluator: Evaluator, name: str) -> Column:
     """The sum of the classes' values, or the highest, or the earliest class's."""
     how = evaluator.compiled.class_values[name].combine
+    if how == "sum" and not evaluator.tracing:
+        # A class that lacks the value adds 0, so there is no need to ask which rows have it.
+        values = [
+            evaluator.get(Quantity("own", name, owner)) for owner in (*evaluator.rows.class_levels, NO_CLASS)
+        ]
+        return reduce(
+            partial(evaluator.operate, "+"), [each for each in values if each is not NOTHING] or [NOTHING]
+        )
     owners = [
         (owner, has_value(evaluator, owner, name)) for owner in (*evaluator.rows.class_levels, NO_CLASS)
     ]

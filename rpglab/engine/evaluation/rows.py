@@ -36,7 +36,8 @@ class Rows:
     # The number of the build that each row follows.
     which: Integers
     level: Numbers
-    # These stand in for the builds' paths, so that a search can try classes with no build for each.
+    # These stand in for the builds' paths, so that a search can try classes with no build for each. Unlike
+    # other columns they may hold small integers, so they are not to be used in arithmetic as they stand.
     class_levels: Mapping[str, Numbers]
     # For each class held, its place in the order taken, from 0.
     ranks: Mapping[str, Numbers]

@@ -1,0 +1,60 @@
+"""What a search says besides its rows: its progress, what was shut out, and what it did not look at."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from rpglab.analysis.noted_frame import noted
+from rpglab.analysis.search.dependence import Dependence
+from rpglab.analysis.search.orders import Orders
+from rpglab.analysis.search.space import Space, SplitBatch
+from rpglab.engine import Quantity, Query
+from rpglab.errors import RulesetWarning
+
+
+def with_progress(space: Space, batches: Sequence[SplitBatch] | None = None) -> Iterator[SplitBatch]:
+    """The batches, by default all of the space's, with a progress bar if they take long."""
+    every = (batch for size in range(1, space.most + 1) for batch in space.batches(size))
+    total = sum(space.counts()) if batches is None else sum(len(batch.classes) for batch in batches)
+    with tqdm(total=total, delay=5, mininterval=1, unit=" splits", unit_scale=True, leave=False) as bar:
+        for batch in every if batches is None else batches:
+            yield batch
+            bar.update(len(batch.classes))
+
+
+def caveats(dependence: Dependence, wanted: Sequence[Query]) -> Iterator[str]:
+    """Where a split's numbers are only one of several that it could have."""
+    space = dependence.space
+    rolled = {Quantity("stat", name) for name, stat in space.compiled.stats.items() if stat.entry.rolled}
+    for query in wanted:
+        reads = dependence.of_query(query)
+        if space.most > 2 and dependence.depends_on_order(reads):
+            yield f"`{query.name}` depends on the order of the later classes, and each split was tried in one order."
+        if rolled and not rolled.isdisjoint(dependence.reach(reads)):
+            yield f"`{query.name}` is drawn from seed {space.resolved.seed}. Another `seed` gives other numbers."
+
+
+def with_gate_note(frame: pd.DataFrame, orders: Orders, legal: int, extra: Iterable[str]) -> pd.DataFrame:
+    """The table with a note on how many splits are legal. It warns where mere default scores shut some out."""
+    shut_out = {gate: count for gate, count in orders.shut_out.most_common() if count}
+    lines = [f"{legal:,} of {orders.total:,} splits of level {orders.space.level} are legal.", *extra]
+    lines += [f"{gate}: shuts out {count:,}." for gate, count in shut_out.items()]
+    gates_read_stats = any(quantity.kind == "stat" for quantity in orders.all_reads)
+    if shut_out and gates_read_stats and not orders.space.resolved.stats:
+        message = (
+            f"With the default scores, gates shut out {orders.total - legal:,} of {orders.total:,} splits."
+        )
+        warnings.warn(f"{message} Pass `stats=` to search those too.", RulesetWarning, stacklevel=4)
+    return noted(frame, "\n".join(lines), splits=orders.total, legal=legal, shut_out=shut_out)
+
+
+def smaller_search(space: Space, splits: float) -> str:
+    """The argument that would bring a search within so many splits."""
+    counts = space.counts()
+    most = int(np.searchsorted(np.cumsum(counts, dtype=float), splits, side="right")) - 1
+    return f"`max_classes={most}`" if any(counts[: most + 1]) else "fewer `classes` or a lower `level`"
