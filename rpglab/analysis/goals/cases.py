@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from rpglab.analysis.deck.hands import best_builds
 from rpglab.engine import (
     Build,
+    CompiledRules,
     Evaluator,
     Quantity,
     Rows,
@@ -34,6 +36,8 @@ MAX_CASES = 2_000_000
 
 @dataclass
 class Cases:
+    """All the cases of one goal, as the rows of one evaluator, so that its formula is worked out only once."""
+
     evaluator: Evaluator
     # For each row: its build's place in `names`, and the group across which `lowest` and the like look.
     build: Integers
@@ -43,42 +47,65 @@ class Cases:
     subject: Mask
     names: list[str]
     builds: list[Build]
-    # By the text given to `of`.
+    # The place in `names` of each build that is given to `of`, by that text.
     referred: dict[str, int]
+    # Of the goal's table, if it has one. Its rows repeat for each build and level.
     row_titles: list[str]
 
     def title(self, row: int) -> str:
-        against = f" against {self.row_titles[row % len(self.row_titles)]}" if self.row_titles else ""
-        return f"{self.names[self.build[row]]}{against}"
+        name = self.names[int(self.build[row])]
+        if not self.row_titles:
+            return name
+        return f"{name} against {self.row_titles[row % len(self.row_titles)]}"
+
+
+class _HandPurpose(NamedTuple):
+    """What one of a goal's `hands` is the best hand for."""
+
+    action: str
+    budget: str
 
 
 def goal_build(rules: Ruleset, goal: Goal, text: str) -> Build:
-    compiled, choices = compiled_of(rules), dict[str, Any](stats=goal.stats) if goal.stats else {}
-    if lone := compiled.names.index["classes"].get(text):
-        choices["name"] = compiled.names.of("classes", lone)
-    if lone or not compiled.names.index["builds"].get(text):
+    """The build that a goal means by a class, a path or a named build. The first two get their classes' samples."""
+    names = compiled_of(rules).names
+    choices: dict[str, Any] = {"stats": goal.stats} if goal.stats else {}
+    lone_class = names.index["classes"].get(text)
+    if lone_class:
+        choices["name"] = names.of("classes", lone_class)
+    if lone_class or not names.index["builds"].get(text):
         choices["sample"] = True
     return rules.build(text, check=False, **choices)
 
 
-def _hands(rules: Ruleset, goal: Goal) -> tuple[dict[str, Build], list[tuple[str, str]]]:
-    from rpglab.analysis.deck.hands import best_builds
+def _own_builds(rules: Ruleset, goal: Goal) -> tuple[dict[str, Build], list[_HandPurpose]]:
+    """The builds that a goal is about, by name; and, if they are best hands, what each is for."""
+    if goal.hands is not None:
+        budgets, actions = list(goal.hands.budgets), list(goal.hands.actions)
+        found = best_builds(rules, budgets=budgets or None, actions=actions or None)
+        names = compiled_of(rules).names
+        named = {
+            f"{names.of('stats', action)} on {budget}: {build}": build
+            for (action, budget), build in found.items()
+        }
+        return named, [_HandPurpose(*purpose) for purpose in found]
+    if goal.builds:
+        return named_builds([goal_build(rules, goal, text) for text in goal.builds]), []
+    return named_builds(rules.default_builds(stats=goal.stats) if goal.stats else rules), []
 
-    assert goal.hands is not None
-    found = best_builds(
-        rules, budgets=list(goal.hands.budgets) or None, actions=list(goal.hands.actions) or None
-    )
-    names = [
-        f"{compiled_of(rules).names.of('stats', action)} on {budget}: {build}"
-        for (action, budget), build in found.items()
-    ]
-    return dict(zip(names, found.values(), strict=True)), list(found)
+
+def _tested_levels(compiled: CompiledRules, goal: Goal, build: Build) -> list[int]:
+    levels = levels_of(compiled, resolved_of(build))
+    spans = [level_range(text) for text in goal.levels]
+    return [level for level in levels if not spans or any(level in span for span in spans)]
 
 
-def _hand_values(evaluator: Evaluator, hands: Sequence[tuple[str, str]]) -> dict[str, Column]:
+def _hand_values(evaluator: Evaluator, hands: Sequence[_HandPurpose]) -> dict[str, Column]:
+    """What the names that a goal about hands may use stand for, in each row."""
     rows = evaluator.rows
     hand = np.full(rows.size, rows.which)
-    actions = [hands[place % len(hands)][0] for place in range(len(rows.builds))]
+    # The builds that are there only for `of` come last. They borrow an action, so that every row has one.
+    actions = [hands[place % len(hands)].action for place in range(len(rows.builds))]
     values: dict[str, Column] = {
         "action": Coded(hand, tuple(map(Text, actions))),
         "points": np.array([resolved.points for resolved in rows.builds], dtype=float)[hand],
@@ -92,63 +119,74 @@ def _hand_values(evaluator: Evaluator, hands: Sequence[tuple[str, str]]) -> dict
     return values
 
 
-def _with_table(rules: Ruleset, name: str, rows: Rows) -> tuple[Rows, list[str]]:
-    table = compiled_of(rules).tables[fold(name)]
-    count = len(table.cells[table.key])
-    if rows.size * count > MAX_CASES:
+def _with_table(compiled: CompiledRules, name: str, rows: Rows) -> tuple[Rows, list[str]]:
+    """Each row once for every row of a table, whose cells it can read by name; and the table's rows' titles."""
+    table = compiled.tables[fold(name)]
+    keys = table.cells[table.key]
+    count = rows.size * len(keys)
+    if count > MAX_CASES:
         raise LimitError(
-            f"This goal has {rows.size * count:,} cases, and the limit is {MAX_CASES:,}. Name fewer `levels`."
+            f"This goal has {count:,} cases, and the limit is {MAX_CASES:,}. Name fewer `levels`."
         )
-    rows, row = rows.only(np.repeat(np.arange(rows.size), count)), np.tile(np.arange(count), rows.size)
-    columns = {key: by_item(lambda cell: cell[0], [Coded(row, cells)]) for key, cells in table.cells.items()}
-    values = {spelling: columns[key] for spelling, key in row_names(compiled_of(rules), name).items()}
+    table_row = np.tile(np.arange(len(keys)), rows.size)
+    repeated = rows.only(np.repeat(np.arange(rows.size), len(keys)))
+    columns = {
+        column: by_item(lambda cell: cell[0], [Coded(table_row, cells)])
+        for column, cells in table.cells.items()
+    }
+    values = {spelling: columns[column] for spelling, column in row_names(compiled, name).items()}
     titles = [
-        c.value if isinstance(c, Text) else f"{table.names[table.key]} {shown(c)}"
-        for c in table.cells[table.key]
+        key.value if isinstance(key, Text) else f"{table.names[table.key]} {shown(key)}" for key in keys
     ]
-    return replace(rows, values={**rows.values, **values}), titles
+    return replace(repeated, values={**repeated.values, **values}), titles
+
+
+def _budget_numbers(hands: Sequence[_HandPurpose], build_count: int) -> Integers:
+    """For each build, a number that hands share if they have the same budget."""
+    budgets = [hand.budget for hand in hands]
+    numbers = np.zeros(build_count, dtype=np.int64)
+    numbers[: len(hands)] = [budgets.index(budget) for budget in budgets]
+    return numbers
 
 
 def cases_of(rules: Ruleset, goal: Goal, referred: Sequence[str]) -> Cases:
-    compiled, hands = compiled_of(rules), list[tuple[str, str]]()
-    if goal.hands is not None:
-        named, hands = _hands(rules, goal)
-    elif goal.builds:
-        named = named_builds([goal_build(rules, goal, text) for text in goal.builds])
-    else:
-        named = named_builds(rules.default_builds(stats=goal.stats) if goal.stats else rules)
-    names, builds, places = list(named), list(named.values()), {}
+    """`referred` has the texts that the goal's formulas give to `of`."""
+    compiled = compiled_of(rules)
+    own, hands = _own_builds(rules, goal)
+    names, builds = list(own), list(own.values())
+    own_names = [loose(name) for name in own]
+    places = {}
     for text in referred:
-        places[text] = next(
-            (place for place, name in enumerate(named) if loose(name) == loose(text)), len(builds)
-        )
-        if places[text] == len(builds):
+        if loose(text) in own_names:
+            places[text] = own_names.index(loose(text))
+        else:
+            places[text] = len(builds)
             builds.append(goal_build(rules, goal, text))
             names.append(builds[-1].name)
-    spans = [level_range(text) for text in goal.levels]
-    paths = [
-        (
-            resolved_of(build),
-            [
-                level
-                for level in levels_of(compiled, resolved_of(build))
-                if not spans or any(level in s for s in spans)
-            ],
-        )
-        for build in builds
-    ]
+
+    paths = [(resolved_of(build), _tested_levels(compiled, goal, build)) for build in builds]
     rows = Rows.along(paths)
-    build = np.repeat(np.arange(len(paths)), [len(levels) for _, levels in paths])
     if hands and rows.size:
         rows = replace(rows, values=_hand_values(evaluator_for(compiled, rows), hands))
     titles: list[str] = []
     if goal.table and rows.size:
-        rows, titles = _with_table(rules, goal.table, rows)
-    build, level = np.repeat(build, len(titles) or 1), np.full(rows.size, rows.level).astype(np.int64)
-    budgets = [budget for _, budget in hands]
-    budget = take(np.array([budgets.index(b) for b in budgets] + [0] * (len(builds) - len(hands))), build)
-    keys = np.stack([level, budget, np.arange(rows.size) % (len(titles) or 1)])
-    group = np.unique(keys, axis=1, return_inverse=True)[1].ravel()
+        rows, titles = _with_table(compiled, goal.table, rows)
+
+    rows_per_level = len(titles) or 1
+    build = np.repeat(np.arange(len(paths)), [len(levels) * rows_per_level for _, levels in paths])
+    level = np.full(rows.size, rows.level).astype(np.int64)
+    # Builds are compared with those at the same level, on the same budget and against the same row of the table.
+    budget = take(_budget_numbers(hands, len(builds)), build)
+    table_row = np.arange(rows.size) % rows_per_level
+    group = np.unique(np.stack([level, budget, table_row]), axis=1, return_inverse=True)[1].ravel()
     return Cases(
-        evaluator_for(compiled, rows), build, group, level, build < len(named), names, builds, places, titles
+        evaluator=evaluator_for(compiled, rows),
+        build=build,
+        group=group,
+        level=level,
+        subject=build < len(own),
+        names=names,
+        builds=builds,
+        referred=places,
+        row_titles=titles,
     )

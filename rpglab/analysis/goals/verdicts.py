@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from rpglab.engine import Ruleset, compiled_of
+from rpglab.engine import CompiledRules, Ruleset, compiled_of
 from rpglab.text import titled
 
 
 class Verdict(NamedTuple):
+    """How one goal fares over all its levels, as the terminal, the studio, the report and patch notes tell it."""
+
     name: str
     description: str
-    # The goal's rows of `check`.
+    # The goal's rows of `check`, and the levels at which it fails.
     rows: pd.DataFrame
     failing: frozenset[int]
     # The worst miss or the narrowest pass, in words; and all who are to blame.
@@ -21,25 +23,35 @@ class Verdict(NamedTuple):
     blame: str
 
 
-def _verdict(rules: Ruleset, goal: str, rows: pd.DataFrame) -> Verdict:
-    compiled, missed = compiled_of(rules), rows[~rows["passed"]]
-    entry = compiled.spec.goals.get(goal)
-    name = compiled.names.of("goals", goal) if entry else titled(goal)
-    description = (
-        compiled.names.translated(entry.description) if entry else "Every named build keeps to the rules."
-    )
-    worst = ""
-    for case in (rows if missed.empty else missed).nsmallest(1, "margin").to_dict("records"):
-        who = f"{case['blame']}: " * (entry is None)
-        lead = "Closest" if missed.empty else "Worst"
-        where = f" at level {case['level']}" * (compiled.settings.max_level > 1)
-        worst = f"{lead}{where}: {who}{case['figures'].rstrip('.')}." if case["figures"] else ""
-    blamed = (name for names in missed["blame"] for name in names.split("; ") if name)
-    names = dict.fromkeys("others" if name.startswith("and ") else name for name in blamed)
-    blame = "; ".join(sorted(names, key=lambda name: name == "others"))
-    return Verdict(name, description, rows, frozenset(missed["level"].tolist()), worst, blame)
+def _worst_text(compiled: CompiledRules, goal: str, rows: pd.DataFrame) -> str:
+    """The one of these rows that has the least margin, as a sentence."""
+    (case,) = rows.nsmallest(1, "margin").to_dict("records")
+    if not case["figures"]:
+        return ""
+    opening = "Closest" if case["passed"] else "Worst"
+    where = f" at level {case['level']}" if compiled.settings.max_level > 1 else ""
+    # The figures of an illegal build are its problems, which do not say whose they are.
+    who = "" if goal in compiled.spec.goals else f"{case['blame']}: "
+    return f"{opening}{where}: {who}{case['figures'].rstrip('.')}."
+
+
+def _verdict(compiled: CompiledRules, goal: str, rows: pd.DataFrame, blamed: list[str]) -> Verdict:
+    if goal in compiled.spec.goals:
+        name = compiled.names.of("goals", goal)
+        description = compiled.names.translated(compiled.spec.goals[goal].description)
+    else:
+        name = titled(goal)
+        description = "Every named build keeps to the rules."
+    missed = rows[~rows["passed"]]
+    worst = _worst_text(compiled, goal, rows if missed.empty else missed)
+    return Verdict(name, description, rows, frozenset(missed["level"].tolist()), worst, "; ".join(blamed))
 
 
 def verdicts(rules: Ruleset, result: pd.DataFrame) -> dict[str, Verdict]:
-    """By goal, from what `check` gives."""
-    return {str(goal): _verdict(rules, str(goal), rows) for goal, rows in result.groupby("goal", sort=False)}
+    """By goal, from the whole table that `check` gives."""
+    compiled = compiled_of(rules)
+    blamed = result.attrs["blamed"]
+    return {
+        str(goal): _verdict(compiled, str(goal), rows, blamed.get(goal, []))
+        for goal, rows in result.groupby("goal", sort=False)
+    }

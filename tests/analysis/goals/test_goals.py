@@ -3,6 +3,7 @@ import math
 import pytest
 
 import rpglab
+from rpglab.analysis.goals.verdicts import verdicts
 
 
 def with_goal(rules, **goal):
@@ -131,3 +132,18 @@ def test_a_branch_not_taken_cannot_fail_a_goal(skirmish, formula):
 def test_blame_and_figures_see_through_let_and_not(skirmish):
     result = rpglab.check(with_goal(skirmish, require="let h = hp in not lowest(h) < 20", levels=1))
     assert result[["blame", "value", "limit"]].to_numpy().tolist() == [["Scout", 17, 20]]
+
+
+def test_a_verdict_blames_each_build_once_whatever_its_name():
+    names = ["and justice", "Ice; Fire", *(f"Clone {number}" for number in range(11))]
+    rules = rpglab.load(
+        {
+            "settings": {"max_level": 2},
+            "stats": {"hp": 1},
+            "classes": {f"c{number}": {"name": name} for number, name in enumerate(names)},
+            "goals": {"sturdy": "hp > 1"},
+        }
+    )
+    result = rpglab.check(rules)
+    assert list(result["blame"]) == ["; ".join([*names[:12], "and 1 more"])] * 2
+    assert verdicts(rules, result)["sturdy"].blame == "; ".join([*names[:12], "others"])
