@@ -32,6 +32,7 @@ from rpglab.text import fold
 T = TypeVar("T")
 # Before and after. None stands for the side that lacks it.
 Pair: TypeAlias = tuple[T | None, T | None]
+# What `builds` takes: paths, named builds or builds. Each is made again under both rulesets.
 Wanted: TypeAlias = str | Build | Iterable[str | Build] | Mapping[str, str | Build]
 
 
@@ -48,12 +49,16 @@ class Sides(NamedTuple):
 
 def _families(rules: Ruleset) -> dict[tuple[str, str], dict[str | None, Build]]:
     """The default builds: by the id of their class or named build, and then by subclass."""
-    compiled, families = compiled_of(rules), dict[tuple[str, str], dict[str | None, Build]]()
+    compiled = compiled_of(rules)
+    families: dict[tuple[str, str], dict[str | None, Build]] = {}
     classes = default_classes(compiled)
     for name, build in zip(classes or compiled.spec.builds or [""], rules.default_builds(), strict=True):
-        root = compiled.classes.root(name) if classes else name
-        subclass = classes and (name if name != root else compiled.classes.default_subclasses.get(root))
-        family = families.setdefault(("classes" if classes else "builds", fold(root)), {})
+        if not classes:
+            families.setdefault(("builds", fold(name)), {})[None] = build
+            continue
+        root = compiled.classes.root(name)
+        subclass = name if name != root else compiled.classes.default_subclasses.get(root)
+        family = families.setdefault(("classes", fold(root)), {})
         family[fold(subclass) if subclass else None] = build
     return families
 
@@ -63,10 +68,14 @@ def _default_pairs(old: Ruleset, new: Ruleset) -> Iterator[tuple[Build, Pair[Bui
     before, after = _families(old), _families(new)
     for family in after | before:
         was, now = before.get(family, {}), after.get(family, {})
+        # A lone subclass is matched with a lone subclass, whatever their ids.
         if len(was) == len(now) == 1:
             was = dict(zip(now, was.values(), strict=True))
+        subclasses = [key for key in now | was if key is not None]
+        if not subclasses:
+            yield now.get(None) or was[None], (was.get(None), now.get(None))
         # A class without subclasses is the other self of each subclass that it gains or had.
-        for key in [key for key in now | was if key is not None or len(now | was) == 1]:
+        for key in subclasses:
             yield now.get(key) or was[key], (was.get(key) or was.get(None), now.get(key) or now.get(None))
 
 
@@ -82,49 +91,68 @@ def _on_either(old: Ruleset, new: Ruleset, make: Callable[[Ruleset], T]) -> Pair
         return before, None
 
 
-def _rebuilt(given: str | Build, rules: Ruleset) -> Build:
+def _newer(pair: Pair[T]) -> T:
+    """The side that gives a pair its name: the new one, if there is one."""
+    before, after = pair
+    newer = before if after is None else after
+    assert newer is not None
+    return newer
+
+
+def _make_under(given: str | Build, rules: Ruleset) -> Build:
+    """Text means what it would in a goal. A build keeps its choices."""
     if isinstance(given, str):
         return goal_build(rules, Goal(require="1"), given)
     choices = {"path": own_path(resolved_of(given)), "level": given.level, "name": given.name}
     return build_from(rules, state_of(given).character.model_copy(update=choices))
 
 
-def _pairs(old: Ruleset, new: Ruleset, builds: Wanted | None) -> dict[str, Pair[Build]]:
+def _build_pairs(old: Ruleset, new: Ruleset, builds: Wanted | None) -> dict[str, Pair[Build]]:
     if builds is None:
         namesakes, pairs = zip(*_default_pairs(old, new), strict=True)
         return dict(zip(named_builds(namesakes), pairs, strict=True))
     listed = as_list(builds.values() if isinstance(builds, Mapping) else builds)
     if not listed or not all(isinstance(each, str | Build) for each in listed):
         raise BuildError('`builds` takes paths or builds, as in `builds=["fighter 3 / wizard 2"]`.')
-    made = [_on_either(old, new, partial(_rebuilt, each)) for each in listed]
-    named = builds if isinstance(builds, Mapping) else named_builds([b for p in made if (b := p[1] or p[0])])
-    return dict(zip(map(str, named), made, strict=True))
+    made = [_on_either(old, new, partial(_make_under, each)) for each in listed]
+    if isinstance(builds, Mapping):
+        return dict(zip(map(str, builds), made, strict=True))
+    return dict(zip(named_builds(map(_newer, made)), made, strict=True))
 
 
 def _column_name(typed: str, rules: Ruleset) -> str:
     return query(compiled_of(rules), typed).name
 
 
-def _columns(old: Ruleset, new: Ruleset, columns: str | Iterable[str] | None) -> dict[str, Pair[str]]:
+def _column_pairs(old: Ruleset, new: Ruleset, columns: str | Iterable[str] | None) -> dict[str, Pair[str]]:
     """Each column's spelling in the two rulesets. Stats match by id, whether hidden or renamed for display."""
     listed = [*new.stats, *old.stats] if columns is None else as_list(columns)
     if not all(isinstance(typed, str) for typed in listed):
         raise BuildError(f"`columns` takes stats or formulas, as in `columns=['hp']`, not {columns!r}.")
-    ids = [compiled_of(rules).names.index["stats"].by_fold for rules in (old, new)]
+    old_ids, new_ids = (compiled_of(rules).names.index["stats"].by_fold for rules in (old, new))
+    ids = old_ids | new_ids
     found = {}
     for typed in listed:
         pair: Pair[str] = (None, typed)
-        if not any(fold(typed) in side for side in ids):
+        if fold(typed) not in ids:
             pair = _on_either(old, new, partial(_column_name, typed))
-        if any((key := fold(pair[1] or pair[0] or "")) in side for side in ids):
-            pair = ids[0].get(key), ids[1].get(key)
-        found[pair[1] or pair[0] or ""] = pair
+        # A display name has by now led to its id, which the other ruleset may know under another name.
+        key = fold(_newer(pair))
+        if key in ids:
+            pair = old_ids.get(key), new_ids.get(key)
+        found[_newer(pair)] = pair
     return {name: pair for name, pair in found.items() if name not in ("build", "level")}
 
 
-def _side(place: int, pairs: dict[str, Pair[Build]], columns: dict[str, Pair[str]]) -> pd.DataFrame:
-    builds = {name: build for name, pair in pairs.items() if (build := pair[place])}
-    names = {spelt: name for name, pair in columns.items() if (spelt := pair[place])}
+def _present(pairs: dict[str, Pair[T]], side: int) -> dict[str, T]:
+    """What one side has of the pairs. The old side is 0 and the new 1."""
+    halves = {name: pair[side] for name, pair in pairs.items()}
+    return {name: half for name, half in halves.items() if half is not None}
+
+
+def _side_table(side: int, pairs: dict[str, Pair[Build]], columns: dict[str, Pair[str]]) -> pd.DataFrame:
+    builds = _present(pairs, side)
+    names = {spelling: name for name, spelling in _present(columns, side).items()}
     table = compare(builds, list(names)) if builds else pd.DataFrame(columns=["build", "level", *names])
     return table.set_index(["build", "level"]).rename(columns=names)
 
@@ -132,19 +160,21 @@ def _side(place: int, pairs: dict[str, Pair[Build]], columns: dict[str, Pair[str
 def sides_of(
     old: Ruleset, new: Ruleset, builds: Wanted | None = None, columns: str | Iterable[str] | None = None
 ) -> Sides:
+    """The same builds' numbers under both rulesets."""
     if not (isinstance(old, Ruleset) and isinstance(new, Ruleset)):
         raise RulesetError(
             "Give two rulesets, the old one first, as `rpglab.load` and `rules.edit` make them."
         )
-    pairs, wanted = _pairs(old, new, builds), _columns(old, new, columns)
-    labels, better = dict[str, str](), dict[str, str]()
+    pairs = _build_pairs(old, new, builds)
+    wanted = _column_pairs(old, new, columns)
+    labels: dict[str, str] = {}
+    better: dict[str, str] = {}
     for name, (_, now) in wanted.items():
         compiled = compiled_of(new if now else old)
         stat = compiled.stats.get(name)
-        labels[name], better[name] = (
-            (compiled.names.of("stats", name), stat.entry.better) if stat else (name, "higher")
-        )
-    return Sides(_side(0, pairs, wanted), _side(1, pairs, wanted), list(pairs), labels, better)
+        labels[name] = compiled.names.of("stats", name) if stat else name
+        better[name] = stat.entry.better if stat else "higher"
+    return Sides(_side_table(0, pairs, wanted), _side_table(1, pairs, wanted), list(pairs), labels, better)
 
 
 def _numbers(cells: pd.Series) -> pd.Series:
@@ -155,9 +185,12 @@ def _numbers(cells: pd.Series) -> pd.Series:
 
 
 def changed_rows(sides: Sides) -> pd.DataFrame:
+    """The table that `diff` gives."""
     place = {name: number for number, name in enumerate(sides.builds)}
     keys = sorted({*sides.before.index, *sides.after.index}, key=lambda key: (place[key[0]], key[1]))
-    index, stats = pd.MultiIndex.from_tuples(keys), list(sides.labels)
+    index = pd.MultiIndex.from_tuples(keys)
+    stats = list(sides.labels)
+    # Each side as one long column, with a cell for every build, level and stat.
     before, after = (
         pd.Series(side.reindex(index=index, columns=stats).to_numpy().ravel())
         for side in (sides.before, sides.after)
@@ -186,9 +219,30 @@ def changed_rows(sides: Sides) -> pd.DataFrame:
 def diff(
     old: Ruleset, new: Ruleset, *, builds: Wanted | None = None, columns: str | Iterable[str] | None = None
 ) -> pd.DataFrame:
-    """A row for each number that differs: its `build`, `level` and `stat`, and its value `before` and `after`.
+    """Find every number that a change to the rules moves.
 
-    `builds` are paths, named builds or builds, by default the default builds. `columns` are stats or formulas, by
-    default all that a sheet shows. A build, level or stat that one ruleset lacks is NaN on that side.
+    Builds and stats match by id, so a new display name changes nothing. A roll counts as its mean.
+
+    Args:
+        old: The ruleset before the change.
+        new: The ruleset after it.
+        builds: Paths, named builds or builds: one, a list, or a dict by name. Each is made again under both rulesets.
+            By default, the default builds.
+        columns: The stats or formulas to compare. By default, all that a sheet shows in either ruleset.
+
+    Returns:
+        A row for each number that differs, for `plots.changes`: its `build`, `level` and `stat`, and its value
+        `before` and `after`. A build, level or stat that one ruleset lacks is NaN on that side.
+
+    Raises:
+        Error: If `old` or `new` is not a ruleset, or neither of them can make one of the builds or columns.
+
+    Example:
+        >>> import rpglab
+        >>> old = rpglab.load({"settings": {"max_level": 2}, "stats": {"hp": "4 * level"}, "classes": {"guard": {}}})
+        >>> new = old.edit({"stats.hp.formula": "2 + 2 * level"})
+        >>> rpglab.diff(old, new)
+           build  level stat  before  after
+        0  Guard      2   hp     8.0    6.0
     """
     return changed_rows(sides_of(old, new, builds, columns))

@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from rpglab.analysis.changes.diff import Sides, Wanted, changed_rows, sides_of
-from rpglab.analysis.changes.rule_changes import RuleChange, inherited, rule_changes
+from rpglab.analysis.changes.rule_changes import Difference, dotted, inherited, rule_differences
 from rpglab.analysis.goals.checking import LEGAL, check
 from rpglab.analysis.goals.verdicts import Verdict, verdicts
 from rpglab.analysis.wording import levels_text, signed
 from rpglab.engine import Ruleset, compiled_of
 from rpglab.text import brief, joined, markdown_text
 
+# An added or removed rule is quoted only if it is no longer than this.
 _LONGEST_VALUE = 160
 
 
 class NoteLine(NamedTuple):
+    """One line of the notes: a rule, stat or goal, and what happened to it."""
+
     subject: str
     text: str
     # "good", "bad" or "".
@@ -34,17 +37,29 @@ class Entry(NamedTuple):
     lines: tuple[NoteLine, ...]
 
 
+class _StatMove(NamedTuple):
+    """One stat of one build at one level, before and after. Either value may be text."""
+
+    level: int
+    was: Any
+    now: Any
+
+
 @dataclass(frozen=True)
 class Notes:
+    """Patch notes as data, which Markdown, the terminal and the report each lay out in their own way."""
+
     title: str
     rules: list[NoteLine]
     stats: list[NoteLine]
     builds: list[Entry]
     goals: list[NoteLine]
+    # What `diff` gives.
     frame: pd.DataFrame
 
     def as_text(self, *, markdown: bool) -> str:
-        text = markdown_text if markdown else lambda words: " ".join(words.split())
+        def text(words: str) -> str:
+            return markdown_text(words) if markdown else " ".join(words.split())
 
         def heading(depth: int, words: str) -> str:
             return f"{'#' * depth} {text(words)}" if markdown else text(words)
@@ -53,17 +68,24 @@ class Notes:
             form = "- **{}**: {}" if markdown else "  {}: {}"
             return "\n".join(form.format(text(line.subject), text(line.text)) for line in lines)
 
-        def section(depth: int, title: str, body: str) -> str:
-            return heading(depth, title) + ("\n\n" if markdown else "\n") * bool(body) + body
+        def section(title: str, lines: Sequence[NoteLine]) -> str:
+            if not lines:
+                return heading(3, title)
+            gap = "\n\n" if markdown else "\n"
+            return heading(3, title) + gap + listing(lines)
 
         parts = [heading(2, self.title)]
         if not (self.rules or self.builds):
             return f"{parts[0]}\n\nNothing changed.\n"
-        parts += [section(3, "Rules", listing(self.rules))] * bool(self.rules)
-        parts += [section(3, "Stats", listing(self.stats))] * bool(self.stats)
-        parts += [section(3, f"{who}: {outcome}", listing(lines)) for who, outcome, lines in self.builds]
-        parts += ["No build's numbers change."] * (not self.builds)
-        parts += [section(3, "Goals", listing(self.goals))] * bool(self.goals)
+        if self.rules:
+            parts.append(section("Rules", self.rules))
+        if self.stats:
+            parts.append(section("Stats", self.stats))
+        parts += [section(f"{who}: {outcome}", lines) for who, outcome, lines in self.builds]
+        if not self.builds:
+            parts.append("No build's numbers change.")
+        if self.goals:
+            parts.append(section("Goals", self.goals))
         return "\n\n".join(parts) + "\n"
 
 
@@ -88,9 +110,11 @@ def _value_text(value: Any, *, nested: bool = False) -> str:
     return f"{value:.12g}" if isinstance(value, float) else str(value) or '""'
 
 
-def _rule_line(old: Ruleset, new: Ruleset, change: RuleChange) -> NoteLine:
-    keys = change.path.split(".")
-    path = change.path.removesuffix(".value") if keys[0] == "knobs" and keys[2:] else change.path
+def _rule_line(old: Ruleset, new: Ruleset, change: Difference) -> NoteLine:
+    keys = change.keys
+    # A knob's value goes by the knob's name, as it does in `edit`.
+    is_knob_value = keys[0] == "knobs" and keys[2:] == ("value",)
+    path = dotted(keys[:2] if is_knob_value else keys)
     before = inherited(old, keys) if change.before is None else change.before
     after = inherited(new, keys) if change.after is None else change.after
     if before is not None and after is not None:
@@ -107,57 +131,83 @@ def _from_to(was: float | str, now: float | str) -> str:
     return f"{was:.12g} → {now:.12g}" if brief(was) == brief(now) else f"{brief(was)} → {brief(now)}"
 
 
-def _moves(label: str, better: str, rows: list[tuple[int, Any, Any]]) -> Iterator[NoteLine]:
+def _number_line(label: str, tone: str, moves: list[_StatMove]) -> NoteLine:
+    """Moves that all go one way: from the smallest to the largest, and the largest in full."""
+    by_size = sorted(moves, key=lambda move: (round(abs(move.now - move.was), 9), move.level))
+    smallest, largest = by_size[0], by_size[-1]
+    sizes = dict.fromkeys(signed(move.now - move.was) for move in (smallest, largest))
+    example = _from_to(largest.was, largest.now)
+    if len(moves) > 1:
+        example += f" at level {largest.level}"
+    if largest.was > 0:
+        percent = 100 * (largest.now - largest.was) / largest.was
+        to_two_digits = float(f"{percent:.2g}")
+        example += f", {signed(to_two_digits)}%"
+    where = levels_text(move.level for move in moves)
+    return NoteLine(label, f"{' to '.join(sizes)} at {where} ({example})", tone)
+
+
+def _tone(better: str, *, is_rise: bool) -> str:
+    if better == "neither":
+        return ""
+    return "good" if is_rise == (better == "higher") else "bad"
+
+
+def _stat_lines(label: str, better: str, moves: list[_StatMove]) -> Iterator[NoteLine]:
     """A line for the levels at which a stat rises, one for those at which it falls, and one for each new text."""
-    ways: dict[object, list[tuple[int, Any, Any]]] = {}
-    for level, was, now in rows:
-        is_text = isinstance(was, str) or isinstance(now, str)
-        ways.setdefault((was, now) if is_text else bool(now > was), []).append((level, was, now))
-    for way, moves in ways.items():
-        where = f"at {levels_text(level for level, _, _ in moves)}"
-        if not isinstance(way, bool):
-            yield NoteLine(label, f"{_from_to(*moves[0][1:])} {where}")
-            continue
-        moves = sorted(moves, key=lambda move: (round(abs(move[2] - move[1]), 9), move[0]))
-        sizes = dict.fromkeys(signed(now - was) for _, was, now in (moves[0], moves[-1]))
-        level, was, now = moves[-1]
-        share = f", {signed(float(f'{100 * (now - was) / was:.2g}'))}%" if was > 0 else ""
-        example = f"{_from_to(was, now)}{f' at level {level}' * (len(moves) > 1)}{share}"
-        tone = "" if better == "neither" else "good" if way == (better == "higher") else "bad"
-        yield NoteLine(label, f"{' to '.join(sizes)} {where} ({example})", tone)
+    # By whether a number rises, or by the two texts.
+    ways: dict[bool | tuple[Any, Any], list[_StatMove]] = {}
+    for move in moves:
+        is_text = isinstance(move.was, str) or isinstance(move.now, str)
+        ways.setdefault((move.was, move.now) if is_text else bool(move.now > move.was), []).append(move)
+    for way, alike in ways.items():
+        if isinstance(way, bool):
+            yield _number_line(label, _tone(better, is_rise=way), alike)
+        else:
+            yield NoteLine(label, f"{_from_to(*way)} at {levels_text(move.level for move in alike)}")
 
 
-def _levels(side: pd.DataFrame) -> dict[str, set[int]]:
+def _levels_by_build(side: pd.DataFrame) -> dict[str, set[int]]:
     found: dict[str, set[int]] = {}
     for build, level in side.index:
         found.setdefault(build, set()).add(level)
     return found
 
 
-def _entries(sides: Sides, frame: pd.DataFrame) -> list[Entry]:
-    moved: dict[str, dict[str, list[tuple[int, Any, Any]]]] = {build: {} for build in sides.builds}
+def _level_lines(before: set[int], after: set[int]) -> Iterator[NoteLine]:
+    if after - before:
+        yield NoteLine("Levels", f"gains {levels_text(after - before)}")
+    if before - after:
+        yield NoteLine("Levels", f"loses {levels_text(before - after)}")
+
+
+def _outcome(lines: list[NoteLine]) -> str:
+    tones = {line.tone for line in lines}
+    words = [word for tone, word in (("good", "buffed"), ("bad", "nerfed")) if tone in tones]
+    return joined(words) or "changed"
+
+
+def _build_entries(sides: Sides, frame: pd.DataFrame) -> list[Entry]:
+    moved: dict[str, dict[str, list[_StatMove]]] = {build: {} for build in sides.builds}
     for build, level, stat, was, now in frame.dropna().itertuples(index=False, name=None):
-        moved[build].setdefault(stat, []).append((level, was, now))
-    before, after = _levels(sides.before), _levels(sides.after)
+        moved[build].setdefault(stat, []).append(_StatMove(level, was, now))
+    before, after = _levels_by_build(sides.before), _levels_by_build(sides.after)
     alike: dict[tuple[str, tuple[NoteLine, ...]], list[str]] = {}
-    for build, stats in moved.items():
+    for build, moves in moved.items():
         if build not in before or build not in after:
             alike.setdefault(("new" if build in after else "removed", ()), []).append(build)
             continue
-        spans = {"gains": after[build] - before[build], "loses": before[build] - after[build]}
-        lines = [
-            NoteLine("Levels", f"{verb} {levels_text(levels)}") for verb, levels in spans.items() if levels
-        ]
-        for stat in filter(stats.__contains__, sides.labels):
-            lines += _moves(sides.labels[stat], sides.better[stat], stats[stat])
-        tones = {line.tone for line in lines}
-        outcome = joined(word for tone, word in (("good", "buffed"), ("bad", "nerfed")) if tone in tones)
+        lines = list(_level_lines(before[build], after[build]))
+        for stat, label in sides.labels.items():
+            if stat in moves:
+                lines += _stat_lines(label, sides.better[stat], moves[stat])
         if lines:
-            alike.setdefault((outcome or "changed", tuple(lines)), []).append(build)
+            alike.setdefault((_outcome(lines), tuple(lines)), []).append(build)
     return [Entry(joined(builds), outcome, lines) for (outcome, lines), builds in alike.items()]
 
 
 def _goal_line(was: Verdict | None, now: Verdict) -> NoteLine | None:
+    """None for a goal that is met, as it was before."""
     before = was.failing if was else frozenset()
     if not now.failing:
         if before:
@@ -168,25 +218,32 @@ def _goal_line(was: Verdict | None, now: Verdict) -> NoteLine | None:
         state = f"new, and fails {where}"
     elif not before:
         state = f"broke {where}"
+    elif before == now.failing:
+        state = f"still fails {where}"
     else:
-        state = f"still fails {where}" + f", and before at {levels_text(before)}" * (before != now.failing)
+        state = f"still fails {where}, and before at {levels_text(before)}"
     return NoteLine(now.name, f"{state}. {now.worst}", "bad")
 
 
 def _goal_lines(old: Ruleset, new: Ruleset) -> list[NoteLine]:
     before, after = (verdicts(rules, check(rules)) for rules in (old, new))
     # The legality of named builds has rows only while it fails.
-    if (legal := before.get(LEGAL) or after.get(LEGAL)) is not None:
-        before, after = ({LEGAL: legal._replace(failing=frozenset())} | side for side in (before, after))
+    legal = before.get(LEGAL) or after.get(LEGAL)
+    if legal:
+        met = {LEGAL: legal._replace(failing=frozenset())}
+        before, after = met | before, met | after
     lines = [_goal_line(before.get(goal), verdict) for goal, verdict in after.items()]
     lines += [NoteLine(verdict.name, "removed.") for goal, verdict in before.items() if goal not in after]
     found = [line for line in lines if line]
-    return found or [NoteLine("Every goal", "met, as before.", "good")] * bool(compiled_of(new).spec.goals)
+    if not found and compiled_of(new).spec.goals:
+        return [NoteLine("Every goal", "met, as before.", "good")]
+    return found
 
 
 def notes_on(
     old: Ruleset, new: Ruleset, builds: Wanted | None = None, columns: str | Iterable[str] | None = None
 ) -> Notes:
+    """All that `patch_notes` says, before it is laid out."""
     sides = sides_of(old, new, builds, columns)
     frame = changed_rows(sides)
     stats = [
@@ -195,15 +252,48 @@ def notes_on(
         if (stat in sides.before) != (stat in sides.after)
     ]
     title = f"Patch notes: {' → '.join(dict.fromkeys([old.name, new.name]))}"
-    rules = [_rule_line(old, new, change) for change in rule_changes(old, new)]
-    return Notes(title, rules, stats, _entries(sides, frame), _goal_lines(old, new), frame)
+    rules = [_rule_line(old, new, change) for change in rule_differences(old, new)]
+    return Notes(title, rules, stats, _build_entries(sides, frame), _goal_lines(old, new), frame)
 
 
 def patch_notes(
     old: Ruleset, new: Ruleset, *, builds: Wanted | None = None, columns: str | Iterable[str] | None = None
 ) -> str:
-    """Markdown on which rules changed, who was buffed or nerfed and by how much, and which goals broke or mended.
+    """Tell a change to the rules as players and designers read it.
 
-    `builds` and `columns` are those of `diff`.
+    Args:
+        old: The ruleset before the change.
+        new: The ruleset after it.
+        builds: The builds to tell of, as for `diff`. By default, the default builds.
+        columns: The stats or formulas to tell of. By default, all that a sheet shows in either ruleset.
+
+    Returns:
+        Markdown text, which a notebook shows formatted. It says which rules changed, who was buffed or nerfed and by
+        how much, and which goals broke, were mended or still fail. A rise is a buff, unless the stat's `better` says
+        otherwise.
+
+    Raises:
+        Error: If `old` or `new` is not a ruleset, neither of them can make one of the builds or columns, or a goal
+            cannot be worked out.
+
+    Example:
+        >>> import rpglab
+        >>> old = rpglab.load({
+        ...     "name": "Skirmish",
+        ...     "settings": {"max_level": 2},
+        ...     "knobs": {"grit": 4},
+        ...     "stats": {"hp": "grit * level"},
+        ...     "classes": {"guard": {}},
+        ... })
+        >>> print(rpglab.patch_notes(old, old.edit({"knobs.grit": 5})))
+        ## Patch notes: Skirmish
+        <BLANKLINE>
+        ### Rules
+        <BLANKLINE>
+        - **knobs.grit**: 4 → 5
+        <BLANKLINE>
+        ### Guard: buffed
+        <BLANKLINE>
+        - **Hp**: +1 to +2 at levels 1–2 (8 → 10 at level 2, +25%)
     """
     return Markdown(notes_on(old, new, builds, columns).as_text(markdown=True))

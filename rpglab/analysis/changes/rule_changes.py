@@ -13,15 +13,27 @@ from rpglab.schema.readers.shapes import KeyPath, matching
 from rpglab.schema.table_paths import KeyedRows
 
 
+class Difference(NamedTuple):
+    """One place at which two rulesets differ. `before` is None for what was added, and `after` for what was removed."""
+
+    keys: KeyPath
+    before: Any
+    after: Any
+
+
 class RuleChange(NamedTuple):
-    """`before` is None for what was added, and `after` for what was removed."""
+    """A `Difference` as users are shown it, under a dotted path."""
 
     path: str
     before: Any
     after: Any
 
 
-def _list_differences(before: list[Any], after: list[Any], path: KeyPath) -> Iterator[RuleChange]:
+def dotted(keys: KeyPath) -> str:
+    return ".".join(map(str, keys))
+
+
+def _list_differences(before: list[Any], after: list[Any], path: KeyPath) -> Iterator[Difference]:
     """An entry put into a list is one change, however many it moves along."""
     matcher = SequenceMatcher(None, [repr(entry) for entry in before], [repr(entry) for entry in after])
     for _, start, end, new_start, new_end in matcher.get_opcodes():
@@ -30,7 +42,7 @@ def _list_differences(before: list[Any], after: list[Any], path: KeyPath) -> Ite
             yield from _differences(*pair, (*path, was if now is None else now))
 
 
-def _row_differences(before: Any, after: Any, path: KeyPath) -> Iterator[RuleChange]:
+def _row_differences(before: Any, after: Any, path: KeyPath) -> Iterator[Difference]:
     """Two tables' rows, matched by key. Nothing, if their keys cannot name them."""
     old, new = KeyedRows.of(before), KeyedRows.of(after)
     if not (old and new and old.are_nameable and new.are_nameable):
@@ -40,13 +52,15 @@ def _row_differences(before: Any, after: Any, path: KeyPath) -> Iterator[RuleCha
         if key in was and key in now:
             yield from _differences(old.cells(was[key]), new.cells(now[key]), (*path, key))
         else:
-            yield RuleChange(".".join(map(str, (*path, key))), was.get(key), now.get(key))
+            yield Difference((*path, key), was.get(key), now.get(key))
 
 
-def _differences(before: Any, after: Any, path: KeyPath) -> Iterator[RuleChange]:
+def _differences(before: Any, after: Any, path: KeyPath) -> Iterator[Difference]:
     if same(before, after):
         return
-    if len(path) == 2 and path[0] == "tables" and (rows := list(_row_differences(before, after, path))):
+    is_table = len(path) == 2 and path[0] == "tables"
+    rows = list(_row_differences(before, after, path)) if is_table else []
+    if rows:
         yield from _differences(before | {"rows": None}, after | {"rows": None}, path)
         yield from rows
         return
@@ -62,10 +76,10 @@ def _differences(before: Any, after: Any, path: KeyPath) -> Iterator[RuleChange]
     elif isinstance(before, list) and isinstance(after, list):
         yield from _list_differences(before, after, path)
     elif str(before) != str(after) or None in (before, after):
-        yield RuleChange(".".join(map(str, path)), before, after)
+        yield Difference(path, before, after)
 
 
-def _data(rules: Ruleset) -> dict[str, Any]:
+def _comparable_data(rules: Ruleset) -> dict[str, Any]:
     """A table's file counts by what is in it, not by where it is."""
     document = compiled_of(rules).document
     tables = dict(document.data.get("tables") or {})
@@ -75,13 +89,17 @@ def _data(rules: Ruleset) -> dict[str, Any]:
             tables[name] = table | {
                 "file": None,
                 "columns": list(grid.header),
-                "rows": [list(r) for _, r in grid.rows],
+                "rows": [list(cells) for _, cells in grid.rows],
             }
     return document.data | {"tables": tables, "format": None}
 
 
+def rule_differences(old: Ruleset, new: Ruleset) -> list[Difference]:
+    return list(_differences(_comparable_data(old), _comparable_data(new), ()))
+
+
 def rule_changes(old: Ruleset, new: Ruleset) -> list[RuleChange]:
-    return list(_differences(_data(old), _data(new), ()))
+    return [RuleChange(dotted(keys), before, after) for keys, before, after in rule_differences(old, new)]
 
 
 def inherited(rules: Ruleset, path: Sequence[str | int]) -> Any:
