@@ -7,16 +7,42 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from rpglab.arguments import as_list
 from rpglab.engine import Builds, by_ruleset, evaluator_of, queries, result_table
 
 
 def compare(builds: Builds, columns: str | Iterable[str] | None = None) -> pd.DataFrame:
-    """A row for each build and level, with the columns `build`, `level` and then the stats.
+    """Put builds side by side, level by level.
 
-    `builds` is a list, a dict by name, or a ruleset for its default builds. `columns` names the stats or
-    formulas wanted.
+    Args:
+        builds: A build, a list of them, a dict of them by name, or a ruleset for its default builds. They may come
+            from different rulesets.
+        columns: The stats or formulas wanted, such as `["hp", "hp / level"]`. By default, every stat of the sheet.
+
+    Returns:
+        A row for each build and level, with the columns `build`, `level` and then those wanted. A roll counts as its
+        mean. `attrs["labels"]` has the columns' display names, which `plots.curves` uses.
+
+    Raises:
+        Error: If a column has an unknown name, or cannot be worked out for some build.
+
+    Example:
+        >>> import rpglab
+        >>> rules = rpglab.load({
+        ...     "settings": {"max_level": 2},
+        ...     "stats": {"hp": "6 + class.hp"},
+        ...     "classes": {"guard": {"values": {"hp": "7 * classlevel"}}, "scout": {"values": {"hp": 2}}},
+        ... })
+        >>> rpglab.compare(rules, "hp")
+           build  level  hp
+        0  Guard      1  13
+        1  Guard      2  20
+        2  Scout      1   8
+        3  Scout      2   8
     """
-    columns = list(columns) if isinstance(columns, Iterable) and not isinstance(columns, str) else columns
+    # Each ruleset reads the columns again, and an iterator could be read only once.
+    if isinstance(columns, Iterable):
+        columns = as_list(columns)
     parts = []
     for named in by_ruleset(builds):
         evaluator = evaluator_of(named.values())

@@ -9,12 +9,16 @@ from rpglab.text import brief, joined
 
 
 def signed(number: float) -> str:
+    """`+2`, `−0.5`."""
     return f"{'+' if number > 0 else '−'}{brief(abs(number))}"
 
 
 def levels_text(levels: Iterable[int]) -> str:
     """`level 3`, `levels 1–4 and 7`."""
     ordered = sorted(set(levels))
-    runs = ([level for _, level in run] for _, run in groupby(enumerate(ordered), lambda at: at[1] - at[0]))
-    spans = joined(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs)
-    return f"level{'s' * (len(ordered) > 1)} {spans}"
+    spans = []
+    # Within a run of consecutive levels, each is the same distance from its place in the list.
+    for _, entries in groupby(enumerate(ordered), lambda entry: entry[1] - entry[0]):
+        run = [level for _, level in entries]
+        spans.append(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]))
+    return f"{'levels' if len(ordered) > 1 else 'level'} {joined(spans)}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,7 @@ from rpglab.engine import (
     by_ruleset,
     compiled_of,
     evaluator_for,
-    numbers,
+    number_column,
     queries,
     resolved_of,
     state_of,
@@ -33,61 +34,72 @@ from rpglab.engine import (
 from rpglab.errors import BuildError
 from rpglab.formula.functions import Numbers, tidy
 
+# Each stat is looked at as it stands, one step up and two steps up.
+_STEPS = (0, 1, 2)
 
-def _scores(compiled: CompiledRules, builds: Sequence[Build]) -> list[str]:
+
+def _default_scores(compiled: CompiledRules, builds: Sequence[Build]) -> list[str]:
     """The stats that the builds set or may improve; failing those, all that have no formula."""
     chosen = {*compiled.growth.improvable, *(stat for build in builds for stat in resolved_of(build).stats)}
     scores = [stat for stat in compiled.shown_stats if stat in chosen]
     return scores or [stat for stat in compiled.shown_stats if compiled.is_score(stat)]
 
 
-def _raised(compiled: CompiledRules, resolved: ResolvedBuild, stat: str, amount: float) -> ResolvedBuild:
+def _with_stat_raised(
+    compiled: CompiledRules, resolved: ResolvedBuild, stat: str, amount: float
+) -> ResolvedBuild:
     # A modifier, since a bonus would push the build's improvements on to its next score.
-    rule = CompiledModifier(
-        CHARACTER, "add", ad_hoc_formula(compiled, np.format_float_positional(amount, trim="-")), None
-    )
-    return replace(resolved, modifiers=(*resolved.modifiers, (stat, rule)))
+    formula = ad_hoc_formula(compiled, np.format_float_positional(amount, trim="-"))
+    modifier = CompiledModifier(CHARACTER, "add", formula, None)
+    return replace(resolved, modifiers=(*resolved.modifiers, (stat, modifier)))
+
+
+def _default_columns(compiled: CompiledRules, builds: Sequence[Build], scores: list[str]) -> list[Query]:
+    """The main stats. Where those are all actions, no action is more the point than another, so all are watched."""
+    main = main_stats(builds, without=scores)
+    if all(query.name in compiled.spec.actions for query in main):
+        return queries(compiled, [action for action in compiled.spec.actions if action not in scores])
+    return main
 
 
 def _means(evaluator: Evaluator, query: Query) -> Numbers:
-    undrawn = numbers(evaluator, lambda at: query.work(at.seen_as(View(drawn=False))), query.name)
-    return np.full(evaluator.rows.size, undrawn)
+    """A `rolled` stat counts as its mean, and not as what the build drew."""
+    return number_column(evaluator, query.seen_as(View(drawn=False)).work, query.name)
 
 
-def _worth(
+def _worth_table(
     named: dict[str, Build],
     columns: list[str] | None,
     stats: list[str] | None,
     level: int | None,
     step: float,
 ) -> pd.DataFrame:
+    """`stat_worth` for builds of one ruleset."""
     builds = list(named.values())
     compiled = compiled_of(builds[0])
-    scores = (
-        _scores(compiled, builds)
-        if stats is None
-        else list(dict.fromkeys(map(compiled.names.index["stats"].find, stats)))
-    )
-    wanted = main_stats(builds, scores) if columns is None else queries(compiled, columns)
-    if columns is None and all(query.name in compiled.spec.actions for query in wanted):
-        wanted = queries(compiled, [action for action in compiled.spec.actions if action not in scores])
-    if not (scores and wanted):
+    if stats is None:
+        scores = _default_scores(compiled, builds)
+    else:
+        scores = list(dict.fromkeys(map(compiled.names.index["stats"].find, stats)))
+    watched = _default_columns(compiled, builds, scores) if columns is None else queries(compiled, columns)
+    if not (scores and watched):
         raise BuildError(
             "Name the stats to raise with `stats`, and the stats or formulas to watch with `columns`."
         )
     levels = {name: state_of(build).checked_level(level) for name, build in named.items()}
-    plans = [
-        (_raised(compiled, resolved_of(build), stat, steps * step), [levels[name]])
-        for name, build in named.items()
-        for stat in scores
-        for steps in range(3)
+    variants = [
+        (_with_stat_raised(compiled, resolved_of(named[name]), stat, steps * step), [levels[name]])
+        for name, stat, steps in product(named, scores, _STEPS)
     ]
-    evaluator = evaluator_for(compiled, Rows.along(plans))
-    values = np.column_stack([_means(evaluator, query) for query in wanted]).reshape(-1, 3, len(wanted))
-    now, one, two = (values[:, steps].ravel() for steps in range(3))
-    keys = [(name, levels[name], stat, query.name) for name in named for stat in scores for query in wanted]
+    evaluator = evaluator_for(compiled, Rows.along(variants))
+    values = np.column_stack([_means(evaluator, query) for query in watched])
+    by_steps = values.reshape(-1, len(_STEPS), len(watched))
+    now, one_up, two_up = (by_steps[:, steps].ravel() for steps in _STEPS)
+    keys = [(name, levels[name], stat, query.name) for name, stat, query in product(named, scores, watched)]
     result = pd.DataFrame(keys, columns=["build", "level", "stat", "column"])
-    return result.assign(value=tidy(now), next=np.round(one - now, 9), worth=np.round((two - now) / 2, 9))
+    return result.assign(
+        value=tidy(now), next=np.round(one_up - now, 9), worth=np.round((two_up - now) / 2, 9)
+    )
 
 
 def stat_worth(
@@ -98,11 +110,33 @@ def stat_worth(
     level: int | None = None,
     step: float = 1,
 ) -> pd.DataFrame:
-    """A row for each build, each `stat` that is raised, and each `column` that is watched.
+    """Find what one more point of each stat is worth.
 
-    `value` is the column as it stands, and `next` is what one more `step` of the stat adds to it. `worth` is the
-    average over two steps, which is fair to a score that pays only every second point. `builds` is a list, a dict
-    by name, or a ruleset for its default builds. Each is taken at its own level, or at `level`.
+    Args:
+        builds: A build, a list of them, a dict of them by name, or a ruleset for its default builds.
+        columns: The stats or formulas to watch. By default, the main stats: those that bind or that goals read, and
+            others if those are few. If the main stats are all actions, every action is watched.
+        stats: The names of the stats to raise. By default, those that the builds set or may improve; failing those,
+            all that have no formula.
+        level: The level to look at. By default, each build's own.
+        step: How much a stat is raised by. It may be negative.
+
+    Returns:
+        A row for each `build`, each `stat` that is raised and each `column` that is watched, with the build's `level`.
+        `value` is the column as it stands, and `next` is what one more step of the stat adds to it. `worth` is the
+        average over two steps, which is fair to a score that pays only every second point.
+
+    Raises:
+        Error: If a name is unknown, a build lacks the `level`, `step` is 0, or there is nothing to raise or to watch.
+
+    Example:
+        Here only every second point of `con` pays.
+
+        >>> import rpglab
+        >>> rules = rpglab.load({"settings": {"max_level": 1}, "stats": {"con": 10, "hp": "6 * floor(con / 2)"}})
+        >>> rpglab.stat_worth(rules, "hp", stats="con")[["stat", "column", "value", "next", "worth"]]
+          stat column  value  next  worth
+        0  con     hp   30.0   0.0    3.0
     """
     if not is_number(step) or step == 0:
         raise BuildError(f"`step` must be a number other than 0, and is {step!r}.")
@@ -111,5 +145,5 @@ def stat_worth(
         raise BuildError(f"`stats` takes the names of the stats to raise, not {stats!r}.")
     names = None if stats is None else as_list(stats)
     watched = as_list(columns) if isinstance(columns, Iterable) else columns
-    parts = [_worth(named, watched, names, level, float(step)) for named in by_ruleset(builds)]
+    parts = [_worth_table(named, watched, names, level, float(step)) for named in by_ruleset(builds)]
     return pd.concat(parts, ignore_index=True)

@@ -17,6 +17,7 @@ from rpglab.report.parts import Section
 from rpglab.schema.readers.files import file_path, write_atomically
 from rpglab.text import counted
 
+# In the page's order. Each gives None for a game that has nothing of its kind.
 _SECTIONS: dict[str, Callable[[Ruleset], Section | None]] = {
     "Goals": balance.goals,
     "Curves": builds.curves,
@@ -38,30 +39,35 @@ def _section(title: str, make: Callable[[Ruleset], Section | None], rules: Rules
 
 
 def _facts(rules: Ruleset) -> list[str]:
+    """How much of each thing the game has, for the line under the title."""
     compiled = compiled_of(rules)
-    counts = [
-        counted(len(ids), noun, plural)
-        for ids, noun, plural in (
-            (rules.classes, "class", "classes"),
-            (compiled.spec.traits, "card", None),
-            (compiled.spec.actions, "action", None),
-            (compiled.spec.abilities, "ability", "abilities"),
-            (compiled.spec.stats, "stat", None),
-        )
-        if ids
-    ]
-    return counts + [counted(compiled.classes.top_level(), "level")] * bool(rules.classes)
+    kinds = (
+        (rules.classes, "class", "classes"),
+        (compiled.spec.traits, "card", "cards"),
+        (compiled.spec.actions, "action", "actions"),
+        (compiled.spec.abilities, "ability", "abilities"),
+        (compiled.spec.stats, "stat", "stats"),
+    )
+    facts = [counted(len(ids), noun, plural) for ids, noun, plural in kinds if ids]
+    if rules.classes:
+        facts.append(counted(compiled.classes.top_level(), "level"))
+    return facts
 
 
 def report_html(rules: Ruleset, against: Ruleset | None = None) -> str:
-    makers = ({"What changed": partial(balance.changes, against)} if against else {}) | _SECTIONS
-    sections = [section for title, make in makers.items() if (section := _section(title, make, rules))]
+    """The whole page. With `against`, it opens with what has changed since that ruleset."""
+    makers = _SECTIONS
+    if against:
+        makers = {"What changed": partial(balance.changes, against), **_SECTIONS}
+    made = [_section(title, make, rules) for title, make in makers.items()]
+    sections = [section for section in made if section]
     return rendered(
         "report.html", rules=rules, facts=_facts(rules), sections=sections, version=version("rpglab")
     )
 
 
 def write_report(rules: Ruleset, file: str | os.PathLike[str], *, against: Ruleset | None = None) -> Path:
+    """Write the page to a file, and say where it is."""
     path = file_path(file, "report.html")
     if path.suffix.lower() not in (".html", ".htm"):
         raise Error(f"A report is a web page, so `{path.name}` must end in .html.")

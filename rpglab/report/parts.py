@@ -26,6 +26,8 @@ class Tile(NamedTuple):
 
 @dataclass(frozen=True)
 class Section:
+    """One headed part of the page, as data for the template."""
+
     title: str
     # How to read it.
     guide: str
@@ -35,6 +37,8 @@ class Section:
 
 
 class Picture(NamedTuple):
+    """A drawn plot. Its `source` is a data URL, so that the page needs no other file. `width` is in CSS pixels."""
+
     source: str
     alt: str
     caption: str
@@ -43,10 +47,11 @@ class Picture(NamedTuple):
 
 def picture(draw: Callable[..., object], size: tuple[float, float], alt: str, caption: str = "") -> Picture:
     """`draw` is a plot that lacks only its `ax=`."""
-    figure, stream, small = Figure(figsize=size, dpi=_DPI, layout="constrained"), io.BytesIO(), io.BytesIO()
+    figure = Figure(figsize=size, dpi=_DPI, layout="constrained")
     draw(ax=figure.add_subplot())
-    figure.savefig(stream, format="png", dpi=_DPI, facecolor="white", pil_kwargs={"compress_level": 1})
+    full, small = io.BytesIO(), io.BytesIO()
+    figure.savefig(full, format="png", dpi=_DPI, facecolor="white", pil_kwargs={"compress_level": 1})
     # With a palette it takes a third of the room. This method keeps the background pure white.
-    Image.open(stream).convert("RGB").quantize(256, Image.Quantize.MEDIANCUT).save(small, "png")
+    Image.open(full).convert("RGB").quantize(256, Image.Quantize.MEDIANCUT).save(small, "png")
     source = f"data:image/png;base64,{base64.b64encode(small.getvalue()).decode()}"
     return Picture(source, alt, caption, round(size[0] * 96))
