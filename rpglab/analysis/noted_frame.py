@@ -21,7 +21,8 @@ class Noted(pd.DataFrame):
         return table and f'<div class="tex2jax_ignore mathjax_ignore">{table}<p>{note}</p></div>'
 
 
-def noted(frame: pd.DataFrame, note: str, **attrs: Any) -> pd.DataFrame:
+def with_note(frame: pd.DataFrame, note: str, **attrs: Any) -> pd.DataFrame:
+    """The same table, with a note that shows under its rows and with any further `attrs`."""
     result = Noted(frame)
     result.attrs = dict(frame.attrs)
     result.attrs.update(attrs, note=note)

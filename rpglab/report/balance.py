@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
-import re
 from functools import partial
+
+import pandas as pd
 
 from rpglab import plots
 from rpglab.analysis.changes.patch_notes import notes_on
 from rpglab.analysis.deck import lint_deck, price_traits
-from rpglab.analysis.findings.collecting import findings as findings_of
+from rpglab.analysis.findings.collecting import default_findings
+from rpglab.analysis.findings.survey import Advice
 from rpglab.analysis.goals.checking import check
-from rpglab.analysis.goals.verdicts import verdicts
+from rpglab.analysis.goals.verdicts import Verdict, verdicts
 from rpglab.analysis.wording import levels_text
-from rpglab.engine import Ruleset, compiled_of
+from rpglab.engine import CompiledRules, Ruleset, compiled_of
 from rpglab.plots.differences import figure_size
 from rpglab.report.parts import WIDE, Section, Tile, picture
-from rpglab.text import counted, joined, number_text, titled
+from rpglab.text import counted, joined, number_text
 
 _KINDS = {
     "dominated_class": "Outdone classes",
     "strong_multiclass": "Strong mixes of classes",
     "strong_dip": "Strong dips",
     "sudden_spike": "Sudden spikes",
+    "empty_levels": "Empty levels",
 }
 
 
@@ -43,78 +46,86 @@ def changes(old: Ruleset, rules: Ruleset) -> Section:
         drawn = picture(draw, (max(width, 6), height), "The changes, level by level")
         blocks.insert(0, ("figure", drawn))
     count = len(notes.rules)
-    return Section("What changed", guide, blocks, Tile(str(count), f"rule{'s' * (count != 1)} changed"))
+    tile = Tile(str(count), "rule changed" if count == 1 else "rules changed")
+    return Section("What changed", guide, blocks, tile)
+
+
+def _goal_card(compiled: CompiledRules, goal: str, verdict: Verdict) -> dict[str, object]:
+    levels = verdict.failing or verdict.rows["level"]
+    return {
+        "verdict": verdict,
+        "formula": compiled.spec.goals[goal].require if goal in compiled.spec.goals else "",
+        "where": f"at {levels_text(levels)}" if compiled.classes.top_level() > 1 else "",
+        "levels": verdict.rows.to_dict("records") if len(verdict.rows) > 1 else [],
+    }
 
 
 def goals(rules: Ruleset) -> Section:
-    compiled, found = compiled_of(rules), verdicts(rules, check(rules))
+    compiled = compiled_of(rules)
+    found = verdicts(rules, check(rules))
     guide = "A goal is a condition that the designer says a balanced game must meet. "
     if not found:
         return Section("Goals", guide + "This ruleset states none.")
-    has_levels = compiled.classes.top_level() > 1
-    cards = [
-        {
-            "verdict": verdict,
-            "formula": compiled.spec.goals[goal].require if goal in compiled.spec.goals else "",
-            "where": f"at {levels_text(verdict.failing or verdict.rows['level'])}" * has_levels,
-            "levels": verdict.rows.to_dict("records") if len(verdict.rows) > 1 else [],
-        }
-        for goal, verdict in sorted(found.items(), key=lambda entry: not entry[1].failing)
-    ]
+    failing_first = sorted(found, key=lambda goal: not found[goal].failing)
+    goal_cards = [_goal_card(compiled, goal, found[goal]) for goal in failing_first]
     met = sum(not verdict.failing for verdict in found.values())
-    guide += "Each bar has a cell for each level tested, striped where the goal fails. " * has_levels
+    if compiled.classes.top_level() > 1:
+        guide += "Each bar has a cell for each level tested, striped where the goal fails. "
     guide += "The figures are those of the worst miss or, where a goal is met, of the narrowest pass."
     tile = Tile(f"{met} of {len(found)}", "goals met", "good" if met == len(found) else "bad")
-    return Section("Goals", guide, [("goals", cards)], tile)
+    return Section("Goals", guide, [("goals", goal_cards)], tile)
 
 
 def findings(rules: Ruleset) -> Section | None:
-    found = findings_of(rules)
-    if found.empty and not rules.classes:
+    found, sentences = default_findings(rules)
+    if not found and not rules.classes:
         return None
-    kinds = {
-        _KINDS.get(str(kind)) or titled(str(kind)): list(rows["sentence"])
-        for kind, rows in found.groupby("kind", sort=False)
-    }
+    kinds: dict[str, list[str]] = {}
+    for finding in found:
+        kinds.setdefault(_KINDS[finding.kind], []).append(finding.sentence)
     guide = "A search for outdone classes, strong mixes of classes, sudden spikes and empty levels. "
     guide += "Each finding is a place to look, and may be just as intended." if kinds else "It found none."
-    # Advice on what to type is of no use to a reader of the page.
-    sentences = re.split(r"(?<=\.)\s+", found.attrs["note"])
-    note = " ".join(sentence for sentence in sentences if "`" not in sentence)
+    note = " ".join(sentence for sentence in sentences if not isinstance(sentence, Advice))
     tile = Tile(str(len(found)), "finding" if len(found) == 1 else "findings")
     return Section("Findings", guide, [("listings", kinds), ("footnote", note)], tile)
 
 
+def _card_listings(rules: Ruleset, prices: pd.DataFrame) -> dict[str, list[str]]:
+    """The sentences about the deck, under those headings that have any."""
+    name_of = partial(compiled_of(rules).names.of, "traits")
+
+    def price_sentences(cards: pd.DataFrame) -> list[str]:
+        return [
+            f"{name_of(row['card'])} costs {number_text(row['cost'])}, "
+            f"and its fair cost is {number_text(round(row['fair_cost'], 1))}."
+            for row in cards.to_dict("records")
+        ]
+
+    listings = {
+        "Bargains": price_sentences(prices[prices["underpriced"]]),
+        "Too dear": price_sentences(prices[prices["overpriced"]]),
+        "Outdone by another card": [
+            f"{name_of(card)} is outdone by {joined(map(name_of, better), 'and by')}."
+            for card, better in zip(prices["card"], prices["dominated_by"], strict=True)
+            if better
+        ],
+        "Notes on the deck": list(lint_deck(rules)["sentence"]),
+    }
+    return {heading: sentences for heading, sentences in listings.items() if sentences}
+
+
 def cards(rules: Ruleset) -> Section | None:
-    compiled = compiled_of(rules)
-    if not (compiled.spec.traits and compiled.spec.actions):
+    spec = compiled_of(rules).spec
+    if not (spec.traits and spec.actions):
         return None
     prices = price_traits(rules)
-    name = partial(compiled.names.of, "traits")
-    lists = {
-        title: [
-            f"{name(row['card'])} costs {number_text(row['cost'])}, "
-            f"and its fair cost is {number_text(round(row['fair_cost'], 1))}."
-            for row in prices[prices[column]].to_dict("records")
-        ]
-        for title, column in (("Bargains", "underpriced"), ("Too dear", "overpriced"))
-    }
-    lists["Outdone by another card"] = [
-        f"{name(card)} is outdone by {joined(map(name, better), 'and by')}."
-        for card, better in zip(prices["card"], prices["dominated_by"], strict=True)
-        if better
-    ]
-    lists["Notes on the deck"] = list(lint_deck(rules)["sentence"])
-    blocks: list[tuple[str, object]] = [
-        ("listings", {title: lines for title, lines in lists.items() if lines})
-    ]
+    blocks: list[tuple[str, object]] = [("listings", _card_listings(rules, prices))]
     if prices["worth"].notna().any():
         blocks.insert(0, ("figure", picture(partial(plots.prices, prices), (WIDE, 5.4), "Card prices")))
     guide = (
         "A card's worth is how much it adds to the chance of success, averaged over the actions. In a fairly "
         "priced deck cost rises in step with worth, so the cards far from the line are the ones to look at."
     )
-    off = int((prices["underpriced"] | prices["overpriced"]).sum())
-    return Section(
-        "Card prices", guide, blocks, Tile(str(off), f"of {counted(len(prices), 'card')} mispriced")
-    )
+    mispriced = int((prices["underpriced"] | prices["overpriced"]).sum())
+    tile = Tile(str(mispriced), f"of {counted(len(prices), 'card')} mispriced")
+    return Section("Card prices", guide, blocks, tile)

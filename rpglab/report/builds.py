@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from functools import partial
 from typing import Any
 
@@ -12,7 +11,7 @@ import pandas as pd
 from rpglab import plots
 from rpglab.analysis.compare import compare
 from rpglab.analysis.features import features as features_of
-from rpglab.analysis.key_stats import main_stats
+from rpglab.analysis.key_stats import report_stats
 from rpglab.analysis.odds import odds_table
 from rpglab.engine import (
     Attempt,
@@ -29,38 +28,24 @@ from rpglab.engine import (
 from rpglab.report.parts import NARROW, WIDE, Picture, Section, picture
 from rpglab.text import brief, fold
 
-_CURVES, _ROLLS, _RUNGS = 8, 30, 8
-
-
-def _headline_stats(rules: Ruleset, frame: pd.DataFrame) -> list[str]:
-    """The main stats in which builds differ; then others that grow, taking the groups in turn."""
-    compiled, main = compiled_of(rules), {query.name for query in main_stats(rules.default_builds())}
-    first, ranks, turns = [], {}, Counter[object]()
-    for stat in frame.select_dtypes("number").columns.drop("level"):
-        entry, by_build = compiled.stats[stat].entry, frame[stat].groupby(frame["build"])
-        is_alike = (frame[stat].groupby(frame["level"]).nunique() == 1).all()
-        if stat in main and not is_alike:
-            first.append(stat)
-        elif (by_build.nunique() > 1).any():
-            says_little = bool(is_alike or by_build.any().mean() < 0.5 or entry.better == "neither")
-            drawbacks = says_little, stat in compiled.check_of, entry.formula is None
-            turns[drawbacks, entry.group] += 1
-            ranks[stat] = drawbacks, turns[drawbacks, entry.group]
-    first.sort(key=lambda stat: compiled.stats[stat].entry.binds is None)
-    return [*first, *sorted(ranks, key=ranks.__getitem__)][:_CURVES]
+# How many curves, rows of the heat map and lines of the ladder are drawn at most.
+_CURVES = 8
+_ROLLS = 30
+_RUNGS = 8
 
 
 def _curve(compiled: CompiledRules, frame: pd.DataFrame, stat: str, size: tuple[float, float]) -> Picture:
-    alt, caption = (
-        f"{compiled.names.of('stats', stat)} by level",
-        compiled.names.translated(compiled.stats[stat].entry.description),
-    )
+    alt = f"{compiled.names.of('stats', stat)} by level"
+    caption = compiled.names.translated(compiled.stats[stat].entry.description)
     return picture(partial(plots.curves, frame, stat), size, alt, caption)
 
 
 def curves(rules: Ruleset) -> Section | None:
-    compiled, frame = compiled_of(rules), compare(rules)
-    if frame["level"].nunique() == 1 or not (stats := _headline_stats(rules, frame)):
+    frame = compare(rules)
+    if frame["level"].nunique() == 1:
+        return None
+    stats = report_stats(rules, _CURVES)
+    if not stats:
         return None
     frame.attrs["labels"]["level"] = "Level"
     names = frame["build"].unique()
@@ -70,12 +55,14 @@ def curves(rules: Ruleset) -> Section | None:
         "How the main numbers grow, with a line for each build. Lines that fan out show a gap that widens with "
         "level. Where builds have the same value the line is grey, and their markers take turns along it."
     )
-    drawn = [_curve(compiled, frame, stat, size) for stat in stats]
+    drawn = [_curve(compiled_of(rules), frame, stat, size) for stat in stats]
     return Section("Curves", guide, [("figure", each) for each in drawn] if is_wide else [("figures", drawn)])
 
 
 def _chances(rules: Ruleset, stats: list[str]) -> pd.DataFrame:
-    compiled, builds = compiled_of(rules), named_builds(rules)
+    """The chance that each default build, at its own level, has with each stat."""
+    compiled = compiled_of(rules)
+    builds = named_builds(rules)
     evaluator = evaluator_for(
         compiled, Rows.along([(resolved_of(build), [build.level]) for build in builds.values()])
     )
@@ -115,10 +102,11 @@ def _ladder(rules: Ruleset, chances: pd.DataFrame) -> Picture | None:
 def odds(rules: Ruleset) -> Section | None:
     compiled = compiled_of(rules)
     rollable = [stat for stat in compiled.shown_stats if stat in compiled.check_of]
-    if not (stats := [stat for stat in rollable if stat in compiled.spec.actions] or rollable):
+    stats = [stat for stat in rollable if stat in compiled.spec.actions] or rollable
+    if not stats:
         return None
     chances = _chances(rules, stats[:_ROLLS])
-    usual = dict.fromkeys(
+    usual_inputs = dict.fromkeys(
         f"{name} = {formula}"
         for check in chances["check"].unique()
         for name, formula in compiled.spec.checks[check].inputs.items()
@@ -130,7 +118,7 @@ def odds(rules: Ruleset) -> Section | None:
         f"The exact chance that each build{when} succeeds at each roll{which}. "
         "The darker the cell, the surer the success."
     )
-    caption = f"Unless a roll sets its own: {', '.join(usual)}." if usual else ""
+    caption = f"Unless a roll sets its own: {', '.join(usual_inputs)}." if usual_inputs else ""
     size = WIDE, 1.3 + 0.27 * len(stats[:_ROLLS])
     draw = partial(plots.heat_map, chances, x="build", y="roll", value="chance")
     drawn = [picture(draw, size, "Each build's chances", caption), _ladder(rules, chances)]
@@ -153,7 +141,7 @@ def _cells(values: pd.Series) -> list[tuple[str, float]]:
     if values.dtype.kind not in "if":
         return [(value if isinstance(value, str) else brief(value), 0) for value in values]
     places = (values - values.min()) / (values.max() - values.min() or 1)
-    return [(brief(v), round(place, 2)) for v, place in zip(values, places, strict=True)]
+    return [(brief(value), round(place, 2)) for value, place in zip(values, places, strict=True)]
 
 
 def sheets(rules: Ruleset) -> Section | None:
@@ -161,14 +149,13 @@ def sheets(rules: Ruleset) -> Section | None:
     if not rules.stats:
         return None
     top = compare(rules).groupby("build", sort=False).tail(1)
-    groups: dict[str, list[tuple[str, Any]]] = {
-        "": [("Level", _cells(top["level"]))] * (compiled.classes.top_level() > 1)
-    }
+    has_levels = compiled.classes.top_level() > 1
+    groups: dict[str, list[tuple[str, Any]]] = {"": [("Level", _cells(top["level"]))] if has_levels else []}
     for stat in rules.stats:
         heading = compiled.names.of_group(compiled.stats[stat].entry.group)
         groups.setdefault(heading, []).append((compiled.names.of("stats", stat), _cells(top[stat])))
     guide = (
-        f"Every stat of every build{' at its top level' * (compiled.classes.top_level() > 1)}. "
+        f"Every stat of every build{' at its top level' if has_levels else ''}. "
         "In each row, the deeper the shade, the higher the number. A roll shows as its mean."
     )
     return Section("All the numbers", guide, [("sheets", {"builds": list(top["build"]), "groups": groups})])

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import rpglab
-from rpglab.report import builds
+from rpglab.report import balance, builds
 from rpglab.report.page import report_html
 
 ODD = '<b>$5 & "$10"</b>'
@@ -91,6 +91,6 @@ def test_a_section_that_is_refused_says_why_and_the_rest_appear():
     assert "zero" in page.text
 
 
-def test_the_curves_shown_are_those_that_goals_read_and_those_that_tell_builds_apart(skirmish):
-    rules = skirmish.edit({"stats.flat": 3, "stats.age": "level"})
-    assert builds._headline_stats(rules, rpglab.compare(rules)) == ["hp", "vit", "age"]
+def test_the_findings_note_keeps_a_gate_that_is_quoted_as_a_formula(skirmish):
+    section = balance.findings(skirmish.edit({"classes.scout.multiclass": "vit * vit > 1000"}))
+    assert "needs `vit * vit > 1000`: shuts out" in dict(section.blocks)["footnote"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,14 +11,15 @@ import pandas as pd
 
 from rpglab.analysis.findings.multiclassing import multiclassing
 from rpglab.analysis.findings.single_classes import dominated, empty_levels, spikes
-from rpglab.analysis.findings.survey import Finding, Survey
+from rpglab.analysis.findings.survey import Advice, Finding, Survey
 from rpglab.analysis.key_stats import sign_of
-from rpglab.analysis.noted_frame import noted
+from rpglab.analysis.noted_frame import with_note
 from rpglab.analysis.search.space import require_level, shared_character
 from rpglab.engine import Ruleset, compiled_of, queries, require_ruleset, resolve_choices
 from rpglab.errors import BuildError, Error
 from rpglab.text import counted, joined
 
+# By what the note calls each, should it be refused.
 _SEARCHES = {
     "Dominated classes": dominated,
     "Multiclass builds and dips": multiclassing,
@@ -35,7 +36,7 @@ _KINDS = {
 }
 
 
-def _survey(
+def _checked_survey(
     rules: Ruleset,
     columns: str | Iterable[str] | None,
     level: int | None,
@@ -45,8 +46,9 @@ def _survey(
     """The caller's own mistakes are refused here. Any later refusal is the ruleset's, and goes in the note."""
     require_ruleset("findings", rules)
     character = shared_character(choices, level, max_classes)
-    # One lucky draw would look like a spike.
-    if rolled := [name for name, stat in compiled_of(rules).stats.items() if stat.entry.rolled]:
+    rolled = [name for name, stat in compiled_of(rules).stats.items() if stat.entry.rolled]
+    if rolled:
+        # One lucky draw would look like a spike.
         rules = rules.edit({("stats", name, "rolled"): False for name in rolled})
     compiled = compiled_of(rules)
     resolve_choices(compiled, character)
@@ -55,24 +57,51 @@ def _survey(
     asked = None if columns is None else queries(compiled, columns)
     if asked is not None and (not asked or not all(sign_of(compiled, query) for query in asked)):
         raise BuildError("`columns` takes stats or formulas to judge by. None may say `better: neither`.")
-    return Survey(
-        rules,
-        asked,
-        character.level,
-        None if max_classes is None else int(max_classes),
-        choices,
-        ["Rolled stats count as their means."] * bool(rolled),
-    )
+    survey = Survey(rules, asked, character.level, None if max_classes is None else int(max_classes), choices)
+    if rolled:
+        survey.note("Rolled stats count as their means.")
+    return survey
 
 
-def _found(survey: Survey) -> Iterator[Finding]:
+def _search_all(survey: Survey) -> list[Finding]:
+    found: list[Finding] = []
     for subject, search in _SEARCHES.items():
         try:
-            yield from list(search(survey))
+            # As a list, so that a search that fails halfway adds nothing.
+            found += list(search(survey))
         except Error as problem:
-            survey.notes.append(f"{subject} could not be looked at. {problem}")
+            survey.note(f"{subject} could not be looked at.", str(problem))
     if survey.compiled.spec.traits:
-        survey.notes.append("Cards were not looked at: use `price_traits` and `lint_deck`.")
+        survey.note(Advice("Cards were not looked at: use `price_traits` and `lint_deck`."))
+    return found
+
+
+def _listed_findings(survey: Survey) -> list[Finding]:
+    """Run the searches, finish the note, and keep the largest findings of each kind and stat."""
+    found = _search_all(survey)
+    found.sort(key=lambda finding: (list(_KINDS).index(finding.kind), -finding.size))
+    listed = []
+    seen: Counter[tuple[str, str]] = Counter()
+    for finding in found:
+        seen[finding.kind, finding.stat] += 1
+        if seen[finding.kind, finding.stat] <= _KINDS[finding.kind]:
+            listed.append(finding)
+
+    if survey.judged:
+        opening = [f"Judged by {joined(query.label for query in survey.judged)}."]
+        if survey.asked is None:
+            opening.append(Advice("Name others with `columns`."))
+        survey.note_lines.insert(0, tuple(opening))
+    if len(listed) < len(found):
+        survey.note(f"Not listed: {counted(len(found) - len(listed), 'smaller finding')} of the same kinds.")
+    return listed
+
+
+def default_findings(rules: Ruleset) -> tuple[list[Finding], list[str]]:
+    """The rows of `findings(rules)` and the sentences of its note, for those who lay them out in their own way."""
+    survey = _checked_survey(rules, columns=None, level=None, max_classes=None, choices={})
+    listed = _listed_findings(survey)
+    return listed, [sentence for line in survey.note_lines for sentence in line]
 
 
 def findings(
@@ -83,25 +112,42 @@ def findings(
     max_classes: int | None = None,
     **choices: Any,
 ) -> pd.DataFrame:
-    """A row for each thing worth a look, with a `sentence`: the gravest `kind` first, then the largest `size`.
+    """Look for what a designer should see before the players do.
 
-    The kinds are `dominated_class`, `strong_multiclass`, `strong_dip`, `sudden_spike` and `empty_levels`. `size`
-    is the gap as a share of the larger value, or the share of levels that are empty. `columns` names the stats or
-    formulas to judge by. Splits are searched at `level`, and the rest up to it. Choices such as `stats=` are
-    given to every build. `attrs["note"]` says what was looked at, and what could not be.
+    The kinds of finding are `dominated_class`, `strong_multiclass`, `strong_dip`, `sudden_spike` and `empty_levels`.
+    Each is a place to look, and may be just as intended.
+
+    Args:
+        rules: The ruleset.
+        columns: The stats or formulas to judge by. By default, up to six that bind or that goals read, made up to
+            three with others that tell the builds apart. Domination is then judged on every stat of the sheet.
+        level: The level at which splits are searched, and up to which the rest is. By default, the top one.
+        max_classes: The most classes in a split. By default, as many as keep the search quick.
+        **choices: What every build is given, such as `stats=` or `people=`, as in `Ruleset.build`.
+
+    Returns:
+        A row for each finding, with its `kind`, `build`, `stat`, `level`, `size` and a `sentence`. The gravest kind
+        comes first, and within it the largest `size`. That is the gap as a share of the larger value, or the share of
+        levels that are empty. `attrs["note"]`, which shows under the table, says what was looked at and what could
+        not be. `attrs["columns"]` lists what was judged by.
+
+    Raises:
+        Error: If a column, the level or a choice does not fit the ruleset. A search that the ruleset itself makes
+            impossible raises nothing, and is explained in the note.
+
+    Example:
+        >>> import rpglab
+        >>> rules = rpglab.load({
+        ...     "settings": {"max_level": 2},
+        ...     "stats": {"hp": "6 + class.hp"},
+        ...     "classes": {"guard": {"values": {"hp": "7 * classlevel"}}, "scout": {"values": {"hp": 2}}},
+        ... })
+        >>> rpglab.findings(rules)[["kind", "build", "stat", "level", "size"]]
+                      kind  build stat  level  size
+        0  dominated_class  Scout   hp      2   0.6
     """
-    survey = _survey(rules, columns, level, max_classes, choices)
-    rows, seen = [], Counter[tuple[str, str]]()
-    for finding in sorted(_found(survey), key=lambda f: (list(_KINDS).index(f.kind), -f.size)):
-        seen[finding.kind, finding.stat] += 1
-        if seen[finding.kind, finding.stat] <= _KINDS[finding.kind]:
-            rows.append(finding)
-    judged = survey.judged
-    notes = [
-        f"Judged by {joined(q.label for q in judged)}." + " Name others with `columns`." * (columns is None)
-    ] * bool(judged)
-    notes += survey.notes
-    if lesser := seen.total() - len(rows):
-        notes.append(f"Not listed: {counted(lesser, 'smaller finding')} of the same kinds.")
-    table = pd.DataFrame(rows, columns=list(Finding._fields)).astype({"level": np.int64, "size": float})
-    return noted(table, "\n".join(notes), columns=[query.name for query in judged])
+    survey = _checked_survey(rules, columns, level, max_classes, choices)
+    table = pd.DataFrame(_listed_findings(survey), columns=list(Finding._fields))
+    table = table.astype({"level": np.int64, "size": float})
+    note = "\n".join(" ".join(line) for line in survey.note_lines)
+    return with_note(table, note, columns=[query.name for query in survey.judged])

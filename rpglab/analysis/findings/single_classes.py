@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import permutations
+from itertools import compress, permutations
+from typing import TypeAlias
 
 import numpy as np
 
 from rpglab.analysis.features import features
 from rpglab.analysis.findings.survey import Finding, Survey
-from rpglab.analysis.key_stats import lead, numeric, sign_of
+from rpglab.analysis.key_stats import comparable_stats, lead, sign_of
 from rpglab.analysis.wording import levels_text
 from rpglab.engine import (
+    CompiledRules,
     Evaluator,
     Query,
     ResolvedBuild,
@@ -21,26 +23,33 @@ from rpglab.engine import (
     default_classes,
     evaluator_at,
     evaluator_for,
+    evaluator_of,
     levels_of,
-    numbers,
+    number_column,
     problems_of,
     queries,
     resolved_of,
+    result_table,
 )
 from rpglab.formula.functions import Numbers
 from rpglab.text import brief, counted, joined
 
 # A spike adds at least this share of the new value, and so many times what other levels add.
 SPIKE_SHARE, SPIKE_TIMES = 0.25, 3
+# Of the other builds that share a spike, so many are named. More are only counted.
+_MOST_NAMED = 3
+
+# A build that may be dominated, and a rival with the same scores.
+_Rivalry: TypeAlias = tuple[ResolvedBuild, ResolvedBuild]
 
 
 def _values(evaluator: Evaluator, wanted: Sequence[Query]) -> Numbers:
-    """A row for each of the frame's, and a column for each query."""
-    return np.column_stack([np.full(evaluator.rows.size, numbers(evaluator, q.work, q.name)) for q in wanted])
+    """A row for each of the evaluator's, and a column for each query."""
+    return np.column_stack([number_column(evaluator, query.work, query.name) for query in wanted])
 
 
 def _born_as(resolved: ResolvedBuild, other: ResolvedBuild) -> ResolvedBuild:
-    """A plan with another's scores, improvements and people."""
+    """A build with another's scores, improvements and people."""
     holdings = (
         *(holding for holding in resolved.holdings if holding.source.section != "peoples"),
         *(holding for holding in other.holdings if holding.source.section == "peoples"),
@@ -51,7 +60,9 @@ def _born_as(resolved: ResolvedBuild, other: ResolvedBuild) -> ResolvedBuild:
 def _domination(
     survey: Survey, weak: ResolvedBuild, rival: ResolvedBuild, wanted: list[Query], scope: str
 ) -> Finding | None:
-    compiled, levels = survey.compiled, levels_of(survey.compiled, weak)
+    """The finding that the rival is as good at every level and better somewhere, if that is so and it is legal."""
+    compiled = survey.compiled
+    levels = levels_of(compiled, weak)
     own, theirs = (_values(evaluator_at(compiled, resolved, levels), wanted) for resolved in (weak, rival))
     leads = lead(theirs, own, np.array([sign_of(compiled, query) for query in wanted]))
     if leads.min() < 0 or leads.max() <= 0 or problems_of(compiled, rival):
@@ -60,91 +71,119 @@ def _domination(
     main = leads * np.isin([query.name for query in wanted], [query.name for query in survey.columns])
     leads = main if main.any() else leads
     row, column = divmod(int(np.flatnonzero(leads == leads.max())[-1]), len(wanted))
+    proviso = "with the same scores " if weak.stats else ""
     sentence = (
-        f"{weak.name} is dominated by {rival.name}: {'with the same scores ' * bool(weak.stats)}"
+        f"{weak.name} is dominated by {rival.name}: {proviso}"
         f"it is no better in {scope} at any level. At level {levels[row]} it has "
         f"{wanted[column].label} {brief(own[row, column])}, against {brief(theirs[row, column])}."
     )
     return Finding("dominated_class", weak.name, wanted[column].name, levels[row], leads.max(), sentence)
 
 
+def _unbeaten_at_top(compiled: CompiledRules, pairs: list[_Rivalry], wanted: list[Query]) -> list[_Rivalry]:
+    """The pairs whose rival is nowhere behind at the top level. Most part there, in the first few stats."""
+    for query in wanted:
+        if not pairs:
+            break
+        paths = [(resolved, [weak.level]) for weak, rival in pairs for resolved in (weak, rival)]
+        own, theirs = _values(evaluator_for(compiled, Rows.along(paths)), [query]).reshape(-1, 2).T
+        pairs = list(compress(pairs, lead(theirs, own, sign_of(compiled, query)) >= 0))
+    return pairs
+
+
 def dominated(survey: Survey) -> Iterator[Finding]:
+    """Each class that another outdoes, with the rival that does so by most."""
     compiled = survey.compiled
     if len(default_classes(compiled)) < 2:
-        survey.notes.append("Dominated classes were not looked for: fewer than two classes may stand alone.")
+        survey.note("Dominated classes were not looked for: fewer than two classes may stand alone.")
         return
-    wanted, scope = survey.columns, joined((query.label for query in survey.columns), "or")
+    wanted = survey.columns
+    scope = joined((query.label for query in wanted), "or")
     if survey.asked is None:
         # A few stats would condemn every class whose strength lies elsewhere.
-        shown = [query for query in queries(compiled, None) if sign_of(compiled, query)]
-        wanted, scope = queries(compiled, map(str, numeric(survey.builds.values(), shown))), "any stat"
-    plans = [replace(resolved_of(build), name=name) for name, build in survey.builds.items()]
+        wanted = comparable_stats(list(survey.builds.values()))
+        scope = "any stat"
+    builds = [replace(resolved_of(build), name=name) for name, build in survey.builds.items()]
+    if not wanted:
+        return
     pairs = [
-        (weak, _born_as(rival, weak)) for weak, rival in permutations(plans, 2) if rival.level >= weak.level
+        (weak, _born_as(rival, weak)) for weak, rival in permutations(builds, 2) if rival.level >= weak.level
     ]
-    # Most pairs part at the top level, in the first few stats.
-    for query in wanted:
-        if pairs:
-            evaluator = evaluator_for(
-                compiled, Rows.along([(resolved, [pair[0].level]) for pair in pairs for resolved in pair])
-            )
-            own, theirs = _values(evaluator, [query]).reshape(-1, 2).T
-            pairs = [pairs[row] for row in np.flatnonzero(lead(theirs, own, sign_of(compiled, query)) >= 0)]
-    found = (_domination(survey, weak, rival, wanted, scope) for weak, rival in pairs if wanted)
-    yield from {f.build: f for f in sorted(filter(None, found), key=lambda f: f.size)}.values()
+    pairs = _unbeaten_at_top(compiled, pairs, wanted)
+    found = (_domination(survey, weak, rival, wanted, scope) for weak, rival in pairs)
+    smallest_first = sorted(filter(None, found), key=lambda finding: finding.size)
+    yield from {finding.build: finding for finding in smallest_first}.values()
 
 
 def _jumps(values: Numbers, sign: int) -> Iterator[int]:
     """The places at which a curve rises far faster than just before, just after and on the whole."""
-    steps, leads = np.abs(np.diff(values)), lead(values[1:], values[:-1], sign)
-    for place in np.flatnonzero((leads >= SPIKE_SHARE) & (values[:-1] != 0)) if len(steps) > 1 else ():
+    steps = np.abs(np.diff(values))
+    if len(steps) < 2:
+        return
+    leads = lead(values[1:], values[:-1], sign)
+    for place in np.flatnonzero((leads >= SPIKE_SHARE) & (values[:-1] != 0)):
         others = np.delete(steps, place)
         if steps[place] >= SPIKE_TIMES * max(others.mean(), *others[max(place - 1, 0) : place + 1]):
             yield int(place) + 1
 
 
+def _spikes_of(survey: Survey, name: str, resolved: ResolvedBuild) -> Iterator[Finding]:
+    compiled = survey.compiled
+    levels = levels_of(compiled, resolved)
+    curves = _values(evaluator_at(compiled, resolved, levels), survey.columns).T
+    for query, curve in zip(survey.columns, curves, strict=True):
+        sign = sign_of(compiled, query)
+        for place in _jumps(curve, sign):
+            before, after = curve[place - 1], curve[place]
+            level = levels[place]
+            sentence = (
+                f"At level {level}, {name} jumps from {brief(before)} to {brief(after)} in {query.label}."
+            )
+            yield Finding("sudden_spike", name, query.name, level, float(lead(after, before, sign)), sentence)
+
+
+def _with_others_named(spike: Finding, others: list[Finding]) -> Finding:
+    if not others:
+        return spike
+    names = [other.build for other in others]
+    who = counted(len(names), "other build") if len(names) > _MOST_NAMED else joined(names)
+    verb = "jumps" if len(others) == 1 else "jump"
+    return spike._replace(sentence=f"{spike.sentence} {who} {verb} there too.")
+
+
 def spikes(survey: Survey) -> Iterator[Finding]:
-    compiled, wanted = survey.compiled, survey.columns
+    """The levels at which a stat jumps. Builds that jump in the same stat at the same level share a finding."""
+    if not survey.columns:
+        return
     jumps: list[Finding] = []
-    for name, build in survey.builds.items() if wanted else ():
-        levels = levels_of(compiled, resolved_of(build))
-        for query, curve in zip(
-            wanted, _values(evaluator_at(compiled, resolved_of(build), levels), wanted).T, strict=True
-        ):
-            for place in _jumps(curve, sign := sign_of(compiled, query)):
-                before, after, level = curve[place - 1], curve[place], levels[place]
-                text = (
-                    f"At level {level}, {name} jumps from {brief(before)} to {brief(after)} in {query.label}."
-                )
-                jumps.append(
-                    Finding("sudden_spike", name, query.name, level, float(lead(after, before, sign)), text)
-                )
+    for name, build in survey.builds.items():
+        jumps += _spikes_of(survey, name, resolved_of(build))
     # One cause often moves several stats of a build, and several builds.
     largest = {(jump.build, jump.level): jump for jump in sorted(jumps, key=lambda jump: jump.size)}
     alike: dict[tuple[str, int], list[Finding]] = defaultdict(list)
     for jump in sorted(largest.values(), key=lambda jump: -jump.size):
         alike[jump.stat, jump.level].append(jump)
     for first, *others in alike.values():
-        who = counted(len(others), "other build") if others[3:] else joined(other.build for other in others)
-        too = f" {who} jump{'s' * (len(others) == 1)} there too." * bool(others)
-        yield first._replace(sentence=first.sentence + too)
+        yield _with_others_named(first, others)
 
 
 def empty_levels(survey: Survey) -> Iterator[Finding]:
+    """The levels after the first that bring nothing. Builds that have the same ones share a finding."""
     brought = features(survey.builds)
     later = brought["build"].duplicated()
     if brought["empty"][later].all():
-        survey.notes.append(
+        survey.note(
             "Empty levels were not looked for: no level after the first brings a feature, a pick or an improvement."
         )
         return
     # A number that leaves 0, such as the slots of a new spell level, is as good as a feature.
-    held = numeric(survey.builds.values(), queries(survey.compiled, None)).reset_index(drop=True) > 0
+    stats = result_table(evaluator_of(survey.builds.values()), queries(survey.compiled, None))
+    held = stats.select_dtypes("number") > 0
     opens = (held & (held.groupby(brought["build"]).cumsum() == 1)).any(axis=1)
     alike: dict[tuple[tuple[int, ...], int], list[str]] = defaultdict(list)
     for name, rows in brought[later & brought["empty"] & ~opens].groupby("build", sort=False):
         alike[tuple(rows["level"]), int((brought["build"] == name).sum())].append(str(name))
     for (levels, count), names in alike.items():
-        who = f"{joined(names)} gain{'s' * (len(names) == 1)}"
-        sentence = f"{who} no feature, pick or improvement at {levels_text(levels)}."
+        verb = "gains" if len(names) == 1 else "gain"
+        sentence = f"{joined(names)} {verb} no feature, pick or improvement at {levels_text(levels)}."
         yield Finding("empty_levels", names[0], "", levels[0], len(levels) / count, sentence)

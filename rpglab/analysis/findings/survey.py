@@ -13,6 +13,8 @@ from rpglab.errors import BuildError, Error
 
 
 class Finding(NamedTuple):
+    """One thing worth a look: a row of `findings`."""
+
     kind: str
     build: str
     stat: str
@@ -21,16 +23,26 @@ class Finding(NamedTuple):
     sentence: str
 
 
+class Advice(str):
+    """A sentence of the note that says what to type. The report leaves it out, as its readers run nothing."""
+
+
 @dataclass
 class Survey:
+    """One call of `findings`: what it looks at, and the note that its searches add to."""
+
     rules: Ruleset
     # What the caller asked for.
     asked: list[Query] | None
     level: int | None
     max_classes: int | None
     choices: Mapping[str, Any]
-    # What was looked at, and what could not be.
-    notes: list[str] = field(default_factory=list)
+    # What was looked at, and what could not be: the sentences of each line.
+    note_lines: list[tuple[str, ...]] = field(default_factory=list)
+
+    def note(self, *sentences: str) -> None:
+        """Add a line to the note."""
+        self.note_lines.append(sentences)
 
     @property
     def compiled(self) -> CompiledRules:
@@ -40,20 +52,20 @@ class Survey:
     def builds(self) -> dict[str, Build]:
         """The default builds, up to the level."""
         builds = named_builds(self.rules.default_builds(**self.choices))
-        return {
-            name: build.change(level=self.level, check=False)
-            if self.level and self.level < build.level
-            else build
-            for name, build in builds.items()
-        }
+        for name, build in builds.items():
+            if self.level and self.level < build.level:
+                builds[name] = build.change(level=self.level, check=False)
+        return builds
 
     @cached_property
     def columns(self) -> list[Query]:
+        """The stats or formulas to judge by."""
         if self.asked is not None:
             return self.asked
         try:
             builds = list(self.builds.values())
         except BuildError:
+            # Choices that some default build refuses may still do for the search of the splits.
             builds = [
                 self.rules.build(name, check=False, sample=True) for name in self.compiled.classes.roots
             ]

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from rpglab.analysis.noted_frame import noted
+from rpglab.analysis.noted_frame import with_note
 from rpglab.analysis.search.dependence import Dependence
 from rpglab.analysis.search.orders import Orders
 from rpglab.analysis.search.space import Space, SplitBatch
@@ -50,7 +50,7 @@ def with_gate_note(frame: pd.DataFrame, orders: Orders, legal: int, extra: Itera
             f"With the default scores, gates shut out {orders.total - legal:,} of {orders.total:,} splits."
         )
         warnings.warn(f"{message} Pass `stats=` to search those too.", RulesetWarning, stacklevel=4)
-    return noted(frame, "\n".join(lines), splits=orders.total, legal=legal, shut_out=shut_out)
+    return with_note(frame, "\n".join(lines), splits=orders.total, legal=legal, shut_out=shut_out)
 
 
 def smaller_search(space: Space, splits: float) -> str:

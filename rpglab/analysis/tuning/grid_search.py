@@ -9,13 +9,13 @@ from contextlib import closing
 from functools import partial
 from itertools import product
 from math import ceil, inf, nan
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import pandas as pd
 from tqdm import tqdm
 
 from rpglab.analysis.goals.checking import check
-from rpglab.analysis.noted_frame import noted
+from rpglab.analysis.noted_frame import with_note
 from rpglab.analysis.tuning.dials import Candidates, Dial, dials_of
 from rpglab.arguments import as_list
 from rpglab.engine import Ruleset, compiled_of, require_ruleset
@@ -23,11 +23,19 @@ from rpglab.errors import Error, RulesetError
 from rpglab.text import counted, joined
 
 COLUMNS = ("passed", "change", "margin", "failing", "problem", "edit")
-_BATCHES, _LARGEST_BATCH = 64, 16
+# An executor gets the candidates in about so many batches. They stay small, so that an interrupt is soon obeyed.
+_BATCHES = 64
+_LARGEST_BATCH = 16
+# How long the progress bar stays hidden.
 _QUIET_SECONDS = 2
+
+# One candidate, as `Ruleset.edit` takes it: a value for each dial's path.
+_Candidate: TypeAlias = dict[Any, Any]
 
 
 class Trial(NamedTuple):
+    """How one candidate fares against the goals. `problem` says why, if it makes no valid ruleset."""
+
     passed: bool
     margin: float
     # The sum of all misses. It tells candidates apart when their worst miss is one that none of them touches.
@@ -36,7 +44,7 @@ class Trial(NamedTuple):
     problem: str = ""
 
 
-def _tried(rules: Ruleset, goals: list[str] | None, edit: dict[Any, Any]) -> Trial:
+def _try_candidate(rules: Ruleset, goals: list[str] | None, edit: _Candidate) -> Trial:
     try:
         result = check(rules.edit(edit), goals)
     except Error as problem:
@@ -46,21 +54,23 @@ def _tried(rules: Ruleset, goals: list[str] | None, edit: dict[Any, Any]) -> Tri
     return Trial(missed.empty, float(result["margin"].min()), float(-missed["margin"].sum()), failing)
 
 
-def _tried_all(rules: Ruleset, goals: list[str] | None, edits: Sequence[dict[Any, Any]]) -> list[Trial]:
-    return [_tried(rules, goals, edit) for edit in edits]
+def _try_batch(rules: Ruleset, goals: list[str] | None, edits: Sequence[_Candidate]) -> list[Trial]:
+    return [_try_candidate(rules, goals, edit) for edit in edits]
 
 
 def _sweep(
-    rules: Ruleset, goals: list[str] | None, edits: list[dict[Any, Any]], executor: Executor | None
+    rules: Ruleset, goals: list[str] | None, edits: list[_Candidate], executor: Executor | None
 ) -> Generator[Trial]:
+    """A trial for each edit, in their order."""
     if executor is None:
-        yield from (_tried(rules, goals, edit) for edit in edits)
+        yield from (_try_candidate(rules, goals, edit) for edit in edits)
         return
-    size, futures = min(ceil(len(edits) / _BATCHES), _LARGEST_BATCH), []
+    size = min(ceil(len(edits) / _BATCHES), _LARGEST_BATCH)
+    futures = []
     try:
         for start in range(0, len(edits), size):
             # The arguments travel inside the function, where Dask does not search them for its own keys.
-            futures.append(executor.submit(partial(_tried_all, rules, goals, edits[start : start + size])))
+            futures.append(executor.submit(partial(_try_batch, rules, goals, edits[start : start + size])))
         for future in futures:
             yield from future.result()
     finally:
@@ -69,7 +79,7 @@ def _sweep(
             future.cancel()
 
 
-def _goals(rules: Ruleset, goals: str | Iterable[str] | None) -> list[str] | None:
+def _goal_ids(rules: Ruleset, goals: str | Iterable[str] | None) -> list[str] | None:
     compiled = compiled_of(rules)
     if not compiled.spec.goals:
         raise RulesetError(
@@ -79,42 +89,44 @@ def _goals(rules: Ruleset, goals: str | Iterable[str] | None) -> list[str] | Non
     if goals is None:
         return None
     index = compiled.names.index["goals"]
-    if not (listed := as_list(goals)):
+    listed = as_list(goals)
+    if not listed:
         raise RulesetError("`goals` is empty. Name some, or leave it out to tune towards all.")
     return list(map(index.find, listed))
 
 
 def _rank(trial: Trial, change: float) -> tuple[float, ...]:
+    """Those that pass, the smallest change first; then those that fail, the closest first; then the invalid."""
     if trial.problem:
         return (2,)
     return (0, change, -trial.margin) if trial.passed else (1, -trial.margin, trial.shortfall, change)
 
 
-def _rows(dials: list[Dial], edits: list[dict[Any, Any]], trials: list[Trial]) -> Iterator[list[object]]:
+def _ranked_rows(dials: list[Dial], edits: list[_Candidate], trials: list[Trial]) -> Iterator[list[object]]:
     changes = [round(sum(dial.change(edit[dial.path]) for dial in dials), 12) for edit in edits]
     ranked = sorted(zip(trials, changes, edits, strict=True), key=lambda entry: _rank(*entry[:2]))
     for trial, change, edit in ranked:
         yield [*edit.values(), trial.passed, change, trial.margin, trial.failing, trial.problem, edit]
 
 
-def _move(dial: Dial, value: object) -> str:
+def _move_text(dial: Dial, value: object) -> str:
     # A formula would run together with the path before it.
     is_formula = isinstance(dial.current, str) and not re.fullmatch(r"[-+\d.]+", dial.current)
-    return f"{dial.column}{':' * is_formula} {dial.current} → {value}"
+    return f"{dial.column}{':' if is_formula else ''} {dial.current} → {value}"
 
 
 def _summary(dials: list[Dial], result: pd.DataFrame) -> str:
-    first, passing = result.iloc[0], int(result["passed"].sum())
+    first = result.iloc[0]
+    passing = int(result["passed"].sum())
     if first["problem"]:
         return f"No candidate makes a valid ruleset. {first['problem']}"
     values = ((dial, first["edit"][dial.path]) for dial in dials)
-    moves = joined(_move(dial, value) for dial, value in values if dial.change(value))
+    moves = joined(_move_text(dial, value) for dial, value in values if dial.change(value))
     if not passing:
         closest = moves or "to change nothing"
         return f"No candidate meets the goals. The closest is {closest}, which fails {first['failing']}."
-    count = (
-        f"{passing} of {counted(len(result), 'candidate')} {'meets' if passing == 1 else 'meet'} the goals."
-    )
+    verb = "meets" if passing == 1 else "meet"
+    count = f"{passing} of {counted(len(result), 'candidate')} {verb} the goals."
     return f"{count} The smallest change is {moves}." if moves else f"{count} So do the rules as they stand."
 
 
@@ -125,16 +137,45 @@ def tune(
     goals: str | Iterable[str] | None = None,
     executor: Executor | None = None,
 ) -> pd.DataFrame:
-    """A row for each combination of candidate values: those that meet the goals first, the smallest change first.
+    """Find the smallest change with which a ruleset meets its goals, by trying every combination of some values.
 
-    `candidates` gives the values to try for each knob or path. None, or a knob's name alone, tries its own range.
-    The others follow, the closest first. `rules.edit(result.loc[0, "edit"])` is the ruleset of the first row.
-    `executor` is any `concurrent.futures` executor, to try several at once.
+    Args:
+        rules: The ruleset. It is not changed.
+        candidates: The values to try, by knob or by any path that `Ruleset.edit` takes. A knob with None for its
+            values, or named alone or in a list, tries its own `choices` or its range from `min` to `max`.
+        goals: The goal or goals to meet. By default, all.
+        executor: Any `concurrent.futures` executor, to try several candidates at once. The result is the same.
+
+    Returns:
+        A row for each combination, with a column for each knob or path. Those that `passed` come first, the smallest
+        `change` first. That is the sum of the changes, each as a share of the present value. The others follow, the
+        closest first, with the worst `margin` of any goal and the goals that are `failing`. Last come any that make
+        the ruleset invalid, with the `problem`. `rules.edit(result.loc[0, "edit"])` is the ruleset of the first row.
+        `attrs["note"]`, which shows under the table, sums it up.
+
+    Raises:
+        Error: If the ruleset has no goals, a goal is unknown, a path leads to nothing, or there are no values to try.
+        LimitError: If there are too many combinations.
+
+    Example:
+        >>> import rpglab
+        >>> rules = rpglab.load({
+        ...     "settings": {"max_level": 1},
+        ...     "knobs": {"grit": 4},
+        ...     "stats": {"hp": "3 * grit"},
+        ...     "goals": {"sturdy": "hp >= 15"},
+        ... })
+        >>> rpglab.tune(rules, {"grit": [4, 5, 6]})[["grit", "passed", "change"]]
+           grit  passed  change
+        0     5    True    0.25
+        1     6    True    0.50
+        2     4   False    0.00
     """
     require_ruleset("tune", rules)
     if executor is not None and (isinstance(executor, type) or not hasattr(executor, "submit")):
         raise Error(f"`executor` takes an executor, such as `ProcessPoolExecutor()`, not {executor!r}.")
-    dials, wanted = dials_of(rules, candidates, taken=COLUMNS), _goals(rules, goals)
+    dials = dials_of(rules, candidates, taken=COLUMNS)
+    wanted = _goal_ids(rules, goals)
     paths = [dial.path for dial in dials]
     edits = [dict(zip(paths, values, strict=True)) for values in product(*(dial.values for dial in dials))]
     with (
@@ -142,5 +183,6 @@ def tune(
         tqdm(sweep, "Tuning", len(edits), leave=False, unit=" tries", delay=_QUIET_SECONDS) as progress,
     ):
         trials = list(progress)
-    result = pd.DataFrame(_rows(dials, edits, trials), columns=[*(dial.column for dial in dials), *COLUMNS])
-    return noted(result, _summary(dials, result))
+    columns = [*(dial.column for dial in dials), *COLUMNS]
+    result = pd.DataFrame(_ranked_rows(dials, edits, trials), columns=columns)
+    return with_note(result, _summary(dials, result))
