@@ -54,7 +54,7 @@ def take(column: Column, rows: Integers | None) -> Column:
         return column
     if isinstance(column, Coded):
         return Coded(take(column.codes, rows), column.items)
-    return column[rows] if getattr(column, "ndim", 0) else column
+    return column.take(rows) if getattr(column, "ndim", 0) else column
 
 
 def where(mask: Mask, yes: Column, no: Column) -> Column:

@@ -50,6 +50,15 @@ class SplitBatch(NamedTuple):
     def only(self, rows: Integers | Mask) -> SplitBatch:
         return SplitBatch(self.classes[rows], self.levels[rows], self.weight[rows])
 
+    def followed_by(self, wider: SplitBatch) -> SplitBatch:
+        """Both batches as one. Splits with fewer classes are filled up with the class -1, at 0 levels."""
+        padding = ((0, 0), (0, wider.classes.shape[1] - self.classes.shape[1]))
+        return SplitBatch(
+            np.concatenate([np.pad(self.classes, padding, constant_values=-1), wider.classes]),
+            np.concatenate([np.pad(self.levels, padding), wider.levels]),
+            np.concatenate([self.weight, wider.weight]),
+        )
+
 
 @dataclass(frozen=True)
 class Space:
@@ -137,13 +146,13 @@ class Space:
         """The splits as characters; or, with other `levels`, as they were on the way."""
         size = len(batch.classes)
         held = batch.levels if levels is None else levels
-        # Most of these are zeros, and small ones are quicker to make and to read.
-        class_levels, ranks = np.zeros((2, len(self.classes), size), dtype=np.int16)
+        # Most of these are zeros, and small ones are quicker to make and to read. The last is for the class -1.
+        class_levels, ranks = np.zeros((2, len(self.classes) + 1, size), dtype=np.int16)
         for place in range(held.shape[1]):
             cells = batch.classes[:, place] * size + np.arange(size)
             class_levels.ravel()[cells] = held[:, place]
             ranks.ravel()[cells] = place
-        present = np.flatnonzero(class_levels.any(axis=1))
+        present = np.flatnonzero(class_levels[:-1].any(axis=1))
         starts, which = self._starting_classes(batch)
         return Rows(
             size,
@@ -159,6 +168,20 @@ class Space:
         held = Counter({self.classes[number]: count for number, count in zip(classes, levels, strict=True)})
         subclasses = self.compiled.classes.begun(self.resolved.named_subclasses, held)
         return path_text(self.compiled, list(held.elements()), subclasses)
+
+
+def with_small_ones_joined(batches: Iterable[SplitBatch]) -> Iterator[SplitBatch]:
+    """The same splits in fewer batches, since a batch of a dozen costs almost as much as one of thousands."""
+    waiting: SplitBatch | None = None
+    for batch in batches:
+        if waiting is not None and len(waiting.classes) + len(batch.classes) <= BATCH // 4:
+            waiting = waiting.followed_by(batch)
+        elif len(batch.classes):
+            if waiting is not None:
+                yield waiting
+            waiting = batch
+    if waiting is not None:
+        yield waiting
 
 
 def distinct_rows(table: Integers) -> tuple[Integers, Integers]:

@@ -11,63 +11,63 @@ import pandas as pd
 from rpglab.analysis.search.dependence import Dependence
 from rpglab.analysis.search.notes import caveats, smaller_search, with_gate_note, with_progress
 from rpglab.analysis.search.orders import Orders
-from rpglab.analysis.search.space import Space, SplitBatch, distinct_rows, space_of
+from rpglab.analysis.search.space import Space, SplitBatch, distinct_rows, space_of, with_small_ones_joined
 from rpglab.engine import Query, Ruleset, evaluator_for, queries, reported
 from rpglab.errors import LimitError
+from rpglab.formula.values import Integers
 
 MAX_CELLS = 80_000_000
 
 
 class _SplitTable:
-    """The table, filled a batch at a time. Its class columns are made at their full size, so as to be made once."""
+    """The table, gathered a batch at a time."""
 
     def __init__(self, space: Space, wanted: Sequence[Query], *, with_order: bool) -> None:
-        most_rows = sum(space.counts())
         self.space = space
         self.wanted = wanted
+        self.with_order = with_order
         self.size = 0
-        self.first = np.zeros(most_rows, dtype=np.int32)
-        self.levels = np.zeros((len(space.classes), most_rows), dtype=np.int64)
-        # Each order of classes has a code, if orders are wanted.
-        self.order = np.zeros(most_rows, dtype=np.int64) if with_order else None
         self.order_codes: dict[tuple[int, ...], int] = {}
-        self.values = {query.name: [np.zeros(0, dtype=np.int64)] for query in wanted}
+        # Each column, in a part for each batch.
+        self.firsts: list[Integers] = []
+        self.orders: list[Integers] = []
+        self.levels: dict[str, list[Integers]] = {name: [] for name in space.classes}
+        self.values: dict[str, list[Any]] = {query.name: [] for query in wanted}
 
     def add(self, batch: SplitBatch) -> None:
-        part = slice(self.size, self.size + len(batch.classes))
-        self.size = part.stop
         rows = self.space.rows(batch)
-        self.first[part] = batch.classes[:, 0]
-        for name, levels in rows.class_levels.items():
-            self.levels[self.space.classes.index(name), part] = levels
-        if self.order is not None:
+        self.size += rows.size
+        self.firsts.append(batch.classes[:, 0].copy())
+        for name, parts in self.levels.items():
+            parts.append(np.full(rows.size, rows.class_levels.get(name, 0), dtype=np.int16))
+        if self.with_order:
             orders, which = distinct_rows(batch.classes)
-            codes = [
-                self.order_codes.setdefault(tuple(order), len(self.order_codes)) for order in orders.tolist()
-            ]
-            self.order[part] = np.array(codes)[which]
+            taken = [tuple(number for number in order if number >= 0) for order in orders.tolist()]
+            codes = [self.order_codes.setdefault(order, len(self.order_codes)) for order in taken]
+            self.orders.append(np.array(codes)[which])
         evaluator = evaluator_for(self.space.compiled, rows)
         for query in self.wanted:
             self.values[query.name].append(reported(evaluator, query))
 
     def to_frame(self) -> pd.DataFrame:
         classes = self.space.classes
-        data: dict[str, Any] = {
-            "first": pd.Categorical.from_codes(self.first[: self.size], pd.Index(classes))
-        }
-        data |= {
-            f"classlevel.{name}": self.levels[number, : self.size] for number, name in enumerate(classes)
-        }
-        if self.order is not None:
+        values = {name: _joined(parts) for name, parts in self.values.items()}
+        data: dict[str, Any] = {"first": pd.Categorical.from_codes(_joined(self.firsts), pd.Index(classes))}
+        data |= {f"classlevel.{name}": _joined(parts) for name, parts in self.levels.items()}
+        if self.with_order:
             texts = [" / ".join(classes[number] for number in order) for order in self.order_codes]
-            name = "class order" if "order" in self.values else "order"
-            data[name] = pd.Categorical.from_codes(self.order[: self.size], pd.Index(texts))
-        for query in self.wanted:
-            # Letting go of each column's parts keeps a large table from being in memory twice.
-            data[query.name] = np.concatenate(self.values.pop(query.name))
-        table = pd.DataFrame(data, copy=False)
+            name = "class order" if "order" in values else "order"
+            data[name] = pd.Categorical.from_codes(_joined(self.orders), pd.Index(texts))
+        table = pd.DataFrame(data | values, copy=False)
         table.attrs["labels"] = {query.name: query.label for query in self.wanted}
         return table
+
+
+def _joined(parts: list[Any]) -> Any:
+    """One column, of full-size integers at least. It lets go of the parts, so that a table is never in memory twice."""
+    column = np.concatenate([np.zeros(0, dtype=np.int64), *parts])
+    parts.clear()
+    return column
 
 
 def splits(
@@ -124,7 +124,6 @@ def splits(
     reads = [read for query in wanted for read in dependence.of_query(query)]
     with_order = space.most > 2 and (orders.can_fail or dependence.depends_on_order(reads))
     table = _SplitTable(space, wanted, with_order=with_order)
-    for batch in map(orders.legal, with_progress(space)):
-        if len(batch.classes):
-            table.add(batch)
+    for batch in with_small_ones_joined(map(orders.legal, with_progress(space))):
+        table.add(batch)
     return with_gate_note(table.to_frame(), orders, table.size, caveats(dependence, wanted))

@@ -102,11 +102,15 @@ def _looked_up(evaluator: Evaluator, owner: str, name: str) -> Column | None:
         small = evaluator.over(
             Rows(size, rows.builds[:1], np.intp(0), top_level, {owner: levels}, {owner: ranks})
         )
+        # A class's values read each other, so its tables are made with one memory.
+        small.memory = evaluator.memory.of_tables.setdefault(owner, small.memory)
         for quantity, column in inputs.items():
             small.assume(quantity, column)
-        table = small.unchecked(partial(own_value, owner=owner, name=name))
+        table = small.unchecked(partial(Evaluator.get, quantity=Quantity("own", name, owner)))
         # Most classes have 0 of most values, and then there is nothing to look up.
         tables[key] = table if isinstance(table, Coded) or some(table) else NOTHING
+    if tables[key] is NOTHING:
+        return NOTHING
     return take(tables[key], evaluator.get(Quantity("place", owner)))
 
 
@@ -125,17 +129,24 @@ def own_value(evaluator: Evaluator, owner: str, name: str) -> Column:
     )
 
 
+def _summed(evaluator: Evaluator, name: str) -> Column:
+    """A class that lacks the value adds 0, so unless the steps are traced there is no need to ask who has it."""
+    total = NOTHING
+    for owner in (*evaluator.rows.class_levels, NO_CLASS):
+        # A column from a table is not kept: looking it up again is quicker than finding memory for all of them.
+        value = _looked_up(evaluator, owner, name)
+        if value is None:
+            value = evaluator.get(Quantity("own", name, owner))
+        if value is not NOTHING:
+            total = value if total is NOTHING else evaluator.operate("+", total, value)
+    return total
+
+
 def combined_value(evaluator: Evaluator, name: str) -> Column:
     """The sum of the classes' values, or the highest, or the earliest class's."""
     how = evaluator.compiled.class_values[name].combine
     if how == "sum" and not evaluator.tracing:
-        # A class that lacks the value adds 0, so there is no need to ask which rows have it.
-        values = [
-            evaluator.get(Quantity("own", name, owner)) for owner in (*evaluator.rows.class_levels, NO_CLASS)
-        ]
-        return reduce(
-            partial(evaluator.operate, "+"), [each for each in values if each is not NOTHING] or [NOTHING]
-        )
+        return _summed(evaluator, name)
     owners = [
         (owner, has_value(evaluator, owner, name)) for owner in (*evaluator.rows.class_levels, NO_CLASS)
     ]

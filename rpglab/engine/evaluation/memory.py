@@ -28,6 +28,8 @@ class Memory:
     columns: dict[Quantity, Column] = field(default_factory=dict)
     # Filled only while tracing.
     parts: dict[Quantity, list[Part]] = field(default_factory=dict)
+    # For each class whose values are tabled, what has been worked out for the table's rows.
+    of_tables: dict[str, Memory] = field(default_factory=dict)
 
 
 class Read(NamedTuple):

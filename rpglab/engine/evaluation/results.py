@@ -104,9 +104,8 @@ def _tidy_array(column: Numbers, size: int) -> Numbers:
     if not is_whole:
         column = tidy(column)
         is_whole = every(column == np.rint(column))
-    return np.full(
-        size, column, dtype=np.int64 if is_whole and np.abs(column).max() < LARGEST_EXACT else float
-    )
+    fits_integers = is_whole and column.min() > -LARGEST_EXACT and column.max() < LARGEST_EXACT
+    return np.full(size, column, dtype=np.int64 if fits_integers else float)
 
 
 def reported(evaluator: Evaluator, wanted: Query) -> Any:
