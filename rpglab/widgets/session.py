@@ -155,16 +155,22 @@ class Session:
         if path != self.file:
             return f"There is a file {path.name} already."
         try:
-            unchanged = read_text(path) == self._file_text
+            unchanged = self._text_on_disk(path) == self._file_text
         except Error:
             unchanged = False
         return None if unchanged else f"{path.name} has changed on disk since it was opened or saved here."
 
     def save(self, file: str) -> Path:
         path = self.rules.save(file)
-        self.file, self._file_text, self.saved = path, read_text(path), self.rules
+        self._file_text = self._text_on_disk(path)
+        self.file = path
+        self.saved = self.rules
         self._go(self._at)
         return path
+
+    def _text_on_disk(self, path: Path) -> str:
+        """A file's text, decoded as it was when the ruleset was loaded."""
+        return read_text(path, assumed_encoding=compiled_of(self.rules).document.assumed_encoding)
 
     def _refused_unit(self, path: KeyPath) -> KeyPath:
         return next((path[:end] for end in range(1, len(path) + 1) if path[:end] in self.step.refused), ())

@@ -36,12 +36,30 @@ def test_saving_changes_one_line_and_can_be_repeated(user, skirmish_file):
 
 
 def test_it_asks_if_the_file_changed_on_disk(user, skirmish_file):
-    skirmish_file.write_text(theirs := skirmish_file.read_text() + "# a note\n")
+    theirs = skirmish_file.read_text() + "# a note\n"
+    skirmish_file.write_text(theirs)
     assert "changed on disk" in user.click("Save").text
     user.click("Cancel")
     assert skirmish_file.read_text() == theirs
     user.click("Save").click("Write over it")
     assert rpglab.load(skirmish_file).get(TOUGHNESS) == 9
+
+
+@pytest.mark.parametrize("is_changed", [False, True])
+def test_a_file_is_read_again_in_the_encoding_it_was_opened_with(skirmish_file, is_changed):
+    # No guess gives KOI8-R, so a guess would read other letters.
+    text = skirmish_file.read_text().replace("Skirmish", "Стычка")
+    skirmish_file.write_text(text, encoding="koi8-r")
+    user = User(studio(rpglab.load(skirmish_file, encoding="koi8-r")))
+    user.field("Toughness").type("9")
+    if is_changed:
+        skirmish_file.write_text(text + "# a note\n", encoding="koi8-r")
+        assert "changed on disk" in user.click("Save").text
+        user.click("Write over it")
+    else:
+        assert "Saved skirmish.yaml" in user.click("Save").text
+    saved = rpglab.load(skirmish_file)
+    assert (saved.name, saved.get(TOUGHNESS)) == ("Стычка", 9)
 
 
 def test_it_asks_before_writing_over_another_file(user):

@@ -144,7 +144,8 @@ def test_rolls_are_compared_and_a_bad_one_is_explained():
     user.set(user.all(ui.Text)[1], "1d4 + agility")
     assert "2d6 7 2.42 2 7 12" in user.text
     assert "1d4 + agility 4.5 1.12 3 4 6" in user.text
-    assert before != (picture := user.picture)
+    picture = user.picture
+    assert before != picture
     user.set(user.all(ui.Text)[1], "1d4 + agilty")
     assert "Did you mean agility?" in user.errors[0]
     assert (user.picture, len(user.all(ui.Text))) == (picture, 3)
