@@ -17,46 +17,140 @@ from rpglab.widgets.session import Session
 from rpglab.widgets.traits import TraitPanel
 
 
-def _session(rules: Ruleset | Build | RulesetSource) -> Session:
-    return Session(
-        rules.rules if isinstance(rules, Build) else rules if isinstance(rules, Ruleset) else load(rules)
-    )
+def _session_of(rules: Ruleset | Build | RulesetSource) -> Session:
+    if isinstance(rules, Build):
+        return Session(rules.rules)
+    return Session(rules if isinstance(rules, Ruleset) else load(rules))
 
 
 def class_editor(rules: Ruleset | RulesetSource, *, columns: str | Sequence[str] | None = None) -> Editor:
-    """Edit classes and the other rules, and see the curves move. `columns` names up to three stats to plot."""
-    session = _session(rules)
-    return Editor(session, {"Classes": partial(ClassPanel, columns=stats_named(session.rules, columns))})
+    """A panel that edits classes and the other rules, beside the curves that each edit moves.
+
+    Args:
+        rules: A ruleset, or anything that `rpglab.load` takes. It never changes.
+        columns: The stat to plot, or a list of up to three. By default the panel chooses stats in which the
+            classes differ.
+
+    Returns:
+        A widget, which shows when it is the last line of a cell. Its `.rules` is the edited ruleset.
+
+    Raises:
+        Error: If the ruleset is faulty, or `columns` is not one to three of its stats.
+
+    Example:
+        >>> import rpglab
+        >>> game = {"stats": {"hp": "level * class.grit"}, "classes": {"knight": {"values": {"grit": 6}}}}
+        >>> editor = rpglab.widgets.class_editor(game, columns="hp")
+        >>> editor.rules.build("knight 3").value("hp")
+        18
+    """
+    session = _session_of(rules)
+    panel = partial(ClassPanel, columns=stats_named(session.rules, columns))
+    return Editor(session, {"Classes": panel})
 
 
 def build_editor(rules: Ruleset | Build | RulesetSource) -> Editor:
-    """Make a character level by level, from nothing or from a build. The next cell has it as `.build`."""
+    """A panel that makes a character level by level, beside its sheet and its curves. It edits no rules.
+
+    Args:
+        rules: A build to start from. To start from nothing, give a ruleset, or anything that `rpglab.load` takes.
+
+    Returns:
+        A widget, which shows when it is the last line of a cell. Its `.build` is the character.
+
+    Raises:
+        Error: If the ruleset is faulty.
+
+    Example:
+        >>> import rpglab
+        >>> rules = rpglab.load({"stats": {"hp": "10 + 4 * level"}, "classes": {"knight": {}}})
+        >>> editor = rpglab.widgets.build_editor(rules.build("knight 3"))
+        >>> editor.build.value("hp")
+        22
+    """
     panel = partial(BuildPanel, build=rules if isinstance(rules, Build) else None)
-    return Editor(_session(rules), {"Builds": panel}, edits=False)
+    return Editor(_session_of(rules), {"Builds": panel}, edits=False)
 
 
 def trait_editor(rules: Ruleset | Build | RulesetSource) -> Editor:
-    """Take and edit trait cards, from nothing or from a build. The next cell has the hand as `.build`."""
-    return Editor(
-        _session(rules), {"Traits": partial(TraitPanel, build=rules if isinstance(rules, Build) else None)}
-    )
+    """A panel that takes trait cards against a budget and edits them, beside the odds that they give.
+
+    Args:
+        rules: A build to start from. To start with no cards, give a ruleset, or anything that `rpglab.load` takes.
+            A game that requires a class then starts from its first default build.
+
+    Returns:
+        A widget, which shows when it is the last line of a cell. Its `.build` is the character with the cards
+        taken, and its `.rules` is the edited ruleset.
+
+    Raises:
+        Error: If the ruleset is faulty.
+
+    Example:
+        >>> import rpglab
+        >>> strong = {"cost": 3, "modifiers": [{"stat": "might", "add": 1}]}
+        >>> rules = rpglab.load({"stats": {"might": {"default": 2}}, "traits": {"strong": strong}})
+        >>> editor = rpglab.widgets.trait_editor(rules.build(traits=["strong"]))
+        >>> editor.build.value("might")
+        3
+    """
+    panel = partial(TraitPanel, build=rules if isinstance(rules, Build) else None)
+    return Editor(_session_of(rules), {"Traits": panel})
 
 
 def dice_editor(
     rules: Ruleset | RulesetSource | None = None, *, rolls: str | Sequence[str] = EXAMPLES
 ) -> Editor:
-    """Type several rolls and compare them. With a ruleset they may read its knobs and stats."""
+    """A panel that compares rolls as they are typed, in a table and two plots.
+
+    Args:
+        rules: A ruleset, or anything that `rpglab.load` takes. The rolls may read its knobs and stats, as a
+            character with no choices has them. Plain dice need none.
+        rolls: The roll to start with, or a list of up to 12. A faulty one shows its message in the panel.
+
+    Returns:
+        A widget, which shows when it is the last line of a cell.
+
+    Raises:
+        Error: If the ruleset is faulty, or there are more than 12 rolls.
+
+    Example:
+        >>> import rpglab
+        >>> game = {"name": "Skirmish", "knobs": {"bonus": 2}}
+        >>> rpglab.widgets.dice_editor(game, rolls=["2d6 + bonus", "1d12 + bonus"])
+        <Dice: run this cell to edit Skirmish>
+    """
     texts = [rolls] if isinstance(rolls, str) else [str(roll) for roll in rolls]
     if len(texts) > MOST_ROLLS:
         raise DiceError(
             f"The panel compares up to {MOST_ROLLS} rolls, not {len(texts)}. Use `plots.distributions`."
         )
-    return Editor(
-        _session({} if rules is None else rules), {"Dice": partial(DicePanel, rolls=texts)}, edits=False
-    )
+    session = _session_of({} if rules is None else rules)
+    return Editor(session, {"Dice": partial(DicePanel, rolls=texts)}, edits=False)
 
 
 def studio(rules: Ruleset | RulesetSource | None = None) -> Editor:
-    """All four panels as tabs over one edited ruleset. With no argument, it asks which to open."""
+    """The Classes, Builds, Traits and Dice panels, as tabs over one edited ruleset.
+
+    Args:
+        rules: A ruleset, or anything that `rpglab.load` takes. It never changes. By default the studio asks which
+            to open.
+
+    Returns:
+        A widget, which shows when it is the last line of a cell. Its `.rules` is the edited ruleset, and its
+        `.build` is the character of the Builds or Traits tab.
+
+    Raises:
+        Error: If the ruleset is faulty.
+
+    Example:
+        >>> import rpglab
+        >>> studio = rpglab.widgets.studio({"name": "Skirmish", "stats": {"hp": "10 + 4 * level"}})
+        >>> studio
+        <Classes, Builds, Traits, Dice: run this cell to edit Skirmish>
+        >>> studio.rules.build(level=3).value("hp")
+        22
+    """
+    session = Session(None) if rules is None else _session_of(rules)
     panels = {"Classes": ClassPanel, "Builds": BuildPanel, "Traits": TraitPanel, "Dice": DicePanel}
-    return Editor(Session(None) if rules is None else _session(rules), panels, opens=True)
+    return Editor(session, panels, opens=True)
