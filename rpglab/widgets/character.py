@@ -14,7 +14,7 @@ from rpglab.widgets.panel import Panel
 from rpglab.widgets.session import Session
 
 
-def remade(build: Build, rules: Ruleset) -> Build:
+def under_rules(build: Build, rules: Ruleset) -> Build:
     """The same choices under other rules. They may now break some, and then the build lists its problems."""
     return build if build.rules is rules else build_from(rules, state_of(build).character)
 
@@ -23,19 +23,21 @@ class OriginRow:
     """The list from which a character's people or estate is chosen."""
 
     def __init__(self, panel: CharacterPanel, key: str) -> None:
-        self._panel, self._section = panel, f"{key}s"
+        self._panel = panel
+        self._section = f"{key}s"
         self._list = panel.notice.on(ui.Dropdown(), lambda name: panel.change(**{key: name}))
         self.widget = labelled(key.title(), self._list)
 
     def show(self, build: Build) -> None:
         options = self._panel.named(self._section, getattr(compiled_of(build).spec, self._section))
-        offer(
-            self._list, [("None", None), *options], next(iter(resolved_of(build).held(self._section)), None)
-        )
+        held = resolved_of(build).held(self._section)
+        offer(self._list, [("None", None), *options], held[0] if held else None)
         reveal(self.widget, options)
 
 
 class CharacterPanel(Panel):
+    """A panel with one character, whose choices last through edits of the rules. They are not steps to undo."""
+
     def __init__(self, session: Session, build: Build | None = None) -> None:
         super().__init__(session)
         self._opened = session.opened
@@ -45,14 +47,16 @@ class CharacterPanel(Panel):
         self._trouble = Notice()
 
     def blank(self) -> Build:
+        """The character to start from."""
         return self.session.rules.build(check=False)
 
     def current_build(self) -> Build:
         if self.session.opened is not self._opened:
-            self._opened, self._build = self.session.opened, self.blank()
+            self._opened = self.session.opened
+            self._build = self.blank()
             self.forget()
         try:
-            self._build = remade(self._build, self.session.rules)
+            self._build = under_rules(self._build, self.session.rules)
         except Error as problem:
             raise BuildError(
                 f"{self._build.name} no longer fits the rules. Undo, or start again.\n{problem}"
@@ -63,26 +67,30 @@ class CharacterPanel(Panel):
         """Drop whatever belonged to the ruleset that was open before."""
 
     def named(self, section: str, ids: Iterable[str]) -> Options:
-        return [(compiled_of(self.session.rules).names.of(section, name), name) for name in ids]
+        """Entries of a section as options, labelled with their display names."""
+        names = compiled_of(self.session.rules).names
+        return [(names.of(section, name), name) for name in ids]
 
     def _start(self, name: str) -> None:
         rules = self.session.rules
         self.take(rules.build(name, check=False) if name else self.blank())
 
     def take(self, build: Build) -> None:
+        """Make a build the panel's character."""
         build.sheet()  # A character whose numbers cannot be worked out is refused, and the last one stays.
         self._build = build
         self.show()
 
     def change(self, **choices: Any) -> None:
+        """Change the character's choices, even if it then breaks a rule."""
         self.take(self.current_build().change(check=False, **choices))
 
     def show(self) -> None:
-        self._starts.show(
-            [("Nothing", ""), *self.named("builds", compiled_of(self.session.rules).spec.builds)]
-        )
+        builds = compiled_of(self.session.rules).spec.builds
+        self._starts.show([("Nothing", ""), *self.named("builds", builds)])
         with self._trouble.guard():
             self.show_build(self.current_build())
 
     def show_build(self, build: Build) -> None:
+        """Bring the widgets up to date with the character."""
         raise NotImplementedError

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 import ipywidgets as ui
 import pandas as pd
@@ -13,10 +14,10 @@ from rpglab.engine import Build, Ruleset, compiled_of, named_builds, resolved_of
 from rpglab.errors import Error
 from rpglab.schema.models.ruleset import RulesetSpec
 from rpglab.text import titled
-from rpglab.widgets.catalogue import Catalogue
 from rpglab.widgets.charts import Curves
 from rpglab.widgets.controls import Notice, box, flag, html, offer, reveal, styled
-from rpglab.widgets.forms import Form
+from rpglab.widgets.forms.catalogue import Catalogue
+from rpglab.widgets.forms.groups import Form
 from rpglab.widgets.goals import Goals
 from rpglab.widgets.panel import Panel
 from rpglab.widgets.session import Session
@@ -27,59 +28,79 @@ _FORMS = {
     "knobs": ["knobs"],
     "game": ["name", "description", "settings", "budgets"],
 }
+# The sections, besides the classes, that are a list of entries.
 _LISTS = ["stats", "abilities", "items", "peoples", "actions", "checks", "conditions", "estates", "goals"]
+# All parts, in the order of the list that chooses among them.
+_PARTS = ["classes", "class settings", "knobs", *_LISTS, "game"]
+
+
+class _CurvesKey(NamedTuple):
+    """All that a table of curves depends on, so that one table serves both an edit's trial and its plot."""
+
+    rules: Ruleset
+    builds: tuple[str, ...]
+    stats: tuple[str, ...]
 
 
 class Drafts:
     """A class in one line, shown as a change before it is made."""
 
     def __init__(self, session: Session, notice: Notice, show_class: Callable[[str], None]) -> None:
-        self._session, self._show_class = session, show_class
+        self._session = session
+        self._show_class = show_class
         self._line = notice.on(styled(ui.Text(), "draft"), lambda _: self.show())
-        self._apply = notice.button("Apply", self._take, "primary")
+        self._button = notice.button("Apply", self._apply, "primary")
         self._preview = Notice()
         notice.on_enter(self._line, self._enter)
         self.widget = box(
-            "stack drafts", box("line", html("label", "Draft"), self._line, self._apply), self._preview.widget
+            "stack drafts",
+            box("line", html("label", "Draft"), self._line, self._button),
+            self._preview.widget,
         )
 
     def _enter(self) -> None:
+        """Enter applies only a draft that is wholly understood. A part of one takes the button."""
         if self._line.value.strip() and not self._session.rules.draft(self._line.value).unknown:
-            self._take()
+            self._apply()
 
-    def _take(self) -> None:
-        session, before = self._session, self._session.rules
-        draft = before.draft(self._line.value)
-        rules = draft.apply(partly=True)
-        session.apply(rules)
+    def _apply(self) -> None:
+        session = self._session
+        draft = session.rules.draft(self._line.value)
+        session.apply(draft.apply(partly=True))
         self._line.value = ""
-        if name := next((str(path[1]) for path in draft.changes if path[0] == "classes" and path[1:]), None):
-            self._show_class(name)
-        session.tell()
+        classes = [str(path[1]) for path in draft.changes if path[0] == "classes" and len(path) > 1]
+        if classes:
+            self._show_class(classes[0])
+        session.tell_watchers()
 
     def show(self) -> None:
         word = compiled_of(self._session.rules).names.class_word
         self._line.placeholder = f"A {word} in one line. Name: what it has, what else it has"
-        self._apply.disabled, self._apply.description = True, "Apply"
+        self._button.disabled = True
+        self._button.description = "Apply"
         with self._preview.guard():
             if self._line.value.strip():
                 draft = self._session.rules.draft(self._line.value)
                 self._preview.say(repr(draft), "warning" if draft.unknown else "remark")
-                self._apply.disabled = not draft.changes
-                self._apply.description = "Apply the rest" if draft.unknown else "Apply"
+                self._button.disabled = not draft.changes
+                self._button.description = "Apply the rest" if draft.unknown else "Apply"
 
 
 class ClassPanel(Panel):
+    """Three columns: the entries of one part of the rules, the chosen entry's form, and the curves and goals."""
+
     def __init__(self, session: Session, columns: Sequence[str] | None = None) -> None:
         super().__init__(session)
         notice = self.notice
         self._opened = session.opened
-        self._catalogue = catalogue = Catalogue(session, notice, "classes")
-        self._part = notice.on(styled(ui.Dropdown(), "part"), self._turn)
+        catalogue = Catalogue(session, notice, "classes")
+        self._catalogue = catalogue
+        self._part = notice.on(styled(ui.Dropdown(), "part"), self._turn_to)
         self._drafts = Drafts(session, notice, self._choose_class)
-        self._curves, self._goals = Curves(notice, self.show, columns), Goals()
+        self._curves = Curves(notice, self.show, columns)
+        self._goals = Goals()
         self.image = self._curves.image
-        self._frames: dict[tuple[Ruleset, tuple[str, ...], tuple[str, ...]], pd.DataFrame] = {}
+        self._tables: dict[_CurvesKey, pd.DataFrame] = {}
         self._forms: dict[str, Form] = {}
         self._page = box("page form")
         self._buttons = box("buttons", *catalogue.buttons)
@@ -97,7 +118,7 @@ class ClassPanel(Panel):
         )
         self.widget = box("stack", self._drafts.widget, self._columns)
 
-    def _turn(self, part: str) -> None:
+    def _turn_to(self, part: str) -> None:
         self._catalogue.turn_to(self._catalogue.section if part in _FORMS else part)
         self.show()
 
@@ -108,62 +129,78 @@ class ClassPanel(Panel):
 
     def _builds(self, rules: Ruleset) -> tuple[dict[str, Build], str | None]:
         """The builds to plot, and the one that shows the chosen class. It gets its own if no default build has it."""
-        builds, chosen = named_builds(rules), self._catalogue.chosen
-        if self._part.value in _FORMS or self._catalogue.section != "classes":
-            return builds, None
-        if chosen not in compiled_of(rules).spec.classes:
+        compiled = compiled_of(rules)
+        builds = named_builds(rules)
+        chosen = self._catalogue.chosen
+        edits_classes = self._part.value not in _FORMS and self._catalogue.section == "classes"
+        if not edits_classes or chosen not in compiled.spec.classes:
             return builds, None
         for name, build in builds.items():
-            if chosen in (*resolved_of(build).path, *resolved_of(build).subclasses.values()):
+            resolved = resolved_of(build)
+            if chosen in resolved.path or chosen in resolved.subclasses.values():
                 return builds, name
-        own = rules.build(
-            chosen, name=compiled_of(rules).names.of("classes", chosen), sample=True, check=False
-        )
+        own = rules.build(chosen, name=compiled.names.of("classes", chosen), sample=True, check=False)
         builds = named_builds([*builds.values(), own])
         return builds, list(builds)[-1]
 
-    def _evaluator(self, rules: Ruleset) -> pd.DataFrame:
+    def _curve_table(self, rules: Ruleset) -> pd.DataFrame:
         """The builds' curves. The trial of an edit has usually worked them out already."""
-        session, (builds, _) = self.session, self._builds(rules)
-        stats = self._curves.stats(session.rules if rules is session.saved else rules)
-        key = rules, tuple(builds), tuple(stat for stat in stats if stat in compiled_of(rules).stats)
-        if key not in self._frames:
-            kept = (session.saved, session.rules)
-            self._frames = {at: frame for at, frame in self._frames.items() if at[0] in kept}
-            self._frames[key] = compare(builds, key[2])
-        return self._frames[key]
+        session = self.session
+        builds, _ = self._builds(rules)
+        # The saved curves go behind the edited ones, so the edited rules choose the stats for both.
+        wanted = self._curves.stats(session.rules if rules is session.saved else rules)
+        known = compiled_of(rules).stats
+        key = _CurvesKey(rules, tuple(builds), tuple(stat for stat in wanted if stat in known))
+        if key not in self._tables:
+            in_use = (session.saved, session.rules)
+            self._tables = {old: table for old, table in self._tables.items() if old.rules in in_use}
+            self._tables[key] = compare(builds, key.stats)
+        return self._tables[key]
 
     def trial(self, rules: Ruleset) -> None:
-        self._evaluator(rules)
+        self._curve_table(rules)
 
-    def _work(self) -> tuple[pd.DataFrame, pd.DataFrame | None, str | None]:
-        session, baseline = self.session, None
+    def _curves_to_draw(self) -> tuple[pd.DataFrame, pd.DataFrame | None, str | None]:
+        """The curves, the saved ones to put behind them, and the name of the one to stress."""
+        session = self.session
+        baseline = None
         with suppress(Error):  # the saved version may be the broken one
-            baseline = self._evaluator(session.saved)
-        return self._evaluator(session.rules), baseline, self._builds(session.rules)[1]
+            baseline = self._curve_table(session.saved)
+        table = self._curve_table(session.rules)
+        _, stressed = self._builds(session.rules)
+        return table, baseline, stressed
+
+    def _offer_parts(self) -> str:
+        """List the parts of the rules, in the game's own word for a class, and return the chosen one."""
+        names = compiled_of(self.session.rules).names
+        titles = {"classes": names.class_plural, "class settings": f"{names.class_word} settings"}
+        options = [(titled(titles.get(part, part)), part) for part in _PARTS]
+        chosen: str = offer(self._part, options, self._part.value)
+        return chosen
+
+    def _show_form(self, part: str) -> None:
+        if part not in self._forms:
+            self._forms[part] = Form(self.session, self.notice, RulesetSpec, _FORMS[part])
+        self._forms[part].show(())
+        self._page.children = [self._forms[part].widget]
 
     def show(self) -> None:
-        session, catalogue = self.session, self._catalogue
-        rules = session.rules
-        if session.opened is not self._opened:
-            self._opened = session.opened
+        rules = self.session.rules
+        catalogue = self._catalogue
+        if self.session.opened is not self._opened:
+            self._opened = self.session.opened
             self._curves.forget()
-        word = compiled_of(rules).names.class_word
-        titles = {"classes": compiled_of(rules).names.class_plural, "class settings": f"{word} settings"}
-        parts = ["classes", *list(_FORMS)[:-1], *_LISTS, "game"]
-        part = offer(self._part, [(titled(titles.get(part, part)), part) for part in parts], self._part.value)
+        part = self._offer_parts()
         catalogue.settle()
-        self._curves.show(rules, self._work)
+        self._curves.show(rules, self._curves_to_draw)
+        is_list = part not in _FORMS
         for widget in (self._buttons, catalogue.listing, catalogue.form):
-            reveal(widget, part not in _FORMS)
-        reveal(self._page, part in _FORMS)
-        flag(self._columns, "three", part not in _FORMS)
-        if part in _FORMS:
-            if part not in self._forms:
-                self._forms[part] = Form(session, self.notice, RulesetSpec, _FORMS[part])
-            self._forms[part].show(())
-            self._page.children = [self._forms[part].widget]
-        else:
+            reveal(widget, is_list)
+        reveal(self._page, not is_list)
+        flag(self._columns, "three", is_list)
+        if is_list:
             catalogue.show()
+        else:
+            self._show_form(part)
         self._drafts.show()
         self._goals.show(rules)

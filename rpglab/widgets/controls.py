@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 import threading
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -16,19 +16,25 @@ import ipywidgets as ui
 
 from rpglab.errors import Error
 from rpglab.markup import escaped
-from rpglab.widgets.session import noted_warnings
+from rpglab.widgets.session import collect_warnings
 
+# Any ipywidgets widget. The library has no type annotations, so the name is for the reader.
 Widget: TypeAlias = Any
+# What there is to choose from: each label, with the value that it stands for.
 Options: TypeAlias = Sequence[tuple[str, Any]]
-T = TypeVar("T")
+# Whatever a `Pool` holds: a widget, or an object with widgets.
+PooledT = TypeVar("PooledT")
 
 # JupyterLab runs callbacks on another thread than cells, and matplotlib's fonts are shared by all figures.
-_turn = threading.RLock()
-_depth = 0
-_KEYS_ARRIVE = 0.25  # seconds
+_one_at_a_time = threading.RLock()
+# How many guards are open. While any is, a widget that changes was changed by us and not by the user.
+_open_guards = 0
+# The seconds for which a text must hold still before Enter counts.
+_KEYS_ARRIVE = 0.25
 
 
 def styled(widget: Widget, names: str) -> Widget:
+    """The widget with classes of style.css, given without their `rl-` and with spaces between them."""
     for name in names.split():
         widget.add_class(f"rl-{name}")
     return widget
@@ -43,7 +49,11 @@ def html(names: str, markup: str = "") -> Widget:
 
 
 def flag(widget: Widget, name: str, on: object) -> None:
-    (widget.add_class if on else widget.remove_class)(f"rl-{name}")
+    """Give a widget a class of style.css, or take it away."""
+    if on:
+        widget.add_class(f"rl-{name}")
+    else:
+        widget.remove_class(f"rl-{name}")
 
 
 def reveal(widget: Widget, shown: object) -> None:
@@ -60,17 +70,19 @@ def heading(text: str) -> Widget:
 
 def prose(text: str) -> str:
     """A message as HTML, with what stands in backticks, and formulas with their carets, set as code."""
-    lines = [
-        f"<pre>{escaped(line[4:])}</pre>"
-        if line.startswith("    ")
-        else "<div>" + re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escaped(line))) + "</div>"
-        for line in text.split("\n")
-    ]
+    lines = []
+    for line in text.split("\n"):
+        if line.startswith("    "):
+            lines.append(f"<pre>{escaped(line[4:])}</pre>")
+        else:
+            with_code = re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escaped(line)))
+            lines.append(f"<div>{with_code}</div>")
+    # A formula and its caret must share a block to line up.
     return "".join(lines).replace("</pre><pre>", "\n")
 
 
 def offer(chooser: Widget, options: Options, value: Any = None) -> Any:
-    """Give a chooser its options, and select the value if it is among them, else the first."""
+    """Give a chooser its options, and select the value if it is among them, else the first. Returns that."""
     values = [each for _, each in options]
     value = value if value in values else next(iter(values), None)
     with chooser.hold_sync():
@@ -87,18 +99,19 @@ class Notice:
         self.widget = html("notice hidden")
 
     def say(self, text: str = "", kind: str = "error") -> None:
+        """Show a message, or with no text clear it. `kind` is a class of style.css."""
         self.widget.value = f'<div class="rl-{kind}" role="status">{prose(text)}</div>' if text else ""
         reveal(self.widget, text)
 
     @contextmanager
     def guard(self) -> Iterator[None]:
         """Inside it no callback fires, so that showing a value is never taken for an edit."""
-        global _depth
-        with _turn:
-            _depth += 1
+        global _open_guards
+        with _one_at_a_time:
+            _open_guards += 1
             self.say()
             try:
-                with noted_warnings() as remarks:
+                with collect_warnings() as remarks:
                     yield
                 if remarks:
                     self.say("\n".join(remarks), "warning")
@@ -110,16 +123,18 @@ class Notice:
                     f"This is a fault in rpglab, in `{where.name}`. Please report it: {fault!r}", "fault"
                 )
             finally:
-                _depth -= 1
+                _open_guards -= 1
 
     def run(self, action: Callable[..., object], *values: Any) -> None:
-        with _turn:
-            if not _depth:
+        """Run a callback under the guard, unless it was set off from inside one."""
+        with _one_at_a_time:
+            if not _open_guards:
                 with self.guard():
                     action(*values)
 
-    def on(self, widget: Widget, action: Callable[[Any], object], trait: str = "value") -> Widget:
-        widget.observe(lambda change: self.run(action, change.new), trait)
+    def on(self, widget: Widget, action: Callable[[Any], object]) -> Widget:
+        """The widget, which from now on calls `action` with each value that the user gives it."""
+        widget.observe(lambda change: self.run(action, change.new), "value")
         return widget
 
     def on_enter(self, text: Widget, action: Callable[[], object]) -> None:
@@ -131,7 +146,11 @@ class Notice:
             else:
                 threading.Timer(_KEYS_ARRIVE, settle, [text.value]).start()
 
-        text.on_msg(lambda _, content, __: settle() if content.get("event") == "submit" else None)
+        def receive(_widget: Widget, content: dict[str, Any], _buffers: object) -> None:
+            if content.get("event") == "submit":
+                settle()
+
+        text.on_msg(receive)
 
     def button(self, label: str, action: Callable[[], object], names: str = "", tip: str = "") -> Widget:
         button = styled(ui.Button(description=label, tooltip=tip), names)
@@ -139,14 +158,15 @@ class Notice:
         return button
 
 
-class Pool(Generic[T]):
+class Pool(Generic[PooledT]):
     """Parts that are made when first needed and then reused, since a dropped widget stays alive."""
 
-    def __init__(self, make: Callable[[int], T]) -> None:
+    def __init__(self, make: Callable[[int], PooledT]) -> None:
         self._make = make
-        self._parts: list[T] = []
+        self._parts: list[PooledT] = []
 
-    def take(self, count: int) -> list[T]:
+    def take(self, count: int) -> list[PooledT]:
+        """The first so many parts. `make` is given the place of each one that is missing."""
         self._parts += [self._make(place) for place in range(len(self._parts), count)]
         return self._parts[:count]
 
@@ -155,7 +175,8 @@ class Menu:
     """A list that acts when something is chosen from it, and then goes back to its prompt."""
 
     def __init__(self, notice: Notice, prompt: str, choose: Callable[[Any], object]) -> None:
-        self._prompt, self._choose = prompt, choose
+        self._prompt = prompt
+        self._choose = choose
         self.widget = notice.on(styled(ui.Dropdown(options=[(prompt, None)]), "menu"), self._chosen)
 
     def _chosen(self, value: Any) -> None:
@@ -176,12 +197,16 @@ class Buttons:
         self._values: list[Any] = []
         self._pool = Pool(lambda place: notice.button("", lambda: press(self._values[place])))
 
-    def show(self, options: Options, tips: Iterable[str] = (), lit: Iterable[Any] = ()) -> None:
-        self._values, on, hints = [value for _, value in options], list(lit), iter(tips)
-        self.widget.children = buttons = self._pool.take(len(options))
+    def show(self, options: Options, tips: Iterable[str] = (), lit: Container[Any] = ()) -> None:
+        """Show a button for each option, with the tooltips in order. Those whose values are in `lit` stand out."""
+        self._values = [value for _, value in options]
+        buttons = self._pool.take(len(options))
+        self.widget.children = buttons
+        tips_left = iter(tips)
         for button, (label, value) in zip(buttons, options, strict=True):
-            button.description, button.tooltip = label, next(hints, "")
-            flag(button, "lit", value in on)
+            button.description = label
+            button.tooltip = next(tips_left, "")
+            flag(button, "lit", value in lit)
         reveal(self.widget, options)
 
 
@@ -191,7 +216,8 @@ class Chips:
     def __init__(
         self, notice: Notice, label: str, add: Callable[[Any], object], drop: Callable[[Any], object]
     ) -> None:
-        self._held, self._more = Buttons(notice, drop, "chips"), Menu(notice, "Add…", add)
+        self._held = Buttons(notice, drop, "chips")
+        self._more = Menu(notice, "Add…", add)
         self.widget = labelled(label, self._held.widget, self._more.widget)
 
     def show(self, held: Options, more: Options = ()) -> None:
@@ -204,15 +230,20 @@ class Question:
     """Asks before something is done that cannot be undone, or that needs a name."""
 
     def __init__(self, notice: Notice) -> None:
-        self._text, self._answer = html("grow"), styled(ui.Text(), "answer")
-        self._action: Callable[[str], object] = str
+        self._text = html("grow")
+        self._answer = styled(ui.Text(), "answer")
+        # None while nothing is asked, since Enter may arrive after the question is closed.
+        self._action: Callable[[str], object] | None = None
         self._yes = notice.button("", self._agree, "primary")
         notice.on_enter(self._answer, self._agree)
         cancel = notice.button("Cancel", self.close)
         self.widget = box("question hidden", self._text, self._answer, self._yes, cancel)
 
     def ask(self, text: str, yes: str, action: Callable[[str], object], answer: str | None = None) -> None:
-        self._text.value, self._yes.description, self._action = prose(text), yes, action
+        """Show a question. With an `answer` to start from, it has a box whose text goes to `action`."""
+        self._text.value = prose(text)
+        self._yes.description = yes
+        self._action = action
         self._answer.value = answer or ""
         reveal(self._answer, answer is not None)
         reveal(self.widget, True)
@@ -220,9 +251,10 @@ class Question:
             self._answer.focus()
 
     def _agree(self) -> None:
-        self._action(self._answer.value.strip())
+        if self._action:
+            self._action(self._answer.value.strip())
         self.close()
 
     def close(self) -> None:
-        self._action = str
+        self._action = None
         reveal(self.widget, False)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 import ipywidgets as ui
 from matplotlib.axes import Axes
 
 from rpglab.dice import Distribution
+from rpglab.engine import Ruleset
 from rpglab.markup import escaped
 from rpglab.plots import distributions
 from rpglab.plots.style import shortened
@@ -23,37 +24,56 @@ _LEGEND_WIDTH = 100  # points
 EXAMPLES = ("3d6", "4d6kh3", "1d20")
 
 
-def figures(rolls: Mapping[str, Distribution]) -> str:
+def _figures_html(rolls: Mapping[str, Distribution]) -> str:
+    if not rolls:
+        return ""
     rows = []
     for name, roll in rolls.items():
         values = (roll.mean(), roll.deviation(), roll.min(), roll.median(), roll.max())
         cells = "".join(f"<td>{number_text(round(float(value), 2))}</td>" for value in values)
         rows.append(f"<tr><td><code>{escaped(name)}</code></td>{cells}</tr>")
     titles = "".join(f"<th>{title}</th>" for title in ("", "Mean", "Deviation", "Least", "Median", "Most"))
-    return f"<table><tr>{titles}</tr>{''.join(rows)}</table>" * bool(rows)
+    return f"<table><tr>{titles}</tr>{''.join(rows)}</table>"
+
+
+def _plot(rolls: Mapping[str, Distribution], axes: Sequence[Axes]) -> None:
+    named = [roll.named(shortened(name, _LEGEND_WIDTH)) for name, roll in rolls.items()]
+    distributions(named, ax=axes[0])
+    distributions(named, ax=axes[1], at_least=True)
 
 
 class RollLine:
     """One roll. While its text is faulty, the last good roll stays in the plot."""
 
-    def __init__(self, panel: DicePanel, _: int) -> None:
-        self.said = Notice()
-        self.text = panel.notice.on(
-            styled(ui.Text(placeholder="Another roll"), "code"), lambda _: panel.show()
-        )
-        self.widget: Widget = box("stack", self.text, self.said.widget)
+    def __init__(self, notice: Notice, redraw: Callable[[], object]) -> None:
+        self._fault = Notice()
+        self.text = notice.on(styled(ui.Text(placeholder="Another roll"), "code"), lambda _: redraw())
+        self.widget: Widget = box("stack", self.text, self._fault.widget)
         self.roll: Distribution | None = None
-        self.read: object = None
+        self._last_read: tuple[Ruleset, str] | None = None
+
+    def read(self, rules: Ruleset) -> None:
+        """Work out the roll, unless neither the text nor the rules have changed."""
+        text = self.text.value.strip()
+        if self._last_read != (rules, text):
+            self._last_read = rules, text
+            with self._fault.guard():
+                self.roll = rules.build(check=False).roll(text).named(text) if text else None
 
 
 class DicePanel(Panel):
+    """A line for each roll and an empty one for the next, beside the rolls' distributions."""
+
     def __init__(self, session: Session, rolls: Sequence[str] = EXAMPLES) -> None:
         super().__init__(session)
-        self._lines = Pool(partial(RollLine, self))
-        self._count, self._first = len(rolls), rolls
-        self._list, self._figures = box("stack"), html("figures")
+        self._lines = Pool(lambda _: RollLine(self.notice, self.show))
+        self._line_count = len(rolls)
+        # `show` types these in, since it runs under a guard and so sets off no callback.
+        self._first_rolls = rolls
+        self._list = box("stack")
+        self._figures = html("figures")
         self._sketch = Sketch(520, rows=2)
-        self._drawn: object = None
+        self._drawn: list[tuple[str, Distribution]] | None = None
         self.image = self._sketch.image
         remark = "A roll may read the ruleset's knobs and stats, as a character with no choices has them."
         self.widget = box(
@@ -69,35 +89,27 @@ class DicePanel(Panel):
             box("stack result", self.image),
         )
 
-    def _read(self, line: RollLine) -> None:
-        rules, text = self.session.rules, line.text.value.strip()
-        if line.read != (rules, text):
-            line.read = rules, text
-            with line.said.guard():
-                line.roll = rules.build(check=False).roll(text).named(text) if text else None
-
-    @staticmethod
-    def _plot(rolls: Mapping[str, Distribution], axes: Sequence[Axes]) -> None:
-        named = [roll.named(shortened(name, _LEGEND_WIDTH)) for name, roll in rolls.items()]
-        distributions(named, ax=axes[0])
-        distributions(named, ax=axes[1], at_least=True)
+    def _show_lines(self) -> list[RollLine]:
+        """Lay out the lines, with one more if the last is in use, and return them."""
+        lines = self._lines.take(self._line_count)
+        for line, text in zip(lines, self._first_rolls, strict=False):
+            line.text.value = text
+        self._first_rolls = ()
+        is_full = not lines or lines[-1].text.value.strip()
+        if is_full and len(lines) < MOST_ROLLS:
+            self._line_count += 1
+            lines = self._lines.take(self._line_count)
+        self._list.children = [line.widget for line in lines]
+        return lines
 
     def show(self) -> None:
-        for line, text in zip(self._lines.take(self._count), self._first, strict=False):
-            line.text.value = text
-        self._first = ()
-        filled = [
-            place for place, line in enumerate(self._lines.take(self._count), 1) if line.text.value.strip()
-        ]
-        self._count = min(MOST_ROLLS, max(self._count, max(filled, default=0) + 1))
-        lines = self._lines.take(self._count)
-        self._list.children = [line.widget for line in lines]
+        lines = self._show_lines()
         for line in lines:
-            self._read(line)
+            line.read(self.session.rules)
         rolls = {str(line.roll.label): line.roll for line in lines if line.roll is not None}
         if list(rolls.items()) != self._drawn:
-            self._figures.value = figures(rolls)
+            self._figures.value = _figures_html(rolls)
             reveal(self.image, False)
             if rolls:
-                self._sketch.draw(partial(self._plot, rolls))
+                self._sketch.draw(partial(_plot, rolls))
             self._drawn = list(rolls.items())

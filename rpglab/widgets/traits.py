@@ -16,24 +16,24 @@ from rpglab.engine import (
     card_name,
     compiled_of,
     lacks_its_action,
-    numbers,
-    remark_on,
     resolved_of,
     state_of,
+    ways_to_take,
 )
 from rpglab.errors import Error
 from rpglab.markup import escaped
 from rpglab.plots.chances import odds
 from rpglab.schema.models.ruleset import RulesetSpec
-from rpglab.text import counted, number_text, titled
-from rpglab.widgets.catalogue import Catalogue, summary
-from rpglab.widgets.character import CharacterPanel, OriginRow, remade
+from rpglab.text import number_text, titled
+from rpglab.widgets.character import CharacterPanel, OriginRow, under_rules
 from rpglab.widgets.charts import Sketch
 from rpglab.widgets.controls import (
     Buttons,
     Chips,
     Menu,
     Notice,
+    Options,
+    Widget,
     box,
     html,
     offer,
@@ -41,116 +41,49 @@ from rpglab.widgets.controls import (
     reveal,
     styled,
 )
-from rpglab.widgets.forms import Form
+from rpglab.widgets.forms.catalogue import Catalogue
+from rpglab.widgets.forms.groups import Form
+from rpglab.widgets.forms.summaries import summary
 from rpglab.widgets.goals import Goals
+from rpglab.widgets.ratings import budget_html, ratings_html, rolled_stats, success_chances
 from rpglab.widgets.session import Session
 
-
-def meter(build: Build) -> str:
-    spent, budget = build.points, resolved_of(build).budget
-    if budget is None:
-        return f"<b>{counted(spent, 'point')}</b> spent, with no budget"
-    share = min(1, max(0, spent / budget)) if budget > 0 else float(spent > budget)
-    rest = f"{number_text(abs(budget - spent))} {'over' if spent > budget else 'left'}"
-    return (
-        f'<div class="rl-meter{" rl-over" * (spent > budget)}"><div style="width:{share:.0%}"></div></div>'
-        f"<b>{number_text(spent)} of {counted(budget, 'point')}</b>, {rest}"
-    )
-
-
-def rolled(build: Build) -> list[str]:
-    """The stats that have a check: the actions first."""
-    compiled = compiled_of(build)
-    stats = [stat for stat in compiled.shown_stats if stat in compiled.check_of]
-    return sorted(stats, key=lambda stat: stat not in compiled.spec.actions)
-
-
-def takes_difficulty(build: Build, stat: str) -> bool:
-    return Attempt(compiled_of(build), stat).takes_difficulty
-
-
-def chances(build: Build, difficulty: str = "") -> dict[str, float]:
-    """The chance of success in all that the build can roll. An empty difficulty means each check's own."""
-    evaluator, found = state_of(build).evaluator(), {}
-    for stat in rolled(build):
-        inputs = {"difficulty": difficulty} if difficulty and takes_difficulty(build, stat) else {}
-        found[stat] = float(numbers(evaluator, Attempt.of(compiled_of(build), stat, inputs).chance, stat))
-    return found
-
-
-def ratings(build: Build, difficulty: str) -> str:
-    compiled, sheet, rows = compiled_of(build), build.sheet(), []
-    for stat, chance in chances(build, difficulty).items():
-        rows.append(
-            f"<tr><td>{escaped(compiled.names.of('stats', stat))}</td><td><b>{number_text(build.rating(stat))}</b></td>"
-            f"<td>{escaped(remark_on(sheet, stat))}</td><td>{chance:.1%}</td>"
-            f'<td><div class="rl-meter"><div style="width:{chance:.0%}"></div></div></td></tr>'
-        )
-    return (
-        f"<table><tr><th></th><th>Rating</th><th></th><th>Success</th><th></th></tr>{''.join(rows)}</table>"
-    )
+_TAKE_CARDS = "Take cards"
+_EDIT_CARDS = "Edit cards"
+_SETTINGS = "Knobs and budgets"
 
 
 class TraitPanel(CharacterPanel):
+    """A hand of cards, or the forms that edit them, beside the odds that the hand gives and the goals."""
+
     def __init__(self, session: Session, build: Build | None = None) -> None:
         super().__init__(session, build)
         notice = self.notice
-        self._mode = notice.on(
-            styled(ui.ToggleButtons(options=["Take cards", "Edit cards", "Knobs and budgets"]), "pages"),
-            lambda _: self.show(),
-        )
         self._budget = notice.on(ui.Dropdown(), lambda name: self.change(budget=name))
-        self._estate = OriginRow(self, "estate")
-        self._meter, self._problems = html("budget"), html("problems")
-        self._cards = Buttons(notice, self._toggle, "cards")
-        self._no_cards = html("remarks", "This game has no cards yet. Add one under Edit cards.")
-        self._asking: str | None = None
-        self._choice = Menu(
-            notice, "In which action?", lambda action: self._toggle(f"{self._asking}:{action}")
-        )
-        self._conditions = Chips(notice, "Conditions", partial(self._count, 1), partial(self._count, -1))
-        self._catalogue = catalogue = Catalogue(session, notice, "traits")
+        self._meter = html("budget")
+        self._problems = html("problems")
+        self._catalogue = Catalogue(session, notice, "traits")
         self._settings = Form(session, notice, RulesetSpec, ["knobs", "budgets"])
-        self._pages = [
-            box(
+        self._pages = {
+            _TAKE_CARDS: self._make_hand_page(),
+            _EDIT_CARDS: box(
                 "stack",
-                self._estate.widget,
-                self._conditions.widget,
-                self._choice.widget,
-                self._cards.widget,
-                self._no_cards,
+                box("buttons", *self._catalogue.buttons),
+                self._catalogue.question,
+                self._catalogue.listing,
+                self._catalogue.form,
             ),
-            box(
-                "stack",
-                box("buttons", *catalogue.buttons),
-                catalogue.question,
-                catalogue.listing,
-                catalogue.form,
-            ),
-            box("page", self._settings.widget),
-        ]
-        self._action = notice.on(ui.Dropdown(), lambda _: self.show())
-        self._table_said = Notice()
-        self._difficulty = self._table_said.on(
-            styled(ui.Text(placeholder="The check's own"), "code"),
-            lambda _: self._show_table(self.current_build()),
+            _SETTINGS: box("page", self._settings.widget),
+        }
+        self._page = notice.on(
+            styled(ui.ToggleButtons(options=list(self._pages)), "pages"), lambda _: self.show()
         )
-        self._sketch, self._table, self._goals = Sketch(250), html("ratings"), Goals()
-        self.image = self._sketch.image
-        self._drawn: object = None
-        self._odds = box(
-            "stack",
-            box(
-                "choosers", html("label", "Plot"), self._action, html("label", "Difficulty"), self._difficulty
-            ),
-            self._table_said.widget,
-            self.image,
-            self._table,
-        )
-        self._nothing = html(
+        self._odds = self._make_odds()
+        self._nothing_rolled = html(
             "remarks",
             "Nothing is rolled until the game has a check and an action. Add them in the Classes panel.",
         )
+        self._goals = Goals()
         self.widget = box(
             "columns",
             box(
@@ -160,11 +93,47 @@ class TraitPanel(CharacterPanel):
                 self._problems,
                 self._trouble.widget,
                 notice.widget,
-                self._mode,
-                *self._pages,
+                self._page,
+                *self._pages.values(),
             ),
-            box("stack result", self._nothing, self._odds, self._goals.widget),
+            box("stack result", self._nothing_rolled, self._odds, self._goals.widget),
         )
+
+    def _make_hand_page(self) -> Widget:
+        self._estate = OriginRow(self, "estate")
+        self._conditions = Chips(
+            self.notice, "Conditions", partial(self._add_condition, 1), partial(self._add_condition, -1)
+        )
+        # A card that was clicked, and is not taken until its action is chosen from the menu.
+        self._pending_card: str | None = None
+        self._action_menu = Menu(self.notice, "In which action?", self._toggle)
+        self._cards = Buttons(self.notice, self._toggle, "cards")
+        self._no_cards = html("remarks", "This game has no cards yet. Add one under Edit cards.")
+        return box(
+            "stack",
+            self._estate.widget,
+            self._conditions.widget,
+            self._action_menu.widget,
+            self._cards.widget,
+            self._no_cards,
+        )
+
+    def _make_odds(self) -> Widget:
+        self._plotted = self.notice.on(ui.Dropdown(), lambda _: self.show())
+        self._table_fault = Notice()
+        self._difficulty = self._table_fault.on(
+            styled(ui.Text(placeholder="The check's own"), "code"),
+            lambda _: self._show_table(self.current_build()),
+        )
+        self._choosers = box(
+            "choosers", html("label", "Plot"), self._plotted, html("label", "Difficulty"), self._difficulty
+        )
+        self._sketch = Sketch(250)
+        self.image = self._sketch.image
+        # The title and the numbers in the picture. Drawing is slow, and most clicks change neither.
+        self._drawn: object = None
+        self._table = html("ratings")
+        return box("stack", self._choosers, self._table_fault.widget, self.image, self._table)
 
     def blank(self) -> Build:
         """A game that requires a class starts from one, since this panel has no way to take it."""
@@ -173,122 +142,132 @@ class TraitPanel(CharacterPanel):
 
     def trial(self, rules: Ruleset) -> None:
         try:
-            build = remade(self._build, rules)
+            build = under_rules(self._build, rules)
         except Error:
             return  # A card that is held may be renamed or deleted. The panel then says so.
         build.sheet()
 
     def _toggle(self, card: str) -> None:
+        """Drop a card that is held, and take any other."""
         build = self.current_build()
-        held, self._asking = resolved_of(build).cards, None
+        held = resolved_of(build).cards
+        self._pending_card = None
         if card in held:
             self.change(traits=[each for each in held if each != card])
         elif lacks_its_action(compiled_of(build), card):
-            self._asking = card
+            self._pending_card = card
             self.show()
         else:
             self.change(traits=[*held, card])
-            self._follow(build)
+            self._plot_what_moved(build)
 
-    def _follow(self, before: Build) -> None:
+    def _plot_what_moved(self, before: Build) -> None:
         """Plot an action that the last card moved, unless the plotted one is such."""
-        old, new = chances(before), chances(self.current_build())
-        moved = [stat for _, stat in self._action.options if new[stat] != old[stat]]
-        if moved and self._action.value not in moved:
-            self._action.value = moved[0]
+        old, new = success_chances(before), success_chances(self.current_build())
+        moved = [stat for _, stat in self._plotted.options if new[stat] != old[stat]]
+        if moved and self._plotted.value not in moved:
+            self._plotted.value = moved[0]
             self.show()
 
-    def _count(self, step: int, condition: str) -> None:
-        held = resolved_of(self.current_build()).conditions().get(condition, 0)
-        self.change(conditions={condition: held + step or None})
+    def _add_condition(self, step: int, condition: str) -> None:
+        count = resolved_of(self.current_build()).conditions().get(condition, 0) + step
+        self.change(conditions={condition: count or None})
 
-    def _show_hand(self, build: Build) -> None:
-        compiled, resolved = compiled_of(build), resolved_of(build)
-        self._estate.show(build)
-        held = resolved_of(build).conditions()
-        self._conditions.show(
-            [
-                (f"{count} " * (count > 1) + compiled.names.of("conditions", name), name)
-                for name, count in held.items()
-            ],
-            self.named("conditions", compiled.spec.conditions),
-        )
-        cards = [
-            card
-            for name in compiled.spec.traits
-            for card in (
-                name,
-                *(taken for taken in resolved.cards if taken != name == card_id(compiled, taken)),
-            )
-        ]
-        costs = [
-            number_text(compiled.spec.traits[card_id(compiled, card)].cost).replace("-", "−")
-            for card in cards
-        ]
-        self._cards.show(
-            [
-                (f"{card_name(compiled, card)}\xa0·\xa0{cost}", card)
-                for card, cost in zip(cards, costs, strict=True)
-            ],
-            (summary(compiled, "traits", card_id(compiled, card)) for card in cards),
-            resolved.cards,
-        )
-        reveal(self._no_cards, not cards)
-        free = [
-            action for action in compiled.spec.actions if f"{self._asking}:{action}" not in resolved.cards
-        ]
-        self._choice.show(self.named("stats", free if self._asking in compiled.spec.traits else ()))
+    def _show_budget(self, build: Build) -> None:
+        budgets = compiled_of(build).spec.budgets
+        chosen = state_of(build).character.budget
+        options: list[tuple[str, str | None]] = [("The usual", None)]
+        options += [(f"{titled(name)}, {number_text(points)}", name) for name, points in budgets.items()]
+        if chosen is not None and chosen not in budgets:
+            options.append((str(chosen), chosen))
+        offer(self._budget, options, chosen)
+        who = f" <small>{escaped(build.name)}</small>" if build.path else ""
+        self._meter.value = budget_html(build) + who
+
+    def _show_conditions(self, build: Build) -> None:
+        compiled = compiled_of(build)
+        held = []
+        for condition, count in resolved_of(build).conditions().items():
+            name = compiled.names.of("conditions", condition)
+            held.append((f"{count} {name}" if count > 1 else name, condition))
+        self._conditions.show(held, self.named("conditions", compiled.spec.conditions))
+
+    def _show_cards(self, build: Build) -> None:
+        """A button for each card, followed by one for each action that it is held with."""
+        compiled = compiled_of(build)
+        held = resolved_of(build).cards
+        options, tips = [], []
+        for card, entry in compiled.spec.traits.items():
+            cost = number_text(entry.cost).replace("-", "−")
+            with_actions = [taken for taken in held if taken != card and card_id(compiled, taken) == card]
+            for taken in (card, *with_actions):
+                options.append((f"{card_name(compiled, taken)}\xa0·\xa0{cost}", taken))
+                tips.append(summary(compiled, "traits", card))
+        self._cards.show(options, tips, lit=held)
+        reveal(self._no_cards, not options)
+
+    def _actions_on_offer(self, build: Build) -> Options:
+        """The ways to take the pending card that are not held yet, each labelled with its action."""
+        compiled = compiled_of(build)
+        card = self._pending_card
+        if card is None or not lacks_its_action(compiled, card):
+            return []
+        ways = zip(compiled.spec.actions, ways_to_take(compiled, card), strict=True)
+        held = resolved_of(build).cards
+        return [(compiled.names.of("stats", action), taken) for action, taken in ways if taken not in held]
 
     def _show_table(self, build: Build) -> None:
-        self._table.value = ratings(build, self._difficulty.value.strip())
+        self._table.value = ratings_html(build, self._difficulty.value.strip())
+
+    def _hands_to_plot(self, build: Build, stat: str) -> dict[str, Build]:
+        """No cards; the hand under the saved rules, if its odds differ there; and the hand itself."""
+        hands = {"No cards": build.change(check=False, traits=[], later_traits=[], conditions=None)}
+        if self.session.saved is not build.rules:
+            with suppress(Error):  # the saved rules may lack a card that the build has
+                as_saved = under_rules(build, self.session.saved)
+                if not odds_table(as_saved, actions=stat).equals(odds_table(build, actions=stat)):
+                    hands["Saved rules"] = as_saved
+        return hands | {"This hand": build}
 
     def _plot(self, build: Build, stat: str) -> None:
-        rules, saved = build.rules, self.session.saved
-        builds = {"No cards": build.change(check=False, traits=[], later_traits=[], conditions=None)}
-        with suppress(Error):  # the saved rules may lack a card that the build has
-            if saved is not rules and not odds_table(old := remade(build, saved), actions=stat).equals(
-                odds_table(build, actions=stat)
-            ):
-                builds["Saved rules"] = old
-        table = odds_table(builds | {"This hand": build}, actions=stat)
-        title = compiled_of(rules).names.of("stats", stat)
-        if (drawn := (title, table.to_numpy().tolist())) != self._drawn:
+        table = odds_table(self._hands_to_plot(build, stat), actions=stat)
+        title = compiled_of(build).names.of("stats", stat)
+        content = (title, table.to_numpy().tolist())
+        if content != self._drawn:
             self._sketch.draw(lambda axes: odds(table, ax=axes[0], title=title))
-            self._drawn = drawn
+            self._drawn = content
+
+    def _show_odds(self, build: Build) -> None:
+        stats = rolled_stats(build)
+        reveal(self._odds, stats)
+        reveal(self._nothing_rolled, not stats)
+        # The plot sets the chance against the difficulty.
+        plottable = [stat for stat in stats if Attempt(compiled_of(build), stat).takes_difficulty]
+        plotted = offer(self._plotted, self.named("stats", plottable), self._plotted.value)
+        reveal(self._choosers, plotted)
+        reveal(self.image, plotted)
+        if plotted:
+            self._plot(build, plotted)
+        with self._table_fault.guard():
+            self._show_table(build)
 
     def show(self) -> None:
-        for place, page in enumerate(self._pages):
-            reveal(page, place == self._mode.index)
+        for title, page in self._pages.items():
+            reveal(page, title == self._page.value)
         super().show()
-        if self._mode.index == 1:
+        if self._page.value == _EDIT_CARDS:
             self._catalogue.show()
-        elif self._mode.index == 2:
+        elif self._page.value == _SETTINGS:
             self._settings.show(())
         self._goals.show(self.session.rules)
 
     def show_build(self, build: Build) -> None:
-        compiled, budget = compiled_of(build), state_of(build).character.budget
-        budgets = [
-            (f"{titled(name)}, {number_text(points)}", name) for name, points in compiled.spec.budgets.items()
-        ]
-        own = [(str(budget), budget)] * (budget is not None and budget not in compiled.spec.budgets)
-        offer(self._budget, [("The usual", None), *budgets, *own], budget)
-        self._meter.value = meter(build) + f" <small>{escaped(build.name)}</small>" * bool(build.path)
+        self._show_budget(build)
         self._problems.value = "".join(
             f'<div class="rl-error">{prose(text)}</div>' for text in build.problems
         )
-        self._show_hand(build)
-        stats = rolled(build)
-        reveal(self._odds, stats)
-        reveal(self._nothing, not stats)
-        plotted = offer(
-            self._action,
-            self.named("stats", (s for s in stats if takes_difficulty(build, s))),
-            self._action.value,
-        )
-        reveal(self._odds.children[0], plotted)
-        reveal(self.image, plotted)
-        if plotted:
-            self._plot(build, plotted)
-        with self._table_said.guard():
-            self._show_table(build)
+        self._estate.show(build)
+        self._show_conditions(build)
+        self._show_cards(build)
+        self._action_menu.show(self._actions_on_offer(build))
+        self._show_odds(build)

@@ -31,7 +31,7 @@ def test_a_slider_redraws_the_curve_over_the_saved_one(skirmish):
     before = user.picture
     user.choose("Knobs").field("Hp per vit").slide(4)
     assert user.picture != before
-    (ax,) = user.editor._open()._curves._live.figure.axes[:1]
+    (ax,) = user.editor._open_panel()._curves._live.figure.axes[:1]
     faint = next(each for each in ax.collections if each.get_gid() == "baseline")
     levels = range(1, 11)
     assert ax.lines[1].get_ydata().tolist() == [2 * level + 5 * 4 for level in levels]
@@ -190,7 +190,7 @@ def test_a_name_stays_text(skirmish):
     assert ODD_NAME in user.part("title").text
     assert ODD_NAME in user.part("changes").text
     assert any(label.startswith(ODD_NAME) for label in user.options())
-    (legend,) = user.editor._open()._curves._live.figure.legends
+    (legend,) = user.editor._open_panel()._curves._live.figure.legends
     assert ODD_NAME in [text.get_text() for text in legend.get_texts()]
 
 
@@ -216,7 +216,7 @@ def test_a_draft_is_shown_before_it_is_made(undrawn):
 
 def test_the_plotted_stats_can_be_chosen(skirmish):
     user = User(class_editor(skirmish, columns="vit"))
-    figure = user.editor._open()._curves._live.figure
+    figure = user.editor._open_panel()._curves._live.figure
     user.set(user.part("choosers").all(ui.Dropdown)[2], "hp")
     assert [ax.get_title("left") for ax in figure.axes] == ["Vit", "Hp"]
     with pytest.raises(rpglab.Error, match="no stat `hq`"):
@@ -261,7 +261,7 @@ def test_a_thousand_edits_leak_nothing(monkeypatch):
     monkeypatch.setattr(session, "PAUSE", 0)
     classes = {"guard": {"values": {"toughness": 1}}, "scout": {}}
     user = User(class_editor({"stats": {"hp": "class.toughness"}, "classes": classes}))
-    figure, field = user.editor._open()._curves._live.figure, user.field("Toughness")
+    figure, field = user.editor._open_panel()._curves._live.figure, user.field("Toughness")
     edit(9)  # A figure keeps as many ticks as it has ever needed.
     before = census()
     edit(1000)

@@ -98,7 +98,7 @@ def test_pinned_builds_follow_the_shared_rules(skirmish):
     user.choose("Scout").field("Toughness").type("10 * classlevel")
     assert user.editor.build.value("hp") == pytest.approx((20 + 4 + 9 * 3) * 1.1)
     user.choose("Builds")
-    pinned, current = user.editor._open()._curves._live.figure.axes[0].lines
+    pinned, current = user.editor._open_panel()._curves._live.figure.axes[0].lines
     assert (pinned.get_ydata().tolist(), len(current.get_ydata())) == ([25, 35], 3)
     user.part("tabs").choose("Classes")
     user.click("Delete").choose("Builds")

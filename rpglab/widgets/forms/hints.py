@@ -6,12 +6,12 @@ import math
 import re
 from typing import Any, NamedTuple
 
-from rpglab.engine import Ruleset, compiled_of
+from rpglab.engine import ALL_ACTIONS, CHOSEN, Ruleset, compiled_of
 from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import fold
 
 # The section whose ids a key of the format takes. A pair is a key inside another.
-_NAMES_FROM: dict[str | tuple[str, str], str] = {
+_NAMES_FROM: dict[str | KeyPath, str] = {
     **dict.fromkeys(["stat", "stats", "formulas", "sample", "improve", "cost"], "stats"),
     **dict.fromkeys(["abilities", "ability", "action", "forbids", "needs", "replaces"], "abilities"),
     **dict.fromkeys(["parent", "default_subclass", "scales_with", "class", "classes"], "classes"),
@@ -26,7 +26,7 @@ _NAMES_FROM: dict[str | tuple[str, str], str] = {
 _COINED = {"values", "knobs", "inputs", "rolls", "let"}
 
 # Shown under the fields that a new game starts with, while they have nothing to show. By section and key.
-_LEADS = {
+_LEADS: dict[KeyPath, str] = {
     ("classes", "values"): "Its own numbers, which stats read as `class.name`.",
     ("classes", "formulas"): "A stat worked out another way for this class.",
     ("classes", "stats"): "Its base in a stat, such as `10 + 2 * level`.",
@@ -40,14 +40,24 @@ _LEADS = {
     ("budgets",): "Points to spend on cards.",
 }
 
+# The sections in which one entry's numbers say nothing about another's.
+_UNLIKE_ENTRIES = ("knobs", "stats", "class_rules", "settings", "learning", "budgets")
+
+# The steps that a slider may take, the widest first.
+_STEPS = (1, 0.5, 0.25, 0.1, 0.05, 0.01)
+_FINEST_STEP = 0.001
+
 
 class SliderRange(NamedTuple):
+    """The numbers that a slider can stop at. The slider itself counts whole steps, which are called notches."""
+
     low: float
     high: float
     step: float
 
     @property
     def _offset(self) -> float:
+        """The number at notch 0, which puts `low` on a notch too."""
         return math.remainder(self.low, self.step)
 
     def notch(self, number: float) -> int:
@@ -58,6 +68,7 @@ class SliderRange(NamedTuple):
         return min(self.high, round(self._offset + notch * self.step, 9))
 
     def holds(self, number: float) -> bool:
+        """Whether the slider can stop at exactly this number."""
         return self.low <= number <= self.high and math.isclose(number, self.number(self.notch(number)))
 
 
@@ -65,8 +76,17 @@ def is_number(value: object) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
+def _without_id(path: KeyPath) -> KeyPath:
+    """`("classes", "values")` for any class's values. A section stays as it is, and any other path is empty."""
+    if len(path) == 3:
+        section, _, key = path
+        return section, key
+    return path if len(path) == 1 else ()
+
+
 def lead(path: KeyPath) -> str:
-    return _LEADS.get(path[::2], "") if len(path) in (1, 3) else ""  # type: ignore[arg-type]
+    """A sentence on what an empty field is for, if it has one."""
+    return _LEADS.get(_without_id(path), "")
 
 
 def id_for(name: str) -> str:
@@ -82,50 +102,71 @@ def key_for(path: KeyPath, name: str) -> str:
 
 def suggestions(rules: Ruleset, path: KeyPath) -> list[str]:
     """The ids that a field takes, or that a mapping takes as keys."""
-    compiled, model = compiled_of(rules), compiled_of(rules).spec
-    keys = [key for key in (path if path[0] == "class_rules" else path[2:]) if isinstance(key, str)]
+    compiled = compiled_of(rules)
+    spec = compiled.spec
+    # Everywhere but in the class settings, a path starts with a section and an id.
+    inner = path if path[0] == "class_rules" else path[2:]
+    keys = tuple(key for key in inner if isinstance(key, str))
     if not keys:
         return []
-    if section := _NAMES_FROM.get(("", *keys)[-2:]) or _NAMES_FROM.get(keys[-1]):  # type: ignore[arg-type]
-        ids = list(compiled.stats if section == "stats" else getattr(model, section))
-        return ids + ["all_actions", "chosen"] * (keys[-1] == "stat" and bool(model.actions))
-    if keys[-1] == "lists":
-        return sorted({name for ability in model.abilities.values() for name in ability.lists})
-    if keys[-1] == "combine":
+    last = keys[-1]
+    section = _NAMES_FROM.get(keys[-2:]) or _NAMES_FROM.get(last)
+    if section:
+        ids = list(compiled.stats if section == "stats" else getattr(spec, section))
+        if last == "stat" and spec.actions:
+            ids += [ALL_ACTIONS, CHOSEN]
+        return ids
+    if last == "lists":
+        return sorted({name for ability in spec.abilities.values() for name in ability.lists})
+    if last == "combine":
         return list(compiled.class_values)
     # Anything else is offered what the entry's neighbours have in the same place.
-    found = [each for value in _neighbours(rules, path) if isinstance(value, dict | list) for each in value]
-    return list(dict.fromkeys(each for each in found if isinstance(each, str)))
+    names: list[str] = []
+    for value in _neighbours(rules, path):
+        if isinstance(value, dict | list):
+            names += [name for name in value if isinstance(name, str)]
+    return list(dict.fromkeys(names))
 
 
 def inherited(rules: Ruleset, path: KeyPath) -> dict[str, Any]:
     """The values that a class has without setting them: its parent's, the defaults, and 0 for the rest."""
-    if path[::2] != ("classes", "values") or len(path) != 3:
+    if _without_id(path) != ("classes", "values"):
         return {}
-    document = compiled_of(rules).document
-    parent = compiled_of(rules).classes.parents.get(str(path[1]))
-    own = document.get(("classes", parent, "values")) if parent else None
-    standing = dict(document.get(("class_rules", "values")) or {}) | (own or {})
+    compiled = compiled_of(rules)
+    values = dict(compiled.document.get(("class_rules", "values")) or {})
+    if parent := compiled.classes.parents.get(str(path[1])):
+        values |= compiled.document.get(("classes", parent, "values")) or {}
     # Without defaults, only the other classes can show a new one what there is to fill in.
-    return standing or dict.fromkeys(suggestions(rules, path), 0)
+    return values or dict.fromkeys(suggestions(rules, path), 0)
 
 
-def span(rules: Ruleset, path: KeyPath, value: float) -> SliderRange:
+def _widest_step(numbers: list[float]) -> float:
+    """The widest step that lands on all the numbers."""
+    for step in _STEPS:
+        if all(math.isclose(number / step, round(number / step)) for number in numbers):
+            return step
+    return _FINEST_STEP
+
+
+def slider_range(rules: Ruleset, path: KeyPath, value: float) -> SliderRange:
     """A slider's range: the knob's own, or room round this value and its neighbours'. It always holds the value."""
     seen = [value, *filter(is_number, _neighbours(rules, path))]
-    steps = (1, 0.5, 0.25, 0.1, 0.05, 0.01)
-    step = next((s for s in steps if all(math.isclose(v / s, round(v / s)) for v in seen)), 0.001)
+    step = _widest_step(seen)
     reach = max(4 * step, math.ceil(1.5 * max(map(abs, seen)) / step) * step)
-    low, high = -reach if min(seen) < 0 else 0, reach
-    if path[0] == "knobs" and (knob := compiled_of(rules).spec.knobs.get(str(path[1]))):
-        low, high = low if knob.min is None else knob.min, high if knob.max is None else knob.max
+    low = -reach if min(seen) < 0 else 0
+    high = reach
+    knob = compiled_of(rules).spec.knobs.get(str(path[1])) if path[0] == "knobs" else None
+    if knob:
+        low = low if knob.min is None else knob.min
+        high = high if knob.max is None else knob.max
         step = abs(knob.step or step)
     low, high = min(low, value), max(high, value)
     return SliderRange(low, high if high > low else low + step, step)
 
 
 def _neighbours(rules: Ruleset, path: KeyPath) -> list[Any]:
-    if path[0] in ("knobs", "stats", "class_rules", "settings", "learning", "budgets"):
+    """What each entry of the section has at the same place, such as every class's hit die."""
+    if path[0] in _UNLIKE_ENTRIES:
         return []
     found = list(compiled_of(rules).document.data.get(str(path[0]), {}).values())
     for key in path[2:]:

@@ -14,11 +14,19 @@ from rpglab.errors import RulesetError
 from rpglab.schema.models import fields as kinds
 from rpglab.schema.models.fields import Model
 from rpglab.schema.models.ruleset import Knob
-from rpglab.schema.readers.shapes import matching
+from rpglab.schema.readers.shapes import KeyPath, matching
 from rpglab.text import titled
-from rpglab.widgets import hints
 from rpglab.widgets.controls import Menu, Notice, Pool, Widget, box, reveal, styled
-from rpglab.widgets.fields import AmountField, Choice, Field, NameField, Sentence, Several, Switch
+from rpglab.widgets.forms import hints
+from rpglab.widgets.forms.fields import (
+    AmountField,
+    ChoiceField,
+    Field,
+    ListField,
+    NameField,
+    SentenceField,
+    SwitchField,
+)
 from rpglab.widgets.session import Session
 
 # The keys that are too terse to stand as labels.
@@ -30,11 +38,12 @@ _LABELS = {
 
 
 def keys_of(model: type[Model]) -> dict[str, FieldInfo]:
+    """A model's fields, by their keys in a file."""
     model.model_rebuild()
     return {info.alias or name: info for name, info in model.model_fields.items()}
 
 
-def blank(model: type[Model]) -> dict[str, Any]:
+def blank_entry(model: type[Model]) -> dict[str, Any]:
     """A new entry, with the needed keys that have a harmless value."""
     harmless: dict[Any, Any] = {int: 1, float: 0, tuple: []}
     entry = {}
@@ -46,6 +55,7 @@ def blank(model: type[Model]) -> dict[str, Any]:
 
 
 def _bare(annotation: Any) -> Any:
+    """A type without the validators that `Annotated` adds."""
     return get_args(annotation)[0] if get_origin(annotation) is Annotated else annotation
 
 
@@ -67,17 +77,18 @@ def field_for(annotation: Any, session: Session, notice: Notice, *, nested: bool
     if origin is dict:
         return Entries(session, notice, args[1])
     if origin is tuple:
-        if _is_model(each := _bare(args[0])):
+        each = _bare(args[0])
+        if _is_model(each):
             return Listing(session, notice, each)
-        return Several(session, notice, get_args(each) if get_origin(each) is Literal else ())
+        return ListField(session, notice, get_args(each) if get_origin(each) is Literal else ())
     if origin is Literal:
-        return Choice(session, notice, args)
+        return ChoiceField(session, notice, args)
     if bare is bool:
-        return Switch(session, notice)
+        return SwitchField(session, notice)
     if annotation == kinds.Id:
         return NameField(session, notice)
     if annotation in (kinds.Words, kinds.PathText):
-        return Sentence(session, notice)
+        return SentenceField(session, notice)
     return AmountField(session, notice, slides=not nested and annotation != kinds.Condition)
 
 
@@ -87,9 +98,11 @@ class Group(Field):
     kind = "group"
 
     def empty(self) -> Any:
+        """The value that it starts with when it is switched on."""
         return {}
 
-    def remover(self, inner: Field) -> Widget:
+    def attach_remover(self, inner: Field) -> Widget:
+        """Give an inner field a button that deletes its value, and return the button."""
         button = self.notice.button("×", lambda: inner.put(None), "remove", "Remove")
         inner.attach(button)
         return button
@@ -108,14 +121,17 @@ class Form(Group):
         nested: bool = False,
     ) -> None:
         super().__init__(session, notice)
-        self._model, self._nested = model, nested
-        self._keys = {key: keys_of(model)[key] for key in keys or keys_of(model)}
+        self._model = model
+        self._nested = nested
+        all_keys = keys_of(model)
+        self._keys = {key: all_keys[key] for key in keys or all_keys}
         self._fields: dict[str, Field] = {}
+        # The keys in view. One that is emptied stays until the form moves, so that the user can type on.
         self._open: set[str] = set()
         self._more = Menu(notice, "More…", self._add) if nested else None
 
     def empty(self) -> Any:
-        return blank(self._model)
+        return blank_entry(self._model)
 
     def _add(self, key: str) -> None:
         self._open.add(key)
@@ -125,25 +141,31 @@ class Form(Group):
         if key not in self._fields:
             info = self._keys[key]
             field = field_for(info.rebuild_annotation(), self.session, self.notice, nested=self._nested)
-            field.name(_LABELS.get(key) or titled(key), info.description or "")
+            field.set_label(_LABELS.get(key) or titled(key), info.description or "")
             field.optional = not info.is_required()
             field.fallback = info.default if field.optional else None
             self._fields[key] = field
         return self._fields[key]
 
     def fill(self, value: Any, moved: bool) -> None:
-        needed = {key for key, info in self._keys.items() if info.is_required() or not self._nested}
-        # An entry that is still being filled in shows its first keys, as a lead.
-        lead = list(self._keys)[:2] if len(value or ()) < 2 else []
-        self._open = (set() if moved else self._open) | needed | set(value or ()) | set(lead)
-        shown = [key for key in self._keys if key in self._open]
-        for key in shown:
-            self._field(key).show((*self.path, key))
-        self.inputs.children = [self._fields[key].widget for key in shown] + (
-            [self._more.widget] if self._more else []
-        )
+        if moved:
+            self._open.clear()
+        self._open.update(key for key, info in self._keys.items() if info.is_required() or not self._nested)
+        in_use = list(value or ())
+        self._open.update(in_use)
+        if len(in_use) < 2:
+            # An entry that is still being filled in shows its first keys, as a lead.
+            self._open.update(list(self._keys)[:2])
+        widgets = []
+        for key in self._keys:
+            if key in self._open:
+                field = self._field(key)
+                field.show((*self.path, key))
+                widgets.append(field.widget)
         if self._more:
             self._more.show([(titled(key), key) for key in self._keys if key not in self._open])
+            widgets.append(self._more.widget)
+        self.inputs.children = widgets
 
 
 class Listing(Group):
@@ -151,20 +173,21 @@ class Listing(Group):
 
     def __init__(self, session: Session, notice: Notice, model: type[Model]) -> None:
         super().__init__(session, notice)
-        self._model, self._count = model, 0
-        self._entries = Pool(self._entry)
+        self._model = model
+        self._count = 0
+        self._entries = Pool(self._make_entry)
         self.attach(notice.button("+ Add", self._add, "add"))
 
     def empty(self) -> Any:
         return []
 
     def _add(self) -> None:
-        self.session.put((*self.path, self._count), blank(self._model))
+        self.session.put((*self.path, self._count), blank_entry(self._model))
 
-    def _entry(self, _: int) -> Form:
+    def _make_entry(self, _: int) -> Form:
         form = Form(self.session, self.notice, self._model, nested=True)
         styled(form.widget, "card")
-        self.remover(form)
+        self.attach_remover(form)
         return form
 
     def fill(self, value: Any, moved: bool) -> None:
@@ -181,50 +204,61 @@ class Entries(Group):
     def __init__(self, session: Session, notice: Notice, annotation: Any) -> None:
         super().__init__(session, notice)
         self._annotation = annotation
-        self._rows = Pool(self._row)
-        self._new = styled(ui.Combobox(placeholder="Type or choose a name"), "code")
-        notice.on_enter(self._new, self._add)
-        self._adder = box("adder hidden", self._new, notice.button("Add", self._add, "primary"))
+        self._rows = Pool(self._make_row)
+        self._new_name = styled(ui.Combobox(placeholder="Type or choose a name"), "code")
+        notice.on_enter(self._new_name, self._add)
+        self._adder = box("adder hidden", self._new_name, notice.button("Add", self._add, "primary"))
         self._adding = False
         self.attach(notice.button("+ Add", lambda: self._ask(not self._adding), "add"))
 
     def _ask(self, adding: bool) -> None:
-        self._adding, self._new.value = adding, ""
+        """Open or close the box for a new name."""
+        self._adding = adding
+        self._new_name.value = ""
         reveal(self._adder, adding)
         if adding:
             held = self.session.typed(self.path) or {}
             names = hints.suggestions(self.session.rules, self.path)
-            self._new.options = tuple(name for name in names if name not in held)
-            self._new.focus()
+            self._new_name.options = tuple(name for name in names if name not in held)
+            self._new_name.focus()
 
     def _add(self) -> None:
         held = self.session.typed(self.path) or {}
-        if not self._new.value.strip():
+        if not self._new_name.value.strip():
             raise RulesetError("Type a name first.")
-        name = hints.key_for(self.path, self._new.value.strip())
+        name = hints.key_for(self.path, self._new_name.value.strip())
         if matching(held, name) in held:
             raise RulesetError(f"There is a `{name}` here already. Change that one, or choose another name.")
-        bare = _bare(self._annotation)
-        starts: dict[Any, Any] = {tuple: [], Literal: next(iter(get_args(bare)), None)}
-        start = starts.get(get_origin(bare), 1 if bare is int else 0)
         self._ask(False)
-        self.session.put((*self.path, name), hints.inherited(self.session.rules, self.path).get(name, start))
+        inherited = hints.inherited(self.session.rules, self.path)
+        self.session.put((*self.path, name), inherited.get(name, self._first_value()))
 
-    def _row(self, _: int) -> tuple[Field, Widget]:
+    def _first_value(self) -> Any:
+        """A value for a new name that the format accepts."""
+        bare = _bare(self._annotation)
+        if get_origin(bare) is tuple:
+            return []
+        if get_origin(bare) is Literal:
+            return get_args(bare)[0]
+        return 1 if bare is int else 0
+
+    def _make_row(self, _: int) -> tuple[Field, Widget]:
         field = field_for(self._annotation, self.session, self.notice)
-        return field, self.remover(field)
+        return field, self.attach_remover(field)
 
     def fill(self, value: Any, moved: bool) -> None:
         if moved:
             self._ask(False)
-        own, inherited = value or {}, hints.inherited(self.session.rules, self.path)
-        standing = {matching(own, name): default for name, default in inherited.items()}
-        names = list(standing | own)
+        own = value or {}
+        inherited = hints.inherited(self.session.rules, self.path)
+        fallbacks = {matching(own, name): default for name, default in inherited.items()}
+        names = list(fallbacks | own)
         rows = self._rows.take(len(names))
         for name, (field, remover) in zip(names, rows, strict=True):
-            field.name(titled(name), name)
+            field.set_label(titled(name), name)
             # Without a value to fall back on, an emptied field would vanish under the user's hands.
-            field.fallback, field.optional = standing.get(name), name in standing
+            field.optional = name in fallbacks
+            field.fallback = fallbacks.get(name)
             field.show((*self.path, name))
             remover.disabled = name not in own
         self.inputs.children = [*(field.widget for field, _ in rows), self._adder]
@@ -242,14 +276,15 @@ class Switched(Group):
         )
         self.widget.children = [self.label, self._switch, self.inputs]
 
-    def show(self, path: Any) -> None:
-        self.path, value = path, self.session.typed(path)
+    def show(self, path: KeyPath) -> None:
+        self.path = path
+        value = self.session.typed(path)
         self._switch.value = value is not None
         # The inner field shows any note; so it stays in view when switching it off was refused.
         shown = value is not None or path in self.session.step.notes
         if shown:
             self._inner.show(path)
-        self.inputs.children = [self._inner.widget] * shown
+        self.inputs.children = [self._inner.widget] if shown else []
 
 
 class KnobField(Field):
@@ -259,21 +294,25 @@ class KnobField(Field):
 
     def __init__(self, session: Session, notice: Notice) -> None:
         super().__init__(session, notice)
-        self._made: dict[type[Field], Field] = {}
+        # The field may be pointed at knobs of any kind in turn, and keeps its controls for each.
+        self._field_by_kind: dict[type[Field], Field] = {}
 
     def fill(self, value: Any, moved: bool) -> None:
-        compiled, name = compiled_of(self.session.rules), str(self.path[-1])
+        compiled = compiled_of(self.session.rules)
+        name = str(self.path[-1])
         knob = compiled.spec.knobs.get(name)
         kind: type[Field] = AmountField
-        if knob and (knob.choices or isinstance(knob.value, bool)):
-            kind = Choice if knob.choices else Switch
-        if kind not in self._made:
-            self._made[kind] = kind(self.session, self.notice)
-        field = self._made[kind]
-        if knob and isinstance(field, Choice):
+        if knob and knob.choices:
+            kind = ChoiceField
+        elif knob and isinstance(knob.value, bool):
+            kind = SwitchField
+        if kind not in self._field_by_kind:
+            self._field_by_kind[kind] = kind(self.session, self.notice)
+        field = self._field_by_kind[kind]
+        if knob and isinstance(field, ChoiceField):
             field.choices = knob.choices
         field.optional = False
-        field.name(compiled.names.translated(knob.name) if knob and knob.name else titled(name), name)
+        field.set_label(compiled.names.translated(knob.name) if knob and knob.name else titled(name), name)
         field.show((*self.path, "value"))
-        self.name(compiled.names.translated(knob.description) if knob else "")
+        self.set_label(compiled.names.translated(knob.description) if knob else "")
         self.inputs.children = [field.widget]

@@ -1,0 +1,64 @@
+"""One line on what an entry gives, for the list of entries and for a card's tooltip."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from rpglab.engine import CompiledRules
+from rpglab.widgets.forms.fields import text_of
+
+_LONGEST_LINE = 80
+# A number or plain dice, such as `1d8`. Anything else is a formula, and too long to show.
+_PLAIN_VALUE = re.compile(r"[-\d.d]+")
+_PLAIN_NUMBER = re.compile(r"-?[\d.]+")
+
+
+def _display_name(compiled: CompiledRules, section: str, typed: object) -> str:
+    return compiled.names.of(section, compiled.names.index[section].get(str(typed)) or str(typed))
+
+
+def _modifier_text(compiled: CompiledRules, modifier: dict[str, Any]) -> str:
+    """`Health +10%`; or the stat alone, if the amount is not a plain number."""
+    stat = _display_name(compiled, "stats", modifier["stat"])
+    amount = text_of(modifier.get("add", modifier.get("percent")))
+    if not _PLAIN_NUMBER.fullmatch(amount):
+        return stat
+    unit = "" if "add" in modifier else "%"
+    return f"{stat} {float(amount):+g}{unit}"
+
+
+def _phrases(compiled: CompiledRules, entry: dict[str, Any]) -> Iterator[str]:
+    """What an entry gives, with the most telling first, since the line may be cut."""
+    if "parent" in entry:
+        yield f"from level {entry.get('at_level', 1)}"
+    for key in ("formula", "require", "base", "roll"):
+        if key in entry:
+            yield text_of(entry[key])
+    values_with_formulas = []
+    for name, value in entry.get("values", {}).items():
+        label = name.replace("_", " ")
+        text = text_of(value)
+        if not _PLAIN_VALUE.fullmatch(text):
+            values_with_formulas.append(label)
+        elif text != "0":
+            yield f"{label} {text}"
+    for modifier in entry.get("modifiers", ()):
+        yield _modifier_text(compiled, modifier)
+    granted = [name for feature in entry.get("features", ()) for name in feature["abilities"]]
+    learnt = [learning["action"] for learning in entry.get("learnings", ())]
+    for ability in (*entry.get("abilities", ()), *granted, *learnt):
+        yield _display_name(compiled, "abilities", ability)
+    yield from values_with_formulas
+
+
+def summary(compiled: CompiledRules, section: str, name: str) -> str:
+    """A line on what an entry gives, or else its description."""
+    entry = compiled.document.data[section][name]
+    phrases = list(dict.fromkeys(_phrases(compiled, entry)))
+    text = ", ".join(phrases) if phrases else compiled.names.translated(text_of(entry.get("description")))
+    line = " ".join(text.split())
+    if len(line) <= _LONGEST_LINE:
+        return line
+    return line[:_LONGEST_LINE].rsplit(", ", 1)[0] + "…"
