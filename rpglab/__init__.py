@@ -1,68 +1,90 @@
 """A workbench for balancing role-playing games."""
 
-from rpglab.analysis.changes.diff import diff
-from rpglab.analysis.changes.patch_notes import patch_notes
-from rpglab.analysis.compare import compare
-from rpglab.analysis.deck import best_hands, cheapest_hand, lint_deck, price_traits
-from rpglab.analysis.features import features
-from rpglab.analysis.findings.collecting import findings
-from rpglab.analysis.goals.checking import check
-from rpglab.analysis.odds import odds_table
-from rpglab.analysis.search.frontier import best, frontier
-from rpglab.analysis.search.splits import splits
-from rpglab.analysis.tuning.grid_search import tune
-from rpglab.analysis.worth import stat_worth
-from rpglab.combat.duel import Duel, duel, duel_matrix
-from rpglab.dice import Distribution
-from rpglab.engine import Build, Draft, Explanation, Ruleset, Sheet, load
-from rpglab.errors import Error, RulesetWarning
-from rpglab.exchange.export import export
-from rpglab.exchange.spreadsheets.importing import import_table
-from rpglab.formula.attacks import Attack, save_damage, turn_damage
-from rpglab.formula.roll import roll
-from rpglab.party.party import Party
+# Each public name is imported on first use, so that `rpglab --help` does not wait for pandas and pydantic.
+# A new one goes in two places: in the table, for Python, and among the imports, for mypy and editors.
 
-__all__ = [
-    "Attack",
-    "Build",
-    "Distribution",
-    "Draft",
-    "Duel",
-    "Error",
-    "Explanation",
-    "Party",
-    "Ruleset",
-    "RulesetWarning",
-    "Sheet",
-    "best",
-    "best_hands",
-    "cheapest_hand",
-    "check",
-    "compare",
-    "diff",
-    "duel",
-    "duel_matrix",
-    "export",
-    "features",
-    "findings",
-    "frontier",
-    "import_table",
-    "lint_deck",
-    "load",
-    "odds_table",
-    "patch_notes",
-    "price_traits",
-    "roll",
-    "save_damage",
-    "splits",
-    "stat_worth",
-    "tune",
-    "turn_damage",
-]
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
+_NAMES_BY_MODULE = {
+    "analysis.changes.diff": ["diff"],
+    "analysis.changes.patch_notes": ["patch_notes"],
+    "analysis.compare": ["compare"],
+    "analysis.deck": ["best_hands", "cheapest_hand", "lint_deck", "price_traits"],
+    "analysis.features": ["features"],
+    "analysis.findings.collecting": ["findings"],
+    "analysis.goals.checking": ["check"],
+    "analysis.odds": ["odds_table"],
+    "analysis.search.frontier": ["best", "frontier"],
+    "analysis.search.splits": ["splits"],
+    "analysis.tuning.grid_search": ["tune"],
+    "analysis.worth": ["stat_worth"],
+    "combat.duel": ["Duel", "duel", "duel_matrix"],
+    "dice": ["Distribution"],
+    "engine": ["Build", "Draft", "Explanation", "Ruleset", "Sheet", "load"],
+    "errors": ["Error", "RulesetWarning"],
+    "exchange.export": ["export"],
+    "exchange.spreadsheets.importing": ["import_table"],
+    "formula.attacks": ["Attack", "save_damage", "turn_damage"],
+    "formula.roll": ["roll"],
+    "party.party": ["Party"],
+}
 
-def __getattr__(name: str) -> object:
-    # `rpglab.plots` works without its own import, and loads matplotlib only when it is used.
-    if name in ("plots", "widgets"):
-        return __import__(f"rpglab.{name}", fromlist=["__all__"])
-    raise AttributeError(f"module 'rpglab' has no attribute {name!r}")
+if TYPE_CHECKING:
+    from rpglab import dice as dice
+    from rpglab import errors as errors
+    from rpglab import plots as plots
+    from rpglab import widgets as widgets
+    from rpglab.analysis.changes.diff import diff as diff
+    from rpglab.analysis.changes.patch_notes import patch_notes as patch_notes
+    from rpglab.analysis.compare import compare as compare
+    from rpglab.analysis.deck import best_hands as best_hands
+    from rpglab.analysis.deck import cheapest_hand as cheapest_hand
+    from rpglab.analysis.deck import lint_deck as lint_deck
+    from rpglab.analysis.deck import price_traits as price_traits
+    from rpglab.analysis.features import features as features
+    from rpglab.analysis.findings.collecting import findings as findings
+    from rpglab.analysis.goals.checking import check as check
+    from rpglab.analysis.odds import odds_table as odds_table
+    from rpglab.analysis.search.frontier import best as best
+    from rpglab.analysis.search.frontier import frontier as frontier
+    from rpglab.analysis.search.splits import splits as splits
+    from rpglab.analysis.tuning.grid_search import tune as tune
+    from rpglab.analysis.worth import stat_worth as stat_worth
+    from rpglab.combat.duel import Duel as Duel
+    from rpglab.combat.duel import duel as duel
+    from rpglab.combat.duel import duel_matrix as duel_matrix
+    from rpglab.dice import Distribution as Distribution
+    from rpglab.engine import Build as Build
+    from rpglab.engine import Draft as Draft
+    from rpglab.engine import Explanation as Explanation
+    from rpglab.engine import Ruleset as Ruleset
+    from rpglab.engine import Sheet as Sheet
+    from rpglab.engine import load as load
+    from rpglab.errors import Error as Error
+    from rpglab.errors import RulesetWarning as RulesetWarning
+    from rpglab.exchange.export import export as export
+    from rpglab.exchange.spreadsheets.importing import import_table as import_table
+    from rpglab.formula.attacks import Attack as Attack
+    from rpglab.formula.attacks import save_damage as save_damage
+    from rpglab.formula.attacks import turn_damage as turn_damage
+    from rpglab.formula.roll import roll as roll
+    from rpglab.party.party import Party as Party
+else:
+    # Type checkers must not see this part, or they would accept any misspelt name.
+    __all__ = sorted(name for names in _NAMES_BY_MODULE.values() for name in names)
+
+    def __getattr__(name: str) -> object:
+        for module, names in _NAMES_BY_MODULE.items():
+            if name in names:
+                # Once it is among the globals, Python finds it without asking here.
+                globals()[name] = getattr(import_module(f"rpglab.{module}"), name)
+                return globals()[name]
+        if name.isidentifier() and not name.startswith("_") and find_spec(f"rpglab.{name}"):
+            return import_module(f"rpglab.{name}")
+        raise AttributeError(f"module 'rpglab' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        special = [name for name in globals() if name.startswith("__")]
+        return [*special, *__all__, "dice", "errors", "plots", "widgets"]

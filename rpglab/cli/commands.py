@@ -9,7 +9,6 @@ from typing import Annotated
 import typer
 
 from rpglab.cli.terminal import emit, note, say
-from rpglab.engine import compiled_of
 from rpglab.errors import Error, suggest
 
 app = typer.Typer(
@@ -139,6 +138,7 @@ def check(
     import rpglab
     from rpglab.analysis.goals.verdicts import verdicts
     from rpglab.cli.layout import goals_text
+    from rpglab.engine import compiled_of
     from rpglab.exchange.export import as_text
 
     rules = rpglab.load(ruleset)
