@@ -20,6 +20,7 @@ dependencies:
   - ruamel.yaml>=0.19.1
   - tqdm>=4.66
   - typer>=0.16
+  - voila>=0.5
   - pip
   - pip:
       - --editable . # this also brings chardet, which conda-forge has only in an older release

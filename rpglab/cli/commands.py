@@ -67,9 +67,13 @@ def lab(
     They are copied to FOLDER, by default rpglab-notebooks, and none is ever overwritten. Other options, such as
     --no-browser or --port 8899, go to Jupyter.
     """
-    from rpglab.cli.lab import open_lab, serve_studio, sorted_words
+    from rpglab.cli.lab import open_lab, serve_studio, split_words
 
-    (serve_studio if as_app else open_lab)(*sorted_words(words or []))
+    named, options = split_words(words or [])
+    if as_app:
+        serve_studio(named, options)
+    else:
+        open_lab(named, options)
 
 
 @app.command()

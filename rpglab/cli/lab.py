@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import json
 import os
+import shlex
+import site
+import sys
+import sysconfig
 from collections.abc import Sequence
-from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -30,31 +34,51 @@ import rpglab.widgets
 os.chdir(os.environ["RPGLAB_FOLDER"])
 name = os.environ["RPGLAB_RULESET"]
 rpglab.widgets.studio(rpglab.load(name) if name else None)"""
+_STUDIO_NOTEBOOK = {
+    "nbformat": 4,
+    "nbformat_minor": 5,
+    "metadata": {
+        "title": "rpglab studio",
+        "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+    },
+    "cells": [
+        {
+            "cell_type": "code",
+            "id": "studio",
+            "source": STUDIO_CELL,
+            "metadata": {},
+            "outputs": [],
+            "execution_count": None,
+        }
+    ],
+}
 
 
-def sorted_words(words: Sequence[str]) -> tuple[str | None, list[str]]:
+def split_words(words: Sequence[str]) -> tuple[str | None, list[str]]:
     """The folder or ruleset, if one is named, and the options for the server."""
     own, options = [], []
-    for before, word in zip(["", *words], words, strict=False):
+    for before, word in pairwise(["", *words]):
         is_value = before.startswith("-") and "=" not in before and before not in _SWITCHES
         if word.startswith("-") or is_value:
             options.append(word)
         else:
             own.append(word)
-    if own[1:]:
+    if len(own) > 1:
         raise Error(f"`lab` takes one folder, or with `--app` one ruleset. Leave out `{own[1]}`.")
     return (own[0] if own else None), options
 
 
 def copy_notebooks(folder: Path) -> int:
     """Copies those that the folder lacks, and says how many."""
-    source, copied = shipped("notebooks"), 0
+    source = shipped("notebooks")
+    copied = 0
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for file in sorted(source.rglob("*")):
             name = file.relative_to(source)
-            hidden = any(part.startswith((".", "__")) for part in name.parts)
-            if file.is_file() and not hidden and not os.path.lexists(target := folder / name):
+            target = folder / name
+            is_hidden = any(part.startswith((".", "__")) for part in name.parts)
+            if file.is_file() and not is_hidden and not os.path.lexists(target):
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with target.open("xb") as stream:
                     stream.write(file.read_bytes())
@@ -65,51 +89,63 @@ def copy_notebooks(folder: Path) -> int:
     return copied
 
 
-def _unless_given(defaults: dict[str, str], options: list[str]) -> list[str]:
-    """Jupyter refuses a setting that comes twice, whether by its full name or by its short one."""
-    given = {option.partition("=")[0].lstrip("-").rpartition(".")[2].replace("-", "_") for option in options}
-    kept = [f"--{key}={value}" for key, value in defaults.items() if key.rpartition(".")[2] not in given]
-    return [*kept, *options]
+def _setting_name(option: str) -> str:
+    """`allow_root` for both `--allow-root` and `--ServerApp.allow_root=True`."""
+    return option.partition("=")[0].lstrip("-").rpartition(".")[2].replace("-", "_")
 
 
-def _prefer_this_kernel() -> None:
+def _with_defaults(options: list[str], defaults: dict[str, str]) -> list[str]:
+    """Jupyter refuses a setting that comes twice, so a default is added only where the user gave none."""
+    given = set(map(_setting_name, options))
+    added = [f"--{key}={value}" for key, value in defaults.items() if _setting_name(key) not in given]
+    return [*added, *options]
+
+
+def _scripts_folder() -> str:
+    """Where pip put the `rpglab` command of this interpreter."""
+    is_user_install = Path(__file__).is_relative_to(site.getusersitepackages())
+    return sysconfig.get_path(
+        "scripts", sysconfig.get_preferred_scheme("user" if is_user_install else "prefix")
+    )
+
+
+def _prefer_this_python() -> None:
+    """Makes the server, its kernels and its terminals use this interpreter and its commands."""
     # A `python3` kernel in the user's own Jupyter folder may belong to a Python without rpglab.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    os.environ["PATH"] = os.pathsep.join([_scripts_folder(), *os.get_exec_path()])
 
 
-def open_lab(typed: str | None, options: list[str]) -> None:
-    folder = file_path(typed or ("." if Path(TOUR).is_file() else DEFAULT_FOLDER), DEFAULT_FOLDER)
+def open_lab(typed_folder: str | None, options: list[str]) -> None:
+    """Runs JupyterLab on a folder of the notebooks, until it is stopped."""
+    from jupyterlab.labapp import LabApp
+
+    usual_folder = "." if Path(TOUR).is_file() else DEFAULT_FOLDER
+    folder = file_path(typed_folder or usual_folder, DEFAULT_FOLDER)
     if copied := copy_notebooks(folder):
         note(f"Copied {counted(copied, 'file')} to {folder}.")
     defaults = {"ServerApp.root_dir": str(folder), "LabApp.default_url": f"/lab/tree/{TOUR}"}
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         defaults["ServerApp.allow_root"] = "True"
-    _prefer_this_kernel()
-    from jupyterlab.labapp import LabApp
-
-    LabApp.launch_instance(_unless_given(defaults, options))  # type: ignore[no-untyped-call]
+    if os.name != "nt" and not sys.stdout.isatty():
+        # Here Jupyter's terminals would be login shells, in which Debian's /etc/profile resets PATH.
+        # A shell that is named is started as it is.
+        shell = os.environ.get("SHELL") or "sh"
+        defaults["ServerApp.terminado_settings"] = f"shell_command={shlex.quote(shell)}"
+    _prefer_this_python()
+    LabApp.launch_instance(_with_defaults(options, defaults))  # type: ignore[no-untyped-call]
 
 
 def serve_studio(ruleset: str | None, options: list[str]) -> None:
-    if find_spec("voila") is None:
-        raise Error("`--app` needs Voila. Install it with `pip install voila`, or leave out `--app`.")
+    """Runs Voila on a notebook that shows only the studio, until it is stopped."""
+    from voila.app import Voila
+
     if ruleset is not None:
         load(ruleset)  # A faulty one is refused here, where its message can be seen.
     os.environ.update(RPGLAB_RULESET=ruleset or "", RPGLAB_FOLDER=str(Path.cwd()))
-    _prefer_this_kernel()
-    from voila.app import Voila
-
-    cell = {"cell_type": "code", "id": "studio", "source": STUDIO_CELL, "metadata": {}}
-    notebook = {
-        "nbformat": 4,
-        "nbformat_minor": 5,
-        "metadata": {
-            "title": "rpglab studio",
-            "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
-        },
-        "cells": [cell | {"outputs": [], "execution_count": None}],
-    }
+    _prefer_this_python()
     # Voila serves files from the notebook's folder, so the notebook gets one to itself.
     with TemporaryDirectory(prefix="rpglab-") as folder:
-        (page := Path(folder, "studio.ipynb")).write_text(json.dumps(notebook), encoding="utf-8")
-        Voila.launch_instance([str(page), *_unless_given({"Voila.ip": "127.0.0.1"}, options)])
+        notebook = Path(folder, "studio.ipynb")
+        notebook.write_text(json.dumps(_STUDIO_NOTEBOOK), encoding="utf-8")
+        Voila.launch_instance([str(notebook), *_with_defaults(options, {"Voila.ip": "127.0.0.1"})])

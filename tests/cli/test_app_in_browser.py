@@ -5,7 +5,6 @@ pytestmark = [pytest.mark.browser, pytest.mark.skipif(not CHROMIUM, reason="Chro
 
 
 def test_the_app_shows_the_studio_on_a_file_in_the_current_folder(skirmish_file):
-    pytest.importorskip("voila")
     from playwright.sync_api import expect
 
     file = skirmish_file.rename(skirmish_file.with_name("Ann's game.yaml"))

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from jupyterlab.labapp import LabApp
+from voila.app import Voila
 
 from rpglab.cli import lab
 
@@ -12,6 +13,7 @@ from rpglab.cli import lab
 def own_environment(monkeypatch):
     for name in ("JUPYTER_PREFER_ENV_PATH", "RPGLAB_RULESET", "RPGLAB_FOLDER"):
         monkeypatch.setenv(name, "")
+    monkeypatch.setenv("PATH", os.environ["PATH"])
 
 
 @pytest.fixture
@@ -61,20 +63,22 @@ def test_root_is_allowed_once(run, started, monkeypatch, user, words, count):
     assert sum("allow" in option.rpartition("/")[2] for option in started) == count
 
 
-def test_refusals(run, started, skirmish_file, monkeypatch):
+def test_a_shell_that_the_user_names_replaces_ours(run, started):
+    option = "--ServerApp.terminado_settings=shell_command=fish"
+    run("lab", option)
+    assert [word for word in started if "terminado" in word.partition("=")[0]] == [option]
+
+
+def test_refusals(run, started, skirmish_file):
     assert "It is a file" in run("lab", skirmish_file).err
     assert "Leave out `b`" in run("lab", "a", "b").err
-    monkeypatch.setattr(lab, "find_spec", lambda _: None)
-    code, _, err = run("lab", "--app")
-    assert code == 2
-    assert "pip install voila" in err
     assert not started
 
 
 def test_the_app_gets_its_ruleset_as_data_and_stays_on_loopback(run, skirmish_file, monkeypatch):
-    voila, seen = pytest.importorskip("voila.app"), []
+    seen = []
     monkeypatch.setattr(
-        voila.Voila, "launch_instance", lambda words: seen.extend([Path(words[0]).read_text(), *words[1:]])
+        Voila, "launch_instance", lambda words: seen.extend([Path(words[0]).read_text(), *words[1:]])
     )
     assert run("lab", "--app", "skirmsh.yaml").code == 2
     name = skirmish_file.rename(skirmish_file.with_name("Ann's game.yaml")).name
