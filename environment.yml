@@ -18,9 +18,11 @@ dependencies:
   - pydantic>=2.11
   - pyyaml>=6
   - ruamel.yaml>=0.19.1
+  - tabulate>=0.10
   - tqdm>=4.66
   - typer>=0.16
   - voila>=0.5
+  - wcwidth>=0.3 # also tabulate's `widechars` extra
   - pip
   - pip:
       - --editable . # this also brings chardet, which conda-forge has only in an older release

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import SupportsFloat
+
+# How many spaces `aligned_rows` leaves between two columns.
+COLUMN_GAP = 2
+_CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 @lru_cache(maxsize=65536)
@@ -61,12 +65,30 @@ def counted(count: float, noun: str, plural: str | None = None) -> str:
     return f"{number_text(count)} {noun if count == 1 else plural or noun + 's'}"
 
 
-def text_width(text: str) -> int:
-    """How many columns of a terminal the text takes."""
-    signs = (sign for sign in text if not unicodedata.combining(sign))
-    return sum(1 + (unicodedata.east_asian_width(sign) in "WF") for sign in signs)
+def printable(text: str) -> str:
+    """Text that cannot move a terminal's cursor or recolour it. Tabs and line breaks stay."""
+    return _CONTROL_CHARACTERS.sub("\ufffd", text)
+
+
+def aligned_rows(rows: Iterable[Sequence[str]], *, right_from: int | None = None) -> list[str]:
+    """A line for each row of texts, padded so that the columns line up in a terminal, in any script.
+
+    Columns are aligned left, or right from the index `right_from` on. No line ends in a space.
+    """
+    from tabulate import tabulate  # here, so that `rpglab --help` does not wait for it
+
+    # A tab or a line break has no width by which to align it.
+    cells = [[printable(re.sub(r"[\t\n]", " ", text)) for text in row] for row in rows]
+    if not cells:
+        return []
+    sides = [
+        "left" if right_from is None or index < right_from else "right" for index in range(len(cells[0]))
+    ]
+    table = tabulate(cells, tablefmt="plain", colalign=sides, disable_numparse=True, preserve_whitespace=True)
+    return table.split("\n")
 
 
 def markdown_text(text: str) -> str:
     """Text that Markdown shows as it is, on one line."""
+    # An underscore inside a word, as in `hit_die`, means nothing to Markdown and is left alone.
     return re.sub(r"[\\`*\[\]<|&~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))

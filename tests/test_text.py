@@ -1,6 +1,6 @@
 import pytest
 
-from rpglab.text import percent_text, text_width
+from rpglab.text import aligned_rows, percent_text
 
 
 @pytest.mark.parametrize(
@@ -20,4 +20,14 @@ def test_only_the_impossible_is_0_percent_and_only_the_certain_100(chance, whole
 
 
 def test_a_wide_sign_takes_two_columns_and_an_accent_none():
-    assert [text_width(text) for text in ("", "mage", "戦士", "e\u0301pe\u0301e")] == [0, 4, 4, 4]
+    rows = [("mage", "1"), ("戦士", "20"), ("e\u0301pe\u0301e", "300"), ("ox", "")]
+    assert aligned_rows(rows, right_from=1) == ["mage    1", "戦士   20", "e\u0301pe\u0301e  300", "ox"]
+
+
+def test_aligned_text_is_not_read_as_numbers_or_markup():
+    assert aligned_rows([("007", "[b]x"), ("1e3", "1.50")]) == ["007  [b]x", "1e3  1.50"]
+    assert aligned_rows([]) == []
+
+
+def test_a_control_character_costs_no_row_and_moves_no_column():
+    assert aligned_rows([("\x01", "a"), ("b\nc", "d")]) == ["\ufffd    a", "b c  d"]

@@ -6,22 +6,23 @@ import codecs
 import errno
 import io
 import os
-import re
 import sys
 from typing import TextIO
 
+from rpglab.text import printable
+
 _STAND_INS = {"→": "->", "−": "-", "–": "-", "×": "x", "…": "...", "≥": ">=", "≤": "<=", "’": "'"}
-# A ruleset's text must not be able to move the cursor or recolour the terminal.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def _stand_in(problem: UnicodeError) -> tuple[str, int]:
+    """A codec's error handler: plain signs for those that the console lacks, and where to go on."""
     assert isinstance(problem, UnicodeEncodeError)
     signs = problem.object[problem.start : problem.end]
     return "".join(_STAND_INS.get(sign, "?") for sign in signs), problem.end
 
 
 def prepare() -> None:
+    """Makes both output streams write a stand-in where they would fail on a character."""
     codecs.register_error("rpglab", _stand_in)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -41,7 +42,7 @@ def _write(stream: TextIO, text: str) -> None:
 
 def say(text: str) -> None:
     """A result, for a person."""
-    _write(sys.stdout, _CONTROLS.sub("\ufffd", text))
+    _write(sys.stdout, printable(text))
 
 
 def emit(text: str) -> None:
@@ -56,8 +57,9 @@ def emit(text: str) -> None:
 
 def note(text: str) -> None:
     """Anything that is not the result."""
-    _write(sys.stderr, _CONTROLS.sub("\ufffd", text))
+    _write(sys.stderr, printable(text))
 
 
 def show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    """Takes the place of `warnings.showwarning`, whose file and line would mean nothing to a designer."""
     note(f"Warning: {message}")

@@ -15,7 +15,7 @@ from rpglab.combat.solvers import Round, chain, race
 from rpglab.engine import Build, Builds, named_builds
 from rpglab.errors import BuildError, Error, LimitError, suggest
 from rpglab.markup import rendered
-from rpglab.text import counted, percent_text
+from rpglab.text import aligned_rows, counted, percent_text
 
 First: TypeAlias = Literal["coin", "a", "b", "together"]
 MAX_ROUNDS = 100_000
@@ -84,10 +84,8 @@ class Duel:
         return f"{which} after {counted(round(mean, 1), 'round')} on average."
 
     def __repr__(self) -> str:
-        shares = self._shares()
-        width = max(len(label) for _, label, _ in shares)
-        lines = (f"{label:<{width}}  {percent_text(chance, 1):>6}" for _, label, chance in shares)
-        return "\n".join([*lines, self._length()])
+        rows = [(label, f"{percent_text(chance, 1):>6}") for _, label, chance in self._shares()]
+        return "\n".join([*aligned_rows(rows, right_from=1), self._length()])
 
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         printer.text(repr(self))

@@ -16,10 +16,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+import wcwidth
+from tabulate import DataRow, TableFormat, tabulate
 
 from rpglab.errors import Error, LimitError, suggest
 from rpglab.schema.readers.files import file_path, write_atomically
-from rpglab.text import markdown_text, number_text, text_width
+from rpglab.text import markdown_text, number_text, printable
 
 Cell: TypeAlias = bool | int | float | str | None
 CellRows: TypeAlias = list[list[Cell]]
@@ -95,19 +97,30 @@ def _json(header: list[str], rows: CellRows) -> str:
 
 
 def _shown(cell: Cell) -> str:
-    return "" if cell is None else number_text(cell) if isinstance(cell, float) else markdown_text(str(cell))
+    """A cell as Markdown."""
+    if cell is None:
+        return ""
+    return number_text(cell) if isinstance(cell, float) else printable(markdown_text(str(cell)))
 
 
 def _markdown(header: list[str], rows: CellRows) -> str:
-    columns = []
-    for name, *cells in zip(header, *rows, strict=True):
-        texts = [_shown(cell) for cell in (name, *cells)]
-        width = max(3, *map(text_width, texts))
-        on_left = any(isinstance(cell, str | bool) for cell in cells)
-        gaps = [(text, " " * (width - text_width(text))) for text in texts]
-        title, *body = [text + gap if on_left else gap + text for text, gap in gaps]
-        columns.append([title, "-" * (width - 1) + ("-" if on_left else ":"), *body])
-    return "".join(f"| {' | '.join(line)} |\n" for line in zip(*columns, strict=True))
+    if not header:
+        return ""
+    sides = [
+        "left" if any(isinstance(row[index], str | bool) for row in rows) else "right"
+        for index in range(len(header))
+    ]
+
+    def rule(padded_widths: list[int], _: list[str]) -> str:
+        ends = ("-" if side == "left" else ":" for side in sides)
+        dashes = (end.rjust(width - 2, "-") for end, width in zip(ends, padded_widths, strict=True))
+        return f"| {' | '.join(dashes)} |"
+
+    # tabulate's own "pipe" format, but with spaces round the dashes and no colon where none is needed.
+    bars = DataRow("|", "|", "|")
+    style = TableFormat(None, rule, None, None, bars, bars, padding=1, with_header_hide=None)
+    texts = [list(map(_shown, row)) for row in rows]
+    return tabulate(texts, list(map(_shown, header)), style, colalign=sides, disable_numparse=True) + "\n"
 
 
 def _workbook(header: list[str], rows: CellRows) -> bytes:
@@ -126,7 +139,7 @@ def _workbook(header: list[str], rows: CellRows) -> bytes:
     sheet = book.create_sheet("Result")
     sheet.freeze_panes = "A2"
     for number, column in enumerate(zip(header, *rows[:200], strict=True), 1):
-        width = max(text_width(_shown(cell)) for cell in column)
+        width = max(wcwidth.width(_shown(cell)) for cell in column)
         sheet.column_dimensions[get_column_letter(number)].width = min(width, 60) + 3
 
     def written(value: Cell, *, bold: bool = False) -> object:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
+import wcwidth
 from lark import UnexpectedInput, UnexpectedToken
 
 from rpglab.formula.tree import Span
-from rpglab.text import text_width
 
 _CONTEXT = 50  # How many characters are shown on each side of a fault.
 
@@ -19,7 +19,7 @@ def pointed(text: str, span: Span, message: str) -> str:
     before = ("..." if start > _CONTEXT else "") + flat[max(0, start - _CONTEXT) : start]
     after = flat[start : end + _CONTEXT] + ("..." if len(flat) > end + _CONTEXT else "")
     line = f"{message}\n    {before}{after}".rstrip()
-    carets = " " * text_width(before) + "^" * max(1, text_width(flat[start:end]))
+    carets = " " * wcwidth.width(before) + "^" * max(1, wcwidth.width(flat[start:end]))
     return line if end == 0 else f"{line}\n    {carets}"
 
 

@@ -24,7 +24,7 @@ from rpglab.errors import BuildError, suggest
 from rpglab.markup import rendered
 from rpglab.party import script_replay
 from rpglab.party.script_conditions import PARTY, PLAYER
-from rpglab.text import brief, fold, titled
+from rpglab.text import aligned_rows, brief, fold, titled
 
 BATTLE_NUMBERS = ("health", "attack", "defence", "point")
 
@@ -204,16 +204,9 @@ class Party(Mapping[str, Build]):
         return rows
 
     def __repr__(self) -> str:
-        rows = self._roster()
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        roster = (
-            "  ".join(
-                cell.rjust(widths[at]) if at > 1 else cell.ljust(widths[at]) for at, cell in enumerate(row)
-            )
-            for row in rows
-        )
+        roster = aligned_rows(self._roster(), right_from=2)
         sheets = (f"\n== {member}: {build.sheet()!r}" for member, build in self.items())
-        return "\n".join([*map(str.rstrip, roster), *sheets])
+        return "\n".join([*roster, *sheets])
 
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         printer.text(repr(self))

@@ -33,6 +33,17 @@ def test_table_for_a_terminal(run, skirmish_file):
     )
 
 
+def test_wide_signs_count_twice_in_aligning_and_folding(run, tmp_path, monkeypatch):
+    (tmp_path / "ja.yaml").write_text(
+        "settings: {max_level: 1}\nstats: {体力: 7, 魔力: 12}", encoding="utf-8"
+    )
+    words = ["table", "ja.yaml", "--column", "体力", "--column", "魔力"]
+    monkeypatch.setenv("COLUMNS", "17")
+    assert run(*words).out.endswith("\nlevel  体力  魔力\n    1     7    12\n")
+    monkeypatch.setenv("COLUMNS", "16")
+    assert run(*words).out.endswith("\nlevel  体力\n    1     7\n\nlevel  魔力\n    1    12\n")
+
+
 def test_a_wide_table_is_folded_and_loses_no_column(run, skirmish_file):
     columns = [f"hp + {n}" for n in range(30)]
     out = run("table", skirmish_file, "scout 1", *(f"--column={column}" for column in columns)).out

@@ -262,3 +262,9 @@ def test_bad_arguments_are_refused(deck):
         duel(ann, "bob")
     with pytest.raises(rpglab.Error, match="different rules"):
         duel(ann, deck.build())
+
+
+def test_wide_names_are_aligned():
+    rules = rpglab.load({"stats": {"hp": {"default": 1, "binds": "health"}}, "combat": {"damage": 1}})
+    fight = duel(rules.build(name="魔法使"), rules.build(name="Ann"))
+    assert repr(fight).splitlines()[:2] == ["魔法使 wins   50.0%", "Ann wins      50.0%"]

@@ -47,11 +47,21 @@ def test_json_is_strict_and_keeps_every_digit():
 def test_markdown_aligns_numbers_and_escapes_text():
     frame = pd.DataFrame({"name": ["a|b", "<i>*\nx"], "hit_die": [1 / 3, 12]})
     assert as_text(frame, "markdown").splitlines() == [
-        "| name     | hit_die |",
-        "| -------- | ------: |",
-        r"| a\|b     |  0.3333 |",
-        r"| \<i>\* x |      12 |",
+        "| name     |   hit_die |",
+        "| -------- | --------: |",
+        r"| a\|b     |    0.3333 |",
+        r"| \<i>\* x |        12 |",
     ]
+
+
+def test_markdown_aligns_wide_signs_and_reads_no_text_as_a_number():
+    frame = pd.DataFrame({"id": ["魔法使", "007", "1e3"]})
+    assert as_text(frame, "markdown") == "| id     |\n| ------ |\n| 魔法使 |\n| 007    |\n| 1e3    |\n"
+
+
+def test_markdown_of_an_empty_table():
+    assert as_text(pd.DataFrame({"hp": []}), "markdown") == "| hp   |\n| ---: |\n"
+    assert as_text(pd.DataFrame(), "markdown") == ""
 
 
 def test_csv_disarms_formulas_and_leaves_numbers(tmp_path):

@@ -76,6 +76,15 @@ def test_it_shows_the_members_with_levels_and_then_their_sheets(party):
     assert all(part in party._repr_html_() for part in ("Warrior · player", "34 / 34", "Oak staff"))
 
 
+def test_the_roster_aligns_wide_names():
+    bare = rpglab.load({}).build()
+    assert repr(Party({"ann": bare, "魔法使": bare})).splitlines()[:3] == [
+        "Party           Level",
+        "ann     player      1",
+        "魔法使              1",
+    ]
+
+
 def test_it_can_be_pickled(party):
     assert pickle.loads(pickle.dumps(party)).battle().equals(party.battle())
 
