@@ -23,10 +23,12 @@ def is_number(given: object) -> bool:
 
 
 def require_whole(option: str, given: object, *, least: int) -> None:
+    """Refuses anything but an integer from `least` up. True and False are not integers here."""
     if isinstance(given, bool) or not isinstance(given, Integral) or int(given) < least:
         raise BuildError(f"`{option}` must be a whole number from {least} up, and is {given!r}.")
 
 
 def require_flag(option: str, given: object) -> None:
+    """Refuses anything but True, False, 1, 0 and None."""
     if given is not None and not (isinstance(given, Integral | np.bool_) and given in (0, 1)):
         raise Error(f"`{option}` is True or False, not {given!r}.")

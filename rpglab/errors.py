@@ -5,9 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+_MOST_CHOICES = 12
+
 
 class Error(Exception):
-    """Bad input. The message says where, what is wrong and what to do."""
+    """Bad input. The message says where, what is wrong and what to do.
+
+    Every refusal of rpglab is one of these, so `except rpglab.Error` catches them all. A notebook shows the message
+    without a traceback.
+    """
 
     def _render_traceback_(self) -> list[str]:
         # IPython shows these lines in place of a traceback, which would bury the message.
@@ -35,7 +41,10 @@ class LimitError(Error):
 
 
 class RulesetWarning(UserWarning):
-    """A ruleset loads, but probably does not mean what it says."""
+    """A ruleset loads, but probably does not mean what it says.
+
+    To make these stop a script, call `warnings.simplefilter("error", rpglab.RulesetWarning)`.
+    """
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
@@ -52,8 +61,8 @@ def suggest(word: str, known: Iterable[str]) -> str:
         return hint
     if not names:
         return ""
-    shown = ", ".join(f"`{name}`" for name in names[:12])
-    return f" Choose from {shown}{', ...' if len(names) > 12 else '.'}"
+    shown = ", ".join(f"`{name}`" for name in names[:_MOST_CHOICES])
+    return f" Choose from {shown}{', ...' if len(names) > _MOST_CHOICES else '.'}"
 
 
 def listed(problems: Iterable[str]) -> str:
@@ -61,6 +70,5 @@ def listed(problems: Iterable[str]) -> str:
     unique = list(dict.fromkeys(problems))
     if len(unique) == 1:
         return unique[0]
-    return f"{len(unique)} problems:\n" + "\n".join(
-        "- " + problem.replace("\n", "\n  ") for problem in unique
-    )
+    bullets = ("- " + problem.replace("\n", "\n  ") for problem in unique)
+    return f"{len(unique)} problems:\n" + "\n".join(bullets)

@@ -36,6 +36,7 @@ def number_text(value: SupportsFloat) -> str:
     number = float(value)
     if 0 < abs(number) < 0.001:
         return f"{number:.3g}"
+    # Adding 0.0 turns -0.0 into 0.0.
     return f"{number + 0.0:.4f}".rstrip("0").rstrip(".")
 
 

@@ -10,10 +10,13 @@ from collections.abc import Sequence
 from rpglab.cli import terminal
 from rpglab.errors import Error
 
-BAD_INPUT, OWN_FAULT, INTERRUPTED = 2, 3, 130
+BAD_INPUT = 2
+OWN_FAULT = 3
+INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    """Runs one command, by default that of `sys.argv`, and exits with its code."""
     terminal.prepare()
     try:
         from rpglab.cli.commands import app  # here, so that an early Ctrl-C is caught too

@@ -10,18 +10,22 @@ from rpglab.errors import BuildError, listed
 
 
 def _scores(rules: Ruleset, options: list[str]) -> dict[str, str]:
+    """The `--stat` options, by the id of each stat."""
+    stat_index = compiled_of(rules).names.index["stats"]
     scores = {}
     for typed in options:
         name, _, value = typed.partition("=")
         if not value.strip():
             raise BuildError(f"`--stat` takes a name and a value, as in `--stat con=14`, not `{typed}`.")
-        if (stat := compiled_of(rules).names.index["stats"].find(name.strip())) in scores:
+        stat = stat_index.find(name.strip())
+        if stat in scores:
             raise BuildError(f"`--stat` gives `{stat}` twice. Keep one.")
         scores[stat] = value.strip()
     return scores
 
 
-def _legal(build: Build) -> Build:
+def _require_legal(build: Build) -> Build:
+    """Gives the build back, or refuses it with the options that would mend it."""
     if not build.problems:
         return build
     fix = ""
@@ -32,10 +36,11 @@ def _legal(build: Build) -> Build:
     raise BuildError(listed(build.problems) + fix)
 
 
-def built(rules: Ruleset, paths: list[str], stats: list[str], *, sample: bool) -> list[Build]:
+def make_builds(rules: Ruleset, paths: list[str], stats: list[str], *, sample: bool) -> list[Build]:
+    """A build for each path, or the default builds if there is none."""
     choices: dict[str, Any] = {"stats": _scores(rules, stats)} if stats else {}
     if not paths:
         return rules.default_builds(**choices)
     if sample:
         choices["sample"] = True
-    return [_legal(rules.build(path, check=False, **choices)) for path in paths]
+    return [_require_legal(rules.build(path, check=False, **choices)) for path in paths]

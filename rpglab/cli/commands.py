@@ -23,15 +23,22 @@ _RULESET = "A bundled name such as srd51, a YAML or JSON file, or a pack folder.
 
 
 class Format(StrEnum):
+    """The choices of `--format`: text for people, and three file formats for programs."""
+
     text = "text"
     csv = "csv"
     json = "json"
     markdown = "markdown"
 
 
+# Several commands share these three parameters. The first is the ruleset to work on.
 RulesetArgument = Annotated[str, typer.Argument(metavar="RULESET", help=_RULESET)]
-As = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to write the result.")]
-Columns = Annotated[
+# How to write the result.
+FormatOption = Annotated[
+    Format, typer.Option("--format", case_sensitive=False, help="How to write the result.")
+]
+# Which stats or formulas to show.
+ColumnsOption = Annotated[
     list[str] | None,
     typer.Option("--column", metavar="STAT", help="A stat or formula to show. Repeat it for more."),
 ]
@@ -51,7 +58,7 @@ def _options(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    pass
+    pass  # typer reads the options that come before any command from this signature
 
 
 @app.command(context_settings=_TAKES_ANY_WORD)
@@ -91,16 +98,17 @@ def table(
     sample: Annotated[
         bool, typer.Option("--sample", help="Give each BUILD its class's sample scores.")
     ] = False,
-    columns: Columns = None,
-    format: As = Format.text,
+    columns: ColumnsOption = None,
+    format: FormatOption = Format.text,
 ) -> None:
     """Show builds' stats, level by level."""
     from rpglab import compare, load
-    from rpglab.cli.building import built
+    from rpglab.cli.building import make_builds
     from rpglab.cli.layout import builds_text
     from rpglab.exchange.export import as_text
 
-    frame = compare(built(load(ruleset), builds or [], stats or [], sample=sample), columns or None)
+    made = make_builds(load(ruleset), builds or [], stats or [], sample=sample)
+    frame = compare(made, columns or None)
     if format is Format.text:
         say(builds_text(frame, compact=not columns))
     else:
@@ -113,7 +121,7 @@ def odds(
     dialect: Annotated[
         str | None, typer.Option(metavar="TOOL", help="Read it as roll20, foundry, avrae or anydice does.")
     ] = None,
-    format: As = Format.text,
+    format: FormatOption = Format.text,
 ) -> None:
     """Show the exact odds of a roll."""
     from rpglab import roll
@@ -136,7 +144,7 @@ def check(
         list[str] | None,
         typer.Option("--goal", metavar="GOAL", help="Test only this goal. Repeat it for more."),
     ] = None,
-    format: As = Format.text,
+    format: FormatOption = Format.text,
 ) -> None:
     """Test a ruleset's goals, and exit with 1 if any fails."""
     import rpglab
@@ -152,11 +160,8 @@ def check(
     elif result.empty:
         say(f"{rules.name} loads, and has no `goals` to test.")
     else:
-        say(
-            goals_text(
-                list(verdicts(rules, result).values()), with_levels=compiled_of(rules).classes.top_level() > 1
-            )
-        )
+        has_levels = compiled_of(rules).classes.top_level() > 1
+        say(goals_text(list(verdicts(rules, result).values()), with_levels=has_levels))
     raise typer.Exit(0 if result["passed"].all() else 1)
 
 
@@ -172,8 +177,8 @@ def diff(
             help="Compare this in place of the default builds. Repeat it for more.",
         ),
     ] = None,
-    columns: Columns = None,
-    format: As = Format.text,
+    columns: ColumnsOption = None,
+    format: FormatOption = Format.text,
 ) -> None:
     """Show what changed between two rulesets.
 
@@ -206,7 +211,10 @@ def report(
     from rpglab import load
     from rpglab.report.page import write_report
 
-    note(f"Wrote {write_report(load(ruleset), file, against=None if against is None else load(against))}.")
+    rules = load(ruleset)
+    old_rules = None if against is None else load(against)
+    path = write_report(rules, file, against=old_rules)
+    note(f"Wrote {path}.")
 
 
 @app.command()
@@ -220,7 +228,8 @@ def new(
     """Start a commented ruleset."""
     from rpglab.exchange.starter import new_ruleset
 
-    note(f"Wrote {new_ruleset(file, base)}.")
+    path = new_ruleset(file, base)
+    note(f"Wrote {path}.")
 
 
 @app.command("import")
@@ -253,7 +262,7 @@ def import_(
 ) -> None:
     """Make a ruleset from spreadsheets, or add them to one."""
     from rpglab import import_table, load
-    from rpglab.cli.importing import destination, own_file, replaced
+    from rpglab.cli.importing import destination, own_file, replacement_lines
     from rpglab.text import titled
 
     base = None if into is None else load(into)
@@ -261,5 +270,6 @@ def import_(
     rules = import_table(files, into=base, kind=kind, name=name, sheet=sheet, encoding=encoding)
     if base is None and output:
         rules = rules.edit({"name": titled(path.stem.replace("-", " "))})
-    losses = replaced(base, rules) if base and path == own_file(base) else []
-    note("\n".join([f"Wrote {rules.save(path)}.", *losses]))
+    losses = replacement_lines(base, rules) if base and path == own_file(base) else []
+    saved = rules.save(path)
+    note("\n".join([f"Wrote {saved}.", *losses]))

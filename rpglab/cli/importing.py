@@ -22,11 +22,12 @@ def own_file(rules: Ruleset | None) -> Path | None:
     return path if path and path.is_file() and shipped("rulesets") not in path.parents else None
 
 
-def destination(first: str, output: str | None, base: Ruleset | None, *, force: bool) -> Path:
+def destination(first_file: str, output: str | None, base: Ruleset | None, *, force: bool) -> Path:
+    """The file to write: `output`, or else that of the base ruleset, or else one named after the first table."""
     own = own_file(base)
     if own and output is None:
         return own
-    path = file_path(output or f"{file_path(first, 'classes.csv').stem}.yaml", "my-game.yaml")
+    path = file_path(output or f"{file_path(first_file, 'classes.csv').stem}.yaml", "my-game.yaml")
     if path.exists() and path != own and not force:
         raise Error(
             f"{path} is there already. Add to it with `--into {shell_word(output or path.name)}`, "
@@ -35,7 +36,7 @@ def destination(first: str, output: str | None, base: Ruleset | None, *, force: 
     return path
 
 
-def replaced(old: Ruleset, new: Ruleset) -> list[str]:
+def replacement_lines(old: Ruleset, new: Ruleset) -> list[str]:
     """A line for each rule that was there and is now different. The example game's going is told elsewhere."""
     changes = [change for change in rule_changes(old, new) if change.before is not None]
     if is_example(old) and new.classes != old.classes:
@@ -44,5 +45,6 @@ def replaced(old: Ruleset, new: Ruleset) -> list[str]:
         f"  {path}: " + (f"removed (was {before})" if after is None else f"{before} → {after}")
         for path, before, after in changes[:_MOST_LISTED]
     ]
-    more = [f"  and {len(changes) - len(lines):,} more"] * (len(changes) > len(lines))
-    return [f"This replaced {counted(len(changes), 'value')}:", *lines, *more] if changes else []
+    if len(changes) > len(lines):
+        lines.append(f"  and {len(changes) - len(lines):,} more")
+    return [f"This replaced {counted(len(changes), 'value')}:", *lines] if changes else []
