@@ -30,8 +30,9 @@ BATTLE_NUMBERS = ("health", "attack", "defence", "point")
 
 
 class NoSuchMember(BuildError, KeyError):
-    """Also a KeyError, as a mapping's callers expect."""
+    """A party lacks the id asked for. It is also a KeyError, as a mapping's callers expect."""
 
+    # A KeyError would put its message in quotes.
     __str__ = BuildError.__str__
 
 
@@ -39,14 +40,16 @@ def _checked_members(members: Mapping[str, Build]) -> dict[str, Build]:
     if not isinstance(members, Mapping) or not members:
         raise BuildError('A party is builds by id, as in `Party({"hero": rules.build("warrior 1")})`.')
     seen: dict[str, str] = {}
+    first = next(iter(members))
     for name, build in members.items():
         if not isinstance(name, str) or not name.strip() or fold(name) == PARTY:
             raise BuildError(f"A member's id must be text, and not `{PARTY}`. Rename {name!r}.")
-        if seen.setdefault(fold(name), name) != name:
+        if fold(name) in seen:
             raise BuildError(f"`{seen[fold(name)]}` and `{name}` are the same id. Rename one.")
+        seen[fold(name)] = name
         if not isinstance(build, Build):
             raise BuildError(f"`{name}` must be a build, made with `rules.build(...)`, and is {build!r}.")
-        if build.rules is not members[first := next(iter(members))].rules:
+        if build.rules is not members[first].rules:
             raise BuildError(
                 f"`{first}` and `{name}` come from different rulesets. Build all from the same `rules`."
             )
@@ -58,7 +61,8 @@ def _given_numbers(name: str, numbers: Any) -> dict[str, float]:
         raise BuildError(f'Give the battle numbers of `{name}` as in `{{"health": 30}}`, not as {numbers!r}.')
     found: dict[str, float] = {}
     for typed, value in numbers.items():
-        if (key := fold(str(typed)).replace("defense", "defence")) not in BATTLE_NUMBERS:
+        key = fold(str(typed)).replace("defense", "defence")
+        if key not in BATTLE_NUMBERS:
             raise BuildError(f"There is no battle number `{typed}`.{suggest(str(typed), BATTLE_NUMBERS)}")
         if isinstance(value, bool) or not isinstance(value, Real) or not isfinite(value):
             raise BuildError(f"The {key} of `{name}` must be a number, and is {value!r}.")
@@ -69,8 +73,27 @@ def _given_numbers(name: str, numbers: Any) -> dict[str, float]:
 class Party(Mapping[str, Build]):
     """Builds of one ruleset, by id. It displays as their sheets, and a change gives a new party.
 
-    `player` is the member whom scripts call `player`, by default the first. `battle` gives members battle numbers of
-    their own, as in `{"guard": {"health": 30, "attack": 5}}`.
+    It reads like a dict: `party["hero"]` is a build, whatever the letter case of the id.
+
+    Args:
+        members: The builds by id, all made from the same `rules`. No id may be `party`.
+        player: The id of the member whom scripts call `player`. By default it is the member with that very id, or
+            else the first.
+        battle: Battle numbers that members have of their own, as in `{"guard": {"health": 30, "attack": 5}}`. The
+            numbers are `health`, `attack`, `defence` and `point`. The method `battle` says when they count.
+
+    Raises:
+        Error: There are no members, two have the same id or different rulesets, or `player` or `battle` names
+            something unknown.
+
+    Example:
+        >>> import rpglab
+        >>> rules = rpglab.load({"stats": {"vit": 4, "hp": {"formula": "5 * vit", "binds": "health"}}})
+        >>> party = rpglab.Party({"hero": rules.build(), "mira": rules.build(stats={"vit": 3})})
+        >>> party.battle()["health"].to_dict()
+        {'hero': 20, 'mira': 15}
+        >>> party.after("action stat.add stat=vit value=2 who=mira")["mira"].value("hp")
+        25
     """
 
     def __init__(
@@ -81,25 +104,29 @@ class Party(Mapping[str, Build]):
         battle: Mapping[str, Mapping[str, float]] | None = None,
     ) -> None:
         self._members = _checked_members(members)
-        self._index = index = NameIndex("member", self._members, str)
-        so_called = index.by_fold.get(PLAYER)
-        self._player = (so_called or next(iter(self))) if player is None else index.find(player)
-        if so_called not in (None, self._player):
+        self._index = NameIndex("member", self._members, str)
+        called_player = self._index.by_fold.get(PLAYER)
+        if player is None:
+            self._player = called_player or next(iter(self))
+        else:
+            self._player = self._index.find(player)
+        if called_player not in (None, self._player):
             raise BuildError(
-                f"Scripts could not tell `{so_called}` from the player, `{self._player}`. Rename it."
+                f"Scripts could not tell `{called_player}` from the player, `{self._player}`. Rename it."
             )
         if not isinstance(battle, Mapping | None):
             raise BuildError('`battle` is numbers by member, as in `{"guard": {"health": 30}}`.')
         self._given = {
-            index.find(name): _given_numbers(name, given) for name, given in (battle or {}).items()
+            self._index.find(name): _given_numbers(name, given) for name, given in (battle or {}).items()
         }
         self._compiled = compiled_of(self._members[self._player])
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _remade, (self._members, self._player, self._given)
+        return _make_party, (self._members, self._player, self._given)
 
     def __getitem__(self, member: str) -> Build:
-        if not isinstance(member, str) or (found := self._index.get(member)) is None:
+        found = self._index.get(member) if isinstance(member, str) else None
+        if found is None:
             raise NoSuchMember(self._index.complaint(str(member)))
         return self._members[found]
 
@@ -115,48 +142,68 @@ class Party(Mapping[str, Build]):
         return self._player
 
     def change(self, members: Mapping[str, Build | None]) -> Party:
-        """This party with members replaced or added. None sends one away."""
+        """Replaces, adds or sends away members.
+
+        Args:
+            members: Builds by id. A known id is replaced and a new one joins at the end. None in place of a build
+                sends that member away.
+
+        Returns:
+            A new party, with the same player and given battle numbers. This one stays as it is.
+
+        Raises:
+            Error: A build is of another ruleset, or the member to send away is unknown or is the player.
+        """
         if not isinstance(members, Mapping):
             raise BuildError('Give the changed members by id, as in `party.change({"hero": build})`.')
         changed = dict(self._members)
         for typed, build in members.items():
             if build is not None:
                 changed[self._index.get(str(typed)) or typed] = build
-            elif (name := self._index.find(typed)) == self._player:
+                continue
+            name = self._index.find(typed)
+            if name == self._player:
                 raise BuildError(
                     f"`{name}` is the player, and cannot leave. Make a new party with another `player`."
                 )
-            else:
-                changed.pop(name, None)
-        return _remade(
-            changed, self._player, {name: given for name, given in self._given.items() if name in changed}
-        )
+            changed.pop(name, None)
+        battle = {name: given for name, given in self._given.items() if name in changed}
+        return Party(changed, player=self._player, battle=battle)
 
     def _keeps_given(self, member: str) -> bool:
+        """Whether a member was given battle numbers, and has nothing of its own to set against them."""
         resolved = resolved_of(self._members[member])
-        return bool(self._given.get(member)) and not (
-            resolved.path or resolved.stats or resolved.modifiers or resolved.holdings
-        )
+        has_own = resolved.path or resolved.stats or resolved.modifiers or resolved.holdings
+        return bool(self._given.get(member)) and not has_own
 
-    def _numbers(self, member: str) -> dict[str, float]:
-        compiled, given = self._compiled, self._given.get(member, {})
+    def _bound_stats(self) -> dict[str, str]:
+        """By battle number, the id of the stat that binds it."""
+        return {stat.entry.binds: name for name, stat in self._compiled.stats.items() if stat.entry.binds}
+
+    def _battle_numbers(self, member: str) -> dict[str, float]:
+        given = self._given.get(member, {})
         if self._keeps_given(member):
             return given
         evaluator = state_of(self._members[member]).evaluator()
-        return given | {
-            s.entry.binds: one_number(evaluator, stat_query(compiled, name))
-            for name, s in compiled.stats.items()
-            if s.entry.binds
+        from_sheet = {
+            key: one_number(evaluator, stat_query(self._compiled, stat))
+            for key, stat in self._bound_stats().items()
         }
+        return given | from_sheet
 
     def battle(self) -> pd.DataFrame:
-        """A row for each member: `health`, `attack`, `defence` and `point`, and their `source`.
+        """The numbers with which each member goes into battle.
 
-        They come from the stats that bind them. A member with no class, own stats, modifiers or gear keeps those
-        that it was given. A number that is neither bound nor given is NaN.
+        Each comes from the stat that `binds` it, or else from the numbers given to the party. A member that was
+        given numbers keeps just those while it has no class, own stats, modifiers or equipped gear.
+
+        Returns:
+            A row for each member, by id, with `health`, `attack`, `defence` and `point`. A number that is neither
+            bound nor given is NaN. The column `source` is "given" for a member that keeps its given numbers, and
+            otherwise "sheet".
         """
         index = pd.Index(list(self), name="member")
-        result = pd.DataFrame([self._numbers(member) for member in self], index, list(BATTLE_NUMBERS))
+        result = pd.DataFrame([self._battle_numbers(member) for member in self], index, list(BATTLE_NUMBERS))
         sources = ["given" if self._keeps_given(member) else "sheet" for member in self]
         return result.infer_objects().assign(source=sources)
 
@@ -168,39 +215,77 @@ class Party(Mapping[str, Build]):
         seed: int = 0,
         skip: str | Iterable[str] = (),
     ) -> pd.DataFrame:
-        """A row for each step of a script and each member, as they are after it. Step 0 is the start.
+        """Runs a script, and shows the party after each of its steps. This party stays as it is.
 
-        `script` is the text or the name of its file. `columns` names the stats or formulas wanted, and `skip` the
-        commands to pass over.
+        Args:
+            script: The script's text, or the name of its file. docs/parties.md lists its commands.
+            columns: The stats or formulas to show. By default, all the stats of a sheet.
+            seed: Decides the script's rolls. The same seed gives the same replay.
+            skip: The commands to pass over, as in `["item.add"]`. A line that jumps cannot be skipped.
+
+        Returns:
+            A row for each step and member, where step 0 is the start. The columns are `step`, `line`, `text`,
+            `label` and `member`; the `result`, `roll`, `total` and `chance` of a check or a condition; `class`,
+            `level` and `experience`; and then `columns`. Health and each pool also have `<stat>.current`.
+
+        Raises:
+            Error: A line cannot be read, a step breaks a rule of the game, or a loop seems endless. The message
+                names the line.
         """
         moments = script_replay.run(self._members, self._player, script, seed, skip)
-        return script_replay.tabled(self._compiled, moments, columns)
+        return script_replay.replay_table(self._compiled, moments, columns)
 
     def after(
         self, script: str | os.PathLike[str], *, seed: int = 0, skip: str | Iterable[str] = ()
     ) -> Party:
-        """The party at the end of a script. With the same seed it goes as `replay` shows."""
-        return self.change(script_replay.run(self._members, self._player, script, seed, skip)[-1].members)
+        """Runs a script, and gives the party at its end.
+
+        Args:
+            script: The script's text, or the name of its file. docs/parties.md lists its commands.
+            seed: Decides the script's rolls. With the same seed, the script goes as `replay` shows.
+            skip: The commands to pass over, as in `["item.add"]`. A line that jumps cannot be skipped.
+
+        Returns:
+            A new party. This one stays as it is.
+
+        Raises:
+            Error: A line cannot be read, a step breaks a rule of the game, or a loop seems endless. The message
+                names the line.
+        """
+        moments = script_replay.run(self._members, self._player, script, seed, skip)
+        return self.change(moments[-1].members)
+
+    def _heading(self, battle_number: str) -> str:
+        """The short name of the stat that binds a battle number, or failing that a longer one."""
+        stat = self._bound_stats().get(battle_number)
+        if stat is None:
+            return titled(battle_number)
+        names = self._compiled.names
+        return names.translated(self._compiled.stats[stat].entry.short) or names.of("stats", stat)
+
+    def _description(self, member: str) -> str:
+        """Such as `Warrior · player`."""
+        build = self._members[member]
+        resolved = resolved_of(build)
+        notes = []
+        if build.classes:
+            notes.append(" / ".join(self._compiled.names.of("classes", name) for name in build.classes))
+        elif resolved.is_named or resolved.cards:
+            notes.append(build.name)
+        if member == self._player:
+            notes.append(PLAYER)
+        if self._keeps_given(member):
+            notes.append("given numbers")
+        return " · ".join(filter(None, notes))
 
     def _roster(self) -> list[list[str]]:
         """The headings, and a row for each member."""
-        compiled, numbers = self._compiled, {member: self._numbers(member) for member in self}
+        numbers = {member: self._battle_numbers(member) for member in self}
         keys = [key for key in BATTLE_NUMBERS if any(key in own for own in numbers.values())]
-        bound: dict[str, str] = {
-            s.entry.binds: compiled.names.translated(s.entry.short) or compiled.names.of("stats", n)
-            for n, s in compiled.stats.items()
-            if s.entry.binds
-        }
-        rows = [["Party", "", "Level", *(bound.get(key, titled(key)) for key in keys)]]
+        rows = [["Party", "", "Level", *map(self._heading, keys)]]
         for member, build in self.items():
-            notes = [PLAYER * (member == self._player), "given numbers" * self._keeps_given(member)]
-            what = [compiled.names.of("classes", name) for name in build.classes] or [build.name] * (
-                resolved_of(build).is_named or bool(resolved_of(build).cards)
-            )
             figures = (brief(numbers[member][key]) if key in numbers[member] else "" for key in keys)
-            rows.append(
-                [member, " · ".join(filter(None, [" / ".join(what), *notes])), str(build.level), *figures]
-            )
+            rows.append([member, self._description(member), str(build.level), *figures])
         return rows
 
     def __repr__(self) -> str:
@@ -216,5 +301,8 @@ class Party(Mapping[str, Build]):
         return rendered("party.html", roster=self._roster(), pages=pages)
 
 
-def _remade(members: Mapping[str, Build], player: str, battle: Mapping[str, Mapping[str, float]]) -> Party:
+def _make_party(
+    members: Mapping[str, Build], player: str, battle: Mapping[str, Mapping[str, float]]
+) -> Party:
+    """For pickle, which passes no keywords."""
     return Party(members, player=player, battle=battle)

@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
-from rpglab.dice.distribution import constant, draw
+from rpglab.dice.distribution import Distribution, constant, draw
+from rpglab.dice.numbers import Outcome
 from rpglab.engine import (
     Build,
     build_from,
-    compiled_of,
     find_pool,
     gear_after,
     level_for,
@@ -35,6 +35,7 @@ END = -1
 class Effect(NamedTuple):
     """What one step came to."""
 
+    # The members that it replaced, and the place of the line to go on from, if that is not the next.
     changed: Members | None = None
     jump: int | None = None
     result: str = ""
@@ -45,6 +46,7 @@ class Effect(NamedTuple):
     total: float | None = None
 
 
+# A line that has been checked and is ready to run, any number of times, on the party and the script's dice.
 ScriptStep: TypeAlias = Callable[[Members, Random], Effect]
 
 
@@ -58,6 +60,7 @@ class Reading(NamedTuple):
     def options(
         self, usage: str, *allowed: str, needs: tuple[str, ...] = (), plain: int = 0
     ) -> dict[str, str]:
+        """The line's `key=value` options, after `plain` other words. A refusal shows `usage` as the example."""
         said = self.said
         if len(said.words) < plain:
             raise ScriptError(f"Write it as `{usage}`.")
@@ -74,12 +77,17 @@ class Reading(NamedTuple):
         return found
 
     def place(self, label: str | None) -> int | None:
-        if label is not None and label_key(label) not in self.labels:
-            fix = suggest(label_key(label), self.labels) or f" Add a line `{LABEL}{label_key(label)}`."
+        """Where a label stands among the script's lines."""
+        if label is None:
+            return None
+        key = label_key(label)
+        if key not in self.labels:
+            fix = suggest(key, self.labels) or f" Add a line `{LABEL}{key}`."
             raise ScriptError(f"There is no label `{label}`.{fix}")
-        return None if label is None else self.labels[label_key(label)]
+        return self.labels[key]
 
-    def changing(self, who: str, change: Callable[[Build], Build]) -> ScriptStep:
+    def step_changing(self, who: str, change: Callable[[Build], Build]) -> ScriptStep:
+        """A step that makes one change to each member whom `who` stands for."""
         chosen = self.cast.all_of(who)
         return lambda members, _: Effect({name: change(members[name]) for name in chosen})
 
@@ -94,7 +102,7 @@ def _number(text: str, what: str) -> float:
     return number
 
 
-def _changed(build: Build, **choices: Any) -> Build:
+def _change_legally(build: Build, **choices: Any) -> Build:
     """As `Build.change`, without its advice about arguments that a script cannot give."""
     changed = build.change(check=False, **choices)
     if broken := [problem for problem in changed.problems if problem not in build.problems]:
@@ -108,83 +116,84 @@ def _archetype(line: Reading) -> ScriptStep:
 
     def change(build: Build) -> Build:
         experience = resolved_of(build).experience
-        changed = _changed(build, path=f"{name} {build.level}", experience=experience)
+        changed = _change_legally(build, path=f"{name} {build.level}", experience=experience)
         # Experience that came before there was a class brings its levels now.
         return changed if experience is None else changed.gain(0)
 
-    return line.changing(given.get("who", PLAYER), change)
+    return line.step_changing(given.get("who", PLAYER), change)
 
 
 def _add(line: Reading) -> ScriptStep:
     given = line.options("action stat.add stat=cha value=1 who=hero", "value", "who", needs=("stat",))
-    stat, amount = (
-        line.cast.compiled.names.index["stats"].find(given["stat"]),
-        _number(given.get("value", "1"), "`value`"),
-    )
+    stat = line.cast.compiled.names.index["stats"].find(given["stat"])
+    amount = _number(given.get("value", "1"), "`value`")
 
     def change(build: Build) -> Build:
+        # Bonuses to one stat at one level are merged, so that a loop does not pile them up.
         totals = {(build.level, stat): amount}
         for bonus in resolved_of(build).bonuses:
             totals[bonus.level, bonus.stat] = totals.get((bonus.level, bonus.stat), 0) + bonus.add
         bonuses = [
             {"level": level, "stat": name, "add": add} for (level, name), add in sorted(totals.items())
         ]
-        return _changed(build, bonuses=bonuses)
+        return _change_legally(build, bonuses=bonuses)
 
-    return line.changing(given.get("who", PLAYER), change)
+    return line.step_changing(given.get("who", PLAYER), change)
 
 
 def _exp(line: Reading) -> ScriptStep:
     given = line.options("action stat.exp value=35 who=party", "who", needs=("value",))
-    if (amount := _number(given["value"], "`value`")) < 0:
+    amount = _number(given["value"], "`value`")
+    if amount < 0:
         raise ScriptError("Experience cannot be taken away. Give a `value` from 0 up.")
 
     def change(build: Build) -> Build:
         total = build.experience + amount
-        if level_for(compiled_of(build), resolved_of(build), total) > build.level:
+        if level_for(line.cast.compiled, resolved_of(build), total) > build.level:
             return build.gain(amount)
         # No number changes, so there is no rule to check again. That keeps a long loop quick.
         return build_from(build.rules, state_of(build).character.model_copy(update={"experience": total}))
 
-    return line.changing(given.get("who", PARTY), change)
+    return line.step_changing(given.get("who", PARTY), change)
 
 
 def _restore(line: Reading) -> ScriptStep:
-    given, compiled = line.options("action stat.restore who=player", "who", "stat"), line.cast.compiled
+    given = line.options("action stat.restore who=player", "who", "stat")
+    compiled = line.cast.compiled
     pool = None
     if typed := given.get("stat"):
+        # `health` stands for the stat that binds it, whatever that is called.
         bound = (name for name, stat in compiled.stats.items() if stat.entry.binds == fold(typed) == "health")
         pool = find_pool(compiled, next(bound, typed))
-    return line.changing(
-        given.get("who", PARTY), lambda build: build.restore(pool) if resolved_of(build).spent else build
-    )
+
+    def change(build: Build) -> Build:
+        return build.restore(pool) if resolved_of(build).spent else build
+
+    return line.step_changing(given.get("who", PARTY), change)
 
 
 def _equip(line: Reading) -> ScriptStep:
-    given, compiled = (
-        line.options("action equip.put item=dagger who=hero", "who", "give", needs=("item",)),
-        line.cast.compiled,
-    )
+    given = line.options("action equip.put item=dagger who=hero", "who", "give", needs=("item",))
+    compiled = line.cast.compiled
     name = compiled.names.index["items"].find(given["item"])
 
     def change(build: Build) -> Build:
-        if name in resolved_of(build).held("items"):
+        resolved = resolved_of(build)
+        if name in resolved.held("items"):
             return build
-        return _changed(build, gear=gear_after(compiled, resolved_of(build), name, equipped=True))
+        return _change_legally(build, gear=gear_after(compiled, resolved, name, equipped=True))
 
-    return line.changing(given.get("who", PLAYER), change)
+    return line.step_changing(given.get("who", PLAYER), change)
 
 
 def _take_off(line: Reading) -> ScriptStep:
-    given, compiled = (
-        line.options("action equip.remove slot=weapon who=hero", "who", needs=("slot",)),
-        line.cast.compiled,
-    )
-    if not (fitting := compiled.items_in_slot(fold(given["slot"]))) and not slot_size(
-        compiled, given["slot"]
-    ):
+    given = line.options("action equip.remove slot=weapon who=hero", "who", needs=("slot",))
+    compiled = line.cast.compiled
+    slot = given["slot"]
+    fitting = compiled.items_in_slot(slot)
+    if not fitting and not slot_size(compiled, slot):
         slots = (entry.slot for entry in compiled.spec.items.values() if entry.slot)
-        raise ScriptError(f"There is no slot `{given['slot']}`.{suggest(given['slot'], slots)}")
+        raise ScriptError(f"There is no slot `{slot}`.{suggest(slot, slots)}")
 
     def change(build: Build) -> Build:
         gear = [
@@ -195,13 +204,19 @@ def _take_off(line: Reading) -> ScriptStep:
             }
             for entry in resolved_of(build).gear
         ]
-        return _changed(build, gear=gear)
+        return _change_legally(build, gear=gear)
 
-    return line.changing(given.get("who", PLAYER), change)
+    return line.step_changing(given.get("who", PLAYER), change)
 
 
 def _jumps(line: Reading, otherwise: str | None) -> dict[bool, int | None]:
+    """Where to go on from after a success and after a failure. None is the next line."""
     return {True: line.place(line.said.target), False: line.place(otherwise)}
+
+
+def _draw_unless_certain(odds: Distribution, dice: Random) -> Outcome:
+    """What is certain draws nothing, so that adding such a line leaves later rolls as they were."""
+    return odds.min() if odds.min() == odds.max() else draw(odds, dice)
 
 
 def _when(line: Reading) -> ScriptStep:
@@ -213,8 +228,7 @@ def _when(line: Reading) -> ScriptStep:
 
     def step(members: Members, dice: Random) -> Effect:
         odds = odds_of(members)
-        # A certain condition draws nothing, so that adding one leaves later rolls as they were.
-        holds = bool(odds.min() if odds.min() == odds.max() else draw(odds, dice))
+        holds = bool(_draw_unless_certain(odds, dice))
         return Effect(
             jump=jumps[holds], result="yes" if holds else "no", chance=float(1 - odds.probability(0))
         )
@@ -224,33 +238,42 @@ def _when(line: Reading) -> ScriptStep:
 
 def _check(line: Reading) -> ScriptStep:
     given = line.options("check cha 10 who=hero -> :label", "who", "dice", "bonus", "else", "quiet", plain=2)
-    who, jumps = line.cast.one(given.get("who", PLAYER)), _jumps(line, given.get("else"))
-    stat, needed = (
-        stat_of(line.cast, who, line.said.words[0]),
-        exact(_number(line.said.words[1], "The difficulty")),
-    )
-    die = constant(0) if fold(text := given.get("dice", "d20")) == "none" else roll(text)
+    who = line.cast.one(given.get("who", PLAYER))
+    jumps = _jumps(line, given.get("else"))
+    stat = stat_of(line.cast, who, line.said.words[0])
+    needed = exact(_number(line.said.words[1], "The difficulty"))
+    dice_text = given.get("dice", "d20")
+    die = constant(0) if fold(dice_text) == "none" else roll(dice_text)
     bonus = exact(_number(given.get("bonus", "0"), "`bonus`"))
 
     def step(members: Members, dice: Random) -> Effect:
         score = distribution_of(item(stat(members))) + bonus
         rolled = draw(die, dice)
-        total = rolled + (score.min() if score.min() == score.max() else draw(score, dice))
-        passed, chance = total >= needed, float((score + die).at_least(needed))
+        total = rolled + _draw_unless_certain(score, dice)
+        passed = total >= needed
         return Effect(
-            None, jumps[passed], "success" if passed else "failure", chance, who, float(rolled), float(total)
+            jump=jumps[passed],
+            result="success" if passed else "failure",
+            chance=float((score + die).at_least(needed)),
+            roller=who,
+            roll=float(rolled),
+            total=float(total),
         )
 
     return step
 
 
 def always(effect: Effect) -> ScriptStep:
+    """A step that comes to the same, whatever the party and the dice."""
     return lambda _members, _dice: effect
 
 
 def _goto(line: Reading) -> ScriptStep:
-    line.options("goto -> :label", plain=(bare := line.said.target is None))
-    return always(Effect(jump=line.place(line.said.words[0] if bare else line.said.target)))
+    # The arrow may be left out, and the label is then a plain word.
+    has_arrow = line.said.target is not None
+    line.options("goto -> :label", plain=0 if has_arrow else 1)
+    label = line.said.target if has_arrow else line.said.words[0]
+    return always(Effect(jump=line.place(label)))
 
 
 def _end(line: Reading) -> ScriptStep:

@@ -12,6 +12,7 @@ from rpglab.engine import (
     Build,
     CompiledRules,
     NameIndex,
+    Query,
     compiled_of,
     query,
     reference,
@@ -27,8 +28,11 @@ from rpglab.formula.values import Column, item
 from rpglab.party.script_reading import ScriptError
 from rpglab.text import fold
 
-PLAYER, PARTY = "player", "party"
+PLAYER = "player"
+PARTY = "party"
+# A party at one moment of a script: its builds by id.
 Members: TypeAlias = Mapping[str, Build]
+# Something that a line asks about a member. It is prepared once, and answered each time that the line runs.
 PartyQuestion: TypeAlias = Callable[[Members], Column]
 _USAGE = {
     "stat": "stat(hero, cha)",
@@ -39,17 +43,20 @@ _USAGE = {
 
 
 class Cast:
-    """Whom a script may name."""
+    """Whom a script may name, and the rules that they share. Lines are checked against it before any is run."""
 
     def __init__(self, members: Members, player: str) -> None:
-        self.ids, self.player = list(members), player
+        self.ids = list(members)
+        self.player = player
         self.compiled: CompiledRules = compiled_of(members[player])
         self.index = NameIndex("member", members, str)
 
     def all_of(self, who: str) -> list[str]:
+        """The ids that a `who` stands for, which may be the whole party."""
         return self.ids if fold(who) == PARTY else [self.one(who)]
 
     def one(self, who: str) -> str:
+        """The id that a `who` stands for, where only one member will do."""
         if fold(who) == PARTY:
             raise ScriptError(
                 f"This asks about one member, not the whole party. Name one, or write `{PLAYER}`."
@@ -60,22 +67,29 @@ class Cast:
 def stat_of(cast: Cast, who: str, typed: str) -> PartyQuestion:
     """A stat, or a name such as `cha.mod`. A typo is refused even where the ruleset is lenient."""
     compiled = cast.compiled
-    wanted = query(
-        compiled,
-        f"`{typed}`" if reference(compiled, fold(typed)) else compiled.names.index["stats"].find(typed),
-    )
+    is_formula_name = reference(compiled, fold(typed))
+    wanted = query(compiled, f"`{typed}`" if is_formula_name else compiled.names.index["stats"].find(typed))
+    return _question_about(who, wanted)
+
+
+def _question_about(who: str, wanted: Query) -> PartyQuestion:
     return lambda members: state_of(members[who]).evaluator().result(wanted.work, wanted.name)
 
 
-def _question(cast: Cast, call: Op) -> PartyQuestion:
+def _read_call(cast: Cast, call: Op) -> PartyQuestion:
+    """What a call in a condition, such as `level(hero)`, asks."""
     if call.name not in _USAGE:
         raise ScriptError(f"A condition has no function `{call.name}`.{suggest(call.name, _USAGE)}")
-    words = [a.id if isinstance(a, Name) else a.value for a in call.args if isinstance(a, Name | Text)]
-    if not len(words) == len(call.args) == _USAGE[call.name].count(",") + 1 or any(call.words):
+    words = [
+        arg.id if isinstance(arg, Name) else arg.value for arg in call.args if isinstance(arg, Name | Text)
+    ]
+    expected = 1 if call.name == "level" else 2
+    if len(call.args) != expected or len(words) != expected or any(call.words):
         raise ScriptError(
             f"Write it as `{_USAGE[call.name]}`. An id with a slash or a hyphen goes in quotes."
         )
-    who, compiled = cast.one(words[0]), cast.compiled
+    who = cast.one(words[0])
+    compiled = cast.compiled
     if call.name == "stat":
         return stat_of(cast, who, words[1])
     if call.name == "level":
@@ -83,15 +97,18 @@ def _question(cast: Cast, call: Op) -> PartyQuestion:
     if call.name == "equipped":
         worn = compiled.names.index["items"].find(words[1])
         return lambda members: np.float64(worn in resolved_of(members[who]).held("items"))
-    held = query(compiled, f"`has.{compiled.names.index['classes'].find(words[1])}` > 0")
-    return lambda members: state_of(members[who]).evaluator().result(held.work, held.name)
+    class_id = compiled.names.index["classes"].find(words[1])
+    return _question_about(who, query(compiled, f"`has.{class_id}` > 0"))
 
 
-class _Asking(Scope):
+class _PartyScope(Scope):
+    """Answers a condition's calls from the party as it is at one step."""
+
     strict = True
 
     def __init__(self, questions: Mapping[Op, PartyQuestion], members: Members) -> None:
-        self.questions, self.members = questions, members
+        self.questions = questions
+        self.members = members
 
     def call(self, call: Op, at: Evaluation) -> Column:
         return self.questions[call](self.members)
@@ -99,16 +116,17 @@ class _Asking(Scope):
 
 def condition(cast: Cast, text: str) -> Callable[[Members], Distribution]:
     """A formula, checked now, whose odds can be asked of the party later."""
-    formula, questions = parse(text), {}
+    formula = parse(text)
+    questions = {}
     for call in formula.calls:
         try:
-            questions[call] = _question(cast, call)
+            questions[call] = _read_call(cast, call)
         except Error as problem:
             raise ScriptError(formula.pointed(call.span, str(problem))) from None
-    asked = {arg.span for call in questions for arg in call.args if isinstance(arg, Name)}
+    argument_spans = {arg.span for call in questions for arg in call.args if isinstance(arg, Name)}
     for name in formula.names:
-        if name.span not in asked and name.id not in ("true", "false"):
+        if name.span not in argument_spans and name.id not in ("true", "false"):
             instead = f"level({PLAYER})" if name.id == "level" else f"stat({PLAYER}, {name.id})"
             message = f"`{name.id}` alone belongs to nobody. Say whose it is, as in `{instead}`."
             raise ScriptError(formula.pointed(name.span, message))
-    return lambda members: distribution_of(item(evaluate(formula, _Asking(questions, members))))
+    return lambda members: distribution_of(item(evaluate(formula, _PartyScope(questions, members))))

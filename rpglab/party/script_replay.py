@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from rpglab.arguments import as_list
 from rpglab.engine import CompiledRules, Rows, evaluator_for, queries, reported, resolved_of
-from rpglab.errors import LimitError, listed, suggest
+from rpglab.errors import LimitError, did_you_mean, listed
 from rpglab.formula.functions import tidy
 from rpglab.party.script_commands import COMMANDS, END, Effect, Reading, ScriptStep, always
 from rpglab.party.script_conditions import Cast, Members
@@ -24,7 +25,7 @@ from rpglab.party.script_reading import (
     header_size,
     label_key,
     lines_of,
-    statement,
+    read_statement,
 )
 from rpglab.text import fold
 
@@ -37,6 +38,8 @@ _MOST_FAULTS = 20
 
 
 class Instruction(NamedTuple):
+    """A line that is ready to run, with what the replay shows of it."""
+
     line: ScriptLine
     step: ScriptStep
     # The last label at or above the line.
@@ -44,15 +47,16 @@ class Instruction(NamedTuple):
 
 
 class Moment(NamedTuple):
-    """The party after a step."""
+    """The party after a step, and what brought it there. A replay is a list of these."""
 
     instruction: Instruction
     effect: Effect
     members: Members
 
 
-def _step(reading: Reading, skip: set[str]) -> ScriptStep:
-    command, jumps = reading.said.command, reading.said.target is not None
+def _step_of(reading: Reading, skip: set[str]) -> ScriptStep:
+    command = reading.said.command
+    jumps = reading.said.target is not None
     if command in skip and not jumps:
         return _SKIPPED
     if command in COMMANDS:
@@ -61,47 +65,62 @@ def _step(reading: Reading, skip: set[str]) -> ScriptStep:
         raise ScriptError(
             f"A replay cannot tell where `{command}` leads. Put the way to follow in its place, as `goto -> :label`."
         )
-    close = suggest(command, COMMANDS.keys() - {LABEL})
+    hint = did_you_mean(command, COMMANDS.keys() - {LABEL})
     raise ScriptError(
-        f"`{command}` is not a command that a replay knows.{close * ('Did you' in close)} "
+        f"`{command}` is not a command that a replay knows.{hint} "
         f"If it does not matter to the party, pass `skip=[{command!r}]`."
     )
 
 
-def _skipped(skip: str | Iterable[str]) -> set[str]:
-    names = list(skip) if isinstance(skip, Iterable) and not isinstance(skip, str) else [skip]
+def _commands_to_skip(skip: str | Iterable[str]) -> set[str]:
+    names = as_list(skip)
     if not all(isinstance(name, str) for name in names):
         raise ScriptError(f"`skip` takes the names of commands, as in `skip=['item.add']`, not {skip!r}.")
-    return {*_NARRATION, *(fold(str(name)) for name in names)}
+    return {*_NARRATION, *(fold(name) for name in names)}
 
 
-def _compiled(lines: list[ScriptLine], cast: Cast, skip: set[str]) -> list[Instruction]:
-    """Every line, checked before any is run. All the faults are reported at once."""
-    header, said, labels = header_size(lines), dict[int, Statement](), dict[str, int]()
-    faults: dict[int, str] = {}
-    for place, line in enumerate(lines[header:], header):
+def _read_statements(
+    lines: list[ScriptLine], start: int, faults: dict[int, str]
+) -> tuple[dict[int, Statement], dict[str, int]]:
+    """The statements by place, and the place of each label. What cannot be read goes into `faults`."""
+    statements: dict[int, Statement] = {}
+    labels: dict[str, int] = {}
+    for place, line in enumerate(lines[start:], start):
         try:
-            said[place] = words = statement(line.text)
-            if (
-                words.command == LABEL
-                and (first := labels.setdefault(label_key(words.words[0]), place)) != place
-            ):
-                raise ScriptError(f"Line {lines[first].number} has this label already. Rename one.")
+            said = read_statement(line.text)
         except ScriptError as problem:
             faults[place] = line.about(problem)
-    instructions, label = [Instruction(line, _SKIPPED, "") for line in lines[:header]], ""
-    for place, words in said.items():
-        label = words.words[0] if words.command == LABEL else label
+            continue
+        statements[place] = said
+        if said.command == LABEL:
+            first = labels.setdefault(label_key(said.words[0]), place)
+            if first != place:
+                faults[place] = line.about(f"Line {lines[first].number} has this label already. Rename one.")
+    return statements, labels
+
+
+def _compile(lines: list[ScriptLine], cast: Cast, skip: set[str]) -> list[Instruction]:
+    """Every line, checked before any is run. All the faults are reported at once."""
+    header = header_size(lines)
+    faults: dict[int, str] = {}
+    statements, labels = _read_statements(lines, header, faults)
+    instructions = [Instruction(line, _SKIPPED, "") for line in lines[:header]]
+    label = ""
+    for place, said in statements.items():
+        if said.command == LABEL:
+            label = said.words[0]
         try:
-            with lines[place].blamed():
-                instructions.append(
-                    Instruction(lines[place], _step(Reading(words, cast, labels), skip), label)
-                )
+            with lines[place].taking_blame():
+                step = _step_of(Reading(said, cast, labels), skip)
         except ScriptError as problem:
             faults[place] = str(problem)
+        else:
+            instructions.append(Instruction(lines[place], step, label))
     if faults:
-        more = f"\n...and {len(faults) - _MOST_FAULTS:,} more." * (len(faults) > _MOST_FAULTS)
-        raise ScriptError(listed(faults[place] for place in sorted(faults)[:_MOST_FAULTS]) + more)
+        message = listed(faults[place] for place in sorted(faults)[:_MOST_FAULTS])
+        if len(faults) > _MOST_FAULTS:
+            message += f"\n...and {len(faults) - _MOST_FAULTS:,} more."
+        raise ScriptError(message)
     return instructions
 
 
@@ -111,30 +130,35 @@ def run(
     """The party at the start, and after each step."""
     if isinstance(seed, bool) or not isinstance(seed, Integral):
         raise ScriptError(f"`seed` must be a whole number, and is {seed!r}.")
-    instructions = _compiled(lines_of(script), Cast(members, player), _skipped(skip))
-    moments = [Moment(Instruction(ScriptLine("", 0, ""), _SKIPPED, ""), Effect(), members)]
-    dice, place, seen, back = Random(f"{seed}"), 0, set(), moments[0].instruction.line
+    instructions = _compile(lines_of(script), Cast(members, player), _commands_to_skip(skip))
+    no_line = ScriptLine("", 0, "")
+    moments = [Moment(Instruction(no_line, _SKIPPED, ""), Effect(), members)]
+    dice = Random(f"{seed}")  # as text, since Random takes -1 for 1
+    place = 0
+    seen = set()
+    last_jump_back = no_line
     while place != END and place < len(instructions):
         seen.add(place)
         if len(moments) - len(seen) > MAX_REPEATS:
             raise LimitError(
-                back.about(
+                last_jump_back.about(
                     f"This jump seems endless: lines have run again {MAX_REPEATS:,} times, which is the limit. "
                     "Give the loop a way out, or make its steps larger."
                 )
             )
         instruction = instructions[place]
-        with instruction.line.blamed():
+        with instruction.line.taking_blame():
             effect = instruction.step(members, dice)
         members = {**members, **effect.changed} if effect.changed else members
         moments.append(Moment(instruction, effect, members))
         if effect.jump is not None and effect.jump <= place:
-            back = instruction.line
+            last_jump_back = instruction.line
         place = place + 1 if effect.jump is None else effect.jump
     return moments
 
 
 def _story(moments: Sequence[Moment]) -> pd.DataFrame:
+    """The columns of a replay that come before the stats."""
     rows: list[dict[str, Any]] = []
     for step, ((line, _, label), effect, members) in enumerate(moments):
         for name, build in members.items():
@@ -147,19 +171,23 @@ def _story(moments: Sequence[Moment]) -> pd.DataFrame:
     return pd.DataFrame(rows).astype(dict.fromkeys(["roll", "total", "chance"], float))
 
 
-def tabled(
+def replay_table(
     compiled: CompiledRules, moments: Sequence[Moment], columns: str | Iterable[str] | None
 ) -> pd.DataFrame:
+    """A row for each moment and member, as `Party.replay` describes."""
     story = _story(moments)
     builds = [build for moment in moments for build in moment.members.values()]
+    # Most steps leave most members as they were, so each different build is worked out only once.
     places = {build: place for place, build in enumerate(dict.fromkeys(builds))}
     rows = np.array([places[build] for build in builds])
     evaluator = evaluator_for(compiled, Rows.along([(resolved_of(build), [build.level]) for build in places]))
     values, labels = {}, {}
     for wanted in queries(compiled, columns):
         name = f"stat.{wanted.name}" if wanted.name in story else wanted.name
-        values[name], labels[name] = reported(evaluator, wanted)[rows], wanted.label
-        if (stat := compiled.stats.get(wanted.name)) and (stat.entry.pool or stat.entry.binds == "health"):
+        values[name] = reported(evaluator, wanted)[rows]
+        labels[name] = wanted.label
+        stat = compiled.stats.get(wanted.name)
+        if stat and (stat.entry.pool or stat.entry.binds == "health"):
             spent = np.array([resolved_of(build).spent.get(wanted.name, 0) for build in builds])
             left = values[name] - spent
             values[f"{name}.current"] = tidy(left) if left.dtype == float else left
