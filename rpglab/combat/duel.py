@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import islice
-from typing import Any, Literal, TypeAlias, get_args
+from itertools import islice, product
+from math import ceil
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 import pandas as pd
@@ -17,29 +18,59 @@ from rpglab.errors import BuildError, Error, LimitError, suggest
 from rpglab.markup import rendered
 from rpglab.text import aligned_rows, counted, percent_text
 
+# Who strikes first in every round of a duel.
 First: TypeAlias = Literal["coin", "a", "b", "together"]
 MAX_ROUNDS = 100_000
 # Once the chance that a fight goes on is below this, floats beside 1 no longer show it.
 _NEGLIGIBLE = 1e-15
 _MOST_BARS = 40
+_MOST_BAR_LABELS = 20
+_BAR_PIXELS = 64
+
+
+class _Ending(NamedTuple):
+    """One way for a fight to end, as a duel displays it."""
+
+    # The name of the property of `Duel`.
+    key: str
+    label: str
+    chance: float
 
 
 class Duel:
-    """The chances of a fight, as its first fighter sees them. `rpglab.duel` makes one."""
+    """The chances of a fight, as its first fighter sees them. `rpglab.duel` makes one.
+
+    `win`, `lose`, `draw` and `unresolved` add up to 1. `rounds` says when the fight ends; `plots.rounds` draws it.
+
+    Example:
+        >>> import rpglab
+        >>> rules = rpglab.load({"stats": {"hp": 2}, "combat": {"health": "hp", "damage": "1d2"}})
+        >>> fight = rpglab.duel(rules.build(), rules.build(), first="together")
+        >>> fight.win, fight.lose, fight.draw
+        (0.25, 0.25, 0.5)
+        >>> fight.rounds
+                win  lose  draw
+        round
+        1      0.25  0.25  0.25
+        2      0.00  0.00  0.25
+    """
 
     def __init__(self, names: tuple[str, str], rounds: Sequence[Round], start: int = 1) -> None:
         self._names = names if names[0] != names[1] else (f"{names[0]} (a)", f"{names[1]} (b)")
+        # A row for each round, and a column for each field of `Round`.
         self._table = np.array(rounds, dtype=float)
-        self._numbers = np.arange(start, start + len(rounds))
+        self._round_numbers = np.arange(start, start + len(rounds))
         # Rounding may carry a sum a hair past 1.
         self._totals = Round(*np.minimum(self._table.sum(axis=0), 1).tolist())
 
     @property
     def win(self) -> float:
+        """The chance that the first build fells the second, and still stands."""
         return self._totals.win
 
     @property
     def lose(self) -> float:
+        """The chance that the second build fells the first, and still stands."""
         return self._totals.lose
 
     @property
@@ -55,55 +86,64 @@ class Duel:
     @property
     def mean_rounds(self) -> float:
         """The mean length of the fights in which someone falls, or NaN if there are none."""
-        falls = self._table[:, :3].sum(axis=1)
-        return float(falls @ self._numbers / falls.sum()) if falls.any() else float("nan")
+        win, lose, both, _, _ = self._table.T
+        falls = win + lose + both
+        return float(falls @ self._round_numbers / falls.sum()) if falls.any() else float("nan")
 
     @property
     def rounds(self) -> pd.DataFrame:
         """By round, the chance that the fight ends then in a `win`, a `lose` or a `draw`."""
         win, lose, both, stalled, _ = self._table.T
         result = pd.DataFrame(
-            {"win": win, "lose": lose, "draw": both + stalled}, index=pd.Index(self._numbers, name="round")
+            {"win": win, "lose": lose, "draw": both + stalled},
+            index=pd.Index(self._round_numbers, name="round"),
         )
         a, b = self._names
         result.attrs["labels"] = {"round": "Round", "win": f"{a} wins", "lose": f"{b} wins", "draw": "Draw"}
         return result
 
-    def _shares(self) -> list[tuple[str, str, float]]:
+    def _endings(self) -> list[_Ending]:
+        """A win and a loss, and between them the other endings if they can happen."""
         labels = self.rounds.attrs["labels"]
-        labels["unresolved"] = f"Unresolved after {counted(self._numbers[-1], 'round')}"
-        if self._totals.stalled and not self._totals.both:
-            labels["draw"] = "Draw (neither can hurt the other)"
-        shares = ((key, labels[key], getattr(self, key)) for key in ("win", "draw", "unresolved", "lose"))
-        return [share for share in shares if share[0] in ("win", "lose") or share[2] >= _NEGLIGIBLE]
+        endings = [_Ending("win", labels["win"], self.win)]
+        if self.draw >= _NEGLIGIBLE:
+            is_stalemate = self._totals.stalled and not self._totals.both
+            label = "Draw (neither can hurt the other)" if is_stalemate else labels["draw"]
+            endings.append(_Ending("draw", label, self.draw))
+        if self.unresolved >= _NEGLIGIBLE:
+            label = f"Unresolved after {counted(self._round_numbers[-1], 'round')}"
+            endings.append(_Ending("unresolved", label, self.unresolved))
+        return [*endings, _Ending("lose", labels["lose"], self.lose)]
 
-    def _length(self) -> str:
-        if np.isnan(mean := self.mean_rounds):
+    def _length_text(self) -> str:
+        mean = self.mean_rounds
+        if np.isnan(mean):
             return "Nobody falls."
         which = "Someone falls" if self.unresolved < _NEGLIGIBLE else "Where a fight ends in time, it does so"
         return f"{which} after {counted(round(mean, 1), 'round')} on average."
 
     def __repr__(self) -> str:
-        rows = [(label, f"{percent_text(chance, 1):>6}") for _, label, chance in self._shares()]
-        return "\n".join([*aligned_rows(rows, right_from=1), self._length()])
+        rows = [(label, f"{percent_text(chance, 1):>6}") for _, label, chance in self._endings()]
+        return "\n".join([*aligned_rows(rows, right_from=1), self._length_text()])
 
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         printer.text(repr(self))
 
     def _repr_html_(self) -> str:
         shown = likely_rounds(self.rounds)
-        size = -(-len(shown) // _MOST_BARS)
-        bars = shown.groupby((shown.index - shown.index[0]) // size * size + shown.index[0]).sum()
+        rounds_per_bar = ceil(len(shown) / _MOST_BARS)
+        first_round_of_bar = shown.index - (shown.index - shown.index[0]) % rounds_per_bar
+        bars = shown.groupby(first_round_of_bar).sum()
         tallest = bars.sum(axis=1).max()
         return rendered(
             "duel.html",
             shares=[
                 (key, label, percent_text(chance, 1), f"{chance:.4f}")
-                for key, label, chance in self._shares()
+                for key, label, chance in self._endings()
             ],
-            length=self._length(),
-            bars=(64 * bars / tallest).round(1).to_dict("index") if self.mean_rounds > 0 else {},
-            every=-(-len(bars) // 20),
+            length=self._length_text(),
+            bars=(_BAR_PIXELS * bars / tallest).round(1).to_dict("index") if self.mean_rounds > 0 else {},
+            every=ceil(len(bars) / _MOST_BAR_LABELS),
         )
 
 
@@ -114,7 +154,7 @@ def likely_rounds(rounds: pd.DataFrame) -> pd.DataFrame:
     return rounds.iloc[max(first - 1, 0) : last + 2]
 
 
-def _fought(a: Fighter, b: Fighter, first: First, max_rounds: int) -> Duel:
+def _fight(a: Fighter, b: Fighter, first: First, max_rounds: int) -> Duel:
     ways = get_args(First)
     if not isinstance(first, str) or first not in ways:
         raise Error(f"`first` says who strikes first, and cannot be {first!r}.{suggest(str(first), ways)}")
@@ -126,9 +166,11 @@ def _fought(a: Fighter, b: Fighter, first: First, max_rounds: int) -> Duel:
             f"{a.name} and {b.name} fight by different rules: only one ruleset has a `combat.contest`. "
             "Build both in the same game."
         )
-    names, a_down, b_down = (a.name, b.name), a.health(b) <= 0, b.health(a) <= 0
+    names = (a.name, b.name)
+    a_down = a.health(b) <= 0
+    b_down = b.health(a) <= 0
     if a_down or b_down:
-        return Duel(names, [Round(not a_down, not b_down, a_down and b_down)], start=0)
+        return Duel(names, [Round(win=not a_down, lose=not b_down, both=a_down and b_down)], start=0)
     solver = chain if a.combat.contest or a.condition or b.condition else race
     rounds = []
     for each in islice(solver(a, b, first), max_rounds):
@@ -143,27 +185,72 @@ def duel(
 ) -> Duel:
     """The chances that `a` wins, loses and draws against `b`, and the distribution of rounds.
 
-    The fight follows the ruleset's `combat` and bound stats. `first` is who strikes first in every round: "a", "b",
-    whoever wins one "coin" toss, or both "together". `level` looks at both builds at an earlier level.
+    The chances are computed, not sampled. The fight follows the ruleset's `combat` section, or else the stats that
+    bind health, attack and defence; see docs/combat.md.
+
+    Args:
+        a: The build whose chances are given.
+        b: Its foe.
+        first: Who strikes first in every round: "a", "b", whoever wins one "coin" toss, or both "together". It
+            makes no difference where the ruleset has a `combat.contest`.
+        level: An earlier level at which to look at both builds. By default each fights at its own.
+        max_rounds: Where the rounds stop. A fight that is still going then is `unresolved`.
+
+    Returns:
+        A `Duel`, with the chances `win`, `lose`, `draw` and `unresolved`, and with `rounds` and `mean_rounds`.
+
+    Raises:
+        Error: The ruleset does not say what fells a fighter or what one deals, an option is faulty, or the fight
+            is too large to work out.
+
+    Example:
+        Ann fells Bob at once on a 2. On a 1 she needs a second blow, and has it unless Bob rolls a 2.
+
+        >>> import rpglab
+        >>> rules = rpglab.load({"stats": {"hp": 2}, "combat": {"health": "hp", "damage": "1d2"}})
+        >>> rpglab.duel(rules.build(name="Ann"), rules.build(name="Bob"), first="a").win
+        0.75
     """
-    return _fought(Fighter(a, level), Fighter(b, level), first, max_rounds)
+    return _fight(Fighter(a, level), Fighter(b, level), first, max_rounds)
 
 
 def duel_matrix(
     builds: Builds, *, first: First = "coin", level: int | None = None, max_rounds: int = 1000
 ) -> pd.DataFrame:
-    """A row for each `build` against each `foe`, with `win`, `lose`, `draw`, `unresolved` and `mean_rounds`.
+    """A duel between every two builds, in both orders, and of each build against itself.
 
-    `builds` is a list, a dict by name, or a ruleset for its default builds. The options are those of `duel`.
+    Args:
+        builds: A list of builds, a dict of them by name, or a ruleset for its default builds.
+        first: Who strikes first in every round: "a" for the row's build, "b" for its foe, whoever wins one "coin"
+            toss, or both "together".
+        level: An earlier level at which to look at all the builds. By default each fights at its own.
+        max_rounds: Where the rounds stop. A fight that is still going then is `unresolved`.
+
+    Returns:
+        A row for each `build` against each `foe`, with the build's `win`, `lose`, `draw`, `unresolved` and
+        `mean_rounds`. `plots.heat_map(matrix, x="foe", y="build", value="win")` draws it.
+
+    Raises:
+        Error: The ruleset does not say what fells a fighter or what one deals, an option is faulty, or a fight is
+            too large to work out.
+
+    Example:
+        >>> import rpglab
+        >>> rules = rpglab.load({"stats": {"hp": 1}, "combat": {"health": "hp", "damage": 1}})
+        >>> builds = {"imp": rules.build(), "ogre": rules.build(stats={"hp": 3})}
+        >>> rpglab.duel_matrix(builds)[["build", "foe", "win", "mean_rounds"]]
+          build   foe  win  mean_rounds
+        0   imp   imp  0.5          1.0
+        1   imp  ogre  0.0          1.0
+        2  ogre   imp  1.0          1.0
+        3  ogre  ogre  0.5          3.0
     """
     fighters = {name: Fighter(build, level) for name, build in named_builds(builds).items()}
     figures = ("win", "lose", "draw", "unresolved", "mean_rounds")
-    rows = [
-        (name, foe, *(getattr(fight, figure) for figure in figures))
-        for name, a in fighters.items()
-        for foe, b in fighters.items()
-        for fight in [_fought(a, b, first, max_rounds)]
-    ]
+    rows = []
+    for name, foe in product(fighters, repeat=2):
+        fight = _fight(fighters[name], fighters[foe], first, max_rounds)
+        rows.append((name, foe, *(getattr(fight, figure) for figure in figures)))
     result = pd.DataFrame(rows, columns=["build", "foe", *figures])
     result.attrs["labels"] = {"win": "Chance that the build wins", "mean_rounds": "Mean rounds"}
     return result

@@ -48,16 +48,19 @@ class Stance(NamedTuple):
     taken: Outcome = 0
 
 
-def _completed(compiled: CompiledRules) -> Combat:
+def _complete_combat(compiled: CompiledRules) -> Combat:
     """The ruleset's combat, with what it leaves out taken from the bound stats."""
     combat = compiled.spec.combat or Combat()
     bound = {stat.entry.binds: name for name, stat in compiled.stats.items() if stat.entry.binds}
-    health = combat.health or ("health" in bound and f"`{bound['health']}`")
-    damage = combat.damage or (combat.contest and "1")
+    health = combat.health
+    if not health and "health" in bound:
+        health = f"`{bound['health']}`"
+    damage = combat.damage
+    if not damage and combat.contest:
+        damage = "1"
     if not damage and "attack" in bound:
-        damage = (
-            f"max(0, `{bound['attack']}`{f' - `foe.{guard}`' if (guard := bound.get('defence')) else ''})"
-        )
+        less_defence = f" - `foe.{bound['defence']}`" if "defence" in bound else ""
+        damage = f"max(0, `{bound['attack']}`{less_defence})"
     if not health:
         raise RulesetError(
             "This ruleset does not say what fells a fighter. "
@@ -77,54 +80,66 @@ class Fighter:
     def __init__(self, build: Build, level: int | None = None) -> None:
         if not isinstance(build, Build):
             raise BuildError(f"A duel is fought by builds, made with `rules.build(...)`, not by {build!r}.")
-        self.name, self._compiled, self._level = (
-            build.name,
-            compiled_of(build),
-            state_of(build).checked_level(level),
+        self.name = build.name
+        self._compiled = compiled_of(build)
+        self._level = state_of(build).checked_level(level)
+        self._resolved = resolved_of(build)
+        if self._level != build.level:
+            # What it has spent belongs to its present level.
+            self._resolved = replace(self._resolved, spent={})
+        self.combat = _complete_combat(self._compiled)
+        # The condition in which its damage is counted, if there is one.
+        self.condition: EntityId | None = None
+        if self.combat.condition:
+            found = self._compiled.names.index["conditions"].find(self.combat.condition)
+            self.condition = EntityId("conditions", found)
+        self._held_at_start = sum(
+            holding.times for holding in self._resolved.holdings if holding.source == self.condition
         )
-        self._resolved = (
-            resolved_of(build) if self._level == build.level else replace(resolved_of(build), spent={})
-        )
-        self.combat = _completed(self._compiled)
-        name = self.combat.condition
-        self.condition = (
-            EntityId("conditions", self._compiled.names.index["conditions"].find(name)) if name else None
-        )
-        self._held = sum(h.times for h in self._resolved.holdings if h.source == self.condition)
         self._known: dict[object, Any] = {}
 
     def _once(self, key: object, work: Callable[[], T]) -> T:
+        """The result of some work, which is done only the first time that its key is asked for."""
         if key not in self._known:
             self._known[key] = work()
         found: T = self._known[key]
         return found
 
-    def _hurt(self, taken: Outcome) -> ResolvedBuild:
+    def _after_damage(self, taken: Outcome) -> ResolvedBuild:
+        """The build with the conditions that so much damage brings."""
         if not (self.condition and taken):
             return self._resolved
         others = (holding for holding in self._resolved.holdings if holding.source != self.condition)
-        return replace(self._resolved, holdings=(*others, Holding(self.condition, self._held + int(taken))))
+        wounds = Holding(self.condition, self._held_at_start + int(taken))
+        return replace(self._resolved, holdings=(*others, wounds))
 
     def _evaluator(self, taken: Outcome, bases: tuple[tuple[str, float], ...] = ()) -> Evaluator:
-        def made() -> Evaluator:
-            resolved, compiled = self._hurt(taken), self._compiled
-            own = {stat: ad_hoc_formula(compiled, value, ("combat", "stats", stat)) for stat, value in bases}
-            return evaluator_at(compiled, replace(resolved, stats={**resolved.stats, **own}), [self._level])
+        """The build after so much damage, with `bases` in place of its own for those stats."""
 
-        return self._once(("frame", taken if self.condition else 0, bases), made)
+        def make() -> Evaluator:
+            resolved = self._after_damage(taken)
+            own = {
+                stat: ad_hoc_formula(self._compiled, value, ("combat", "stats", stat))
+                for stat, value in bases
+            }
+            return evaluator_at(
+                self._compiled, replace(resolved, stats={**resolved.stats, **own}), [self._level]
+            )
 
-    def _site(self, text: str, *path: str) -> BoundFormula:
+        return self._once(("evaluator", taken if self.condition else 0, bases), make)
+
+    def _formula(self, text: str, *path: str) -> BoundFormula:
+        """A formula that may read `foe.<name>`. `path` is its place in the `combat` section, for errors."""
         return self._once(
             (text, path),
             lambda: ad_hoc_formula(self._compiled, text, ("combat", *path), names=foe_names(text)),
         )
 
-    def _worked(self, evaluator: Evaluator, formula: BoundFormula, foe: Stance | None = None) -> Node:
-        seen = (
-            {name: foe.fighter.shown_to_foe(name, foe.taken) for name in sorted(formula.locals)}
-            if foe
-            else {}
-        )
+    def _evaluate(self, evaluator: Evaluator, formula: BoundFormula, foe: Stance | None = None) -> Node:
+        """A formula's number or roll. Foes that look the same to it share one result."""
+        seen = {}
+        if foe:
+            seen = {name: foe.fighter.shown_to_foe(name, foe.taken) for name in sorted(formula.locals)}
         values = {name: single(node) for name, node in seen.items()}
         work = partial(Evaluator.evaluate, formula=formula, values=values, rounded=True)
         return self._once(
@@ -134,10 +149,11 @@ class Fighter:
     def shown_to_foe(self, name: str, taken: Outcome) -> Node:
         """What a foe reads as `foe.<name>`."""
         (text,) = self._once(name, lambda: foe_names(f"`{name}`")).values()
-        return self._worked(self._evaluator(taken), self._site(text))
+        return self._evaluate(self._evaluator(taken), self._formula(text))
 
     def _number(self, evaluator: Evaluator, formula: BoundFormula, foe: Stance) -> float:
-        if not isinstance(node := self._worked(evaluator, formula, foe), Number):
+        node = self._evaluate(evaluator, formula, foe)
+        if not isinstance(node, Number):
             raise self._refusal(
                 formula,
                 "must be one number, not a roll or text. Use `mean(...)`, or mark the stat `rolled: true`.",
@@ -150,42 +166,47 @@ class Fighter:
         )
 
     def _facing(self, taken: Outcome, foe: Stance) -> Evaluator:
-        find, plain = self._compiled.names.index["stats"].find, self._evaluator(taken)
+        """The build with the bases that `combat.stats` gives it against this foe."""
+        stat_index = self._compiled.names.index["stats"]
+        plain = self._evaluator(taken)
         bases = (
-            (find(stat), self._number(plain, self._site(text, "stats", stat), foe))
+            (stat_index.find(stat), self._number(plain, self._formula(text, "stats", stat), foe))
             for stat, text in self.combat.stats.items()
         )
         return self._evaluator(taken, tuple(bases))
 
     def _odds(self, node: Node, formula: BoundFormula) -> Odds:
-        def listed() -> Odds:
+        def list_odds() -> Odds:
             try:
                 roll: Distribution = distribution_of(node)
             except Error as problem:
                 raise type(problem)(str(self._refusal(formula, f"cannot be rolled. {problem}"))) from None
             total = sum(weight for _, weight in weights(roll))
-            return [(x, weight / total) for x, weight in weights(roll)]
+            return [(amount, weight / total) for amount, weight in weights(roll)]
 
-        return self._once(("odds", node), listed)
+        return self._once(("odds", node), list_odds)
 
     def health(self, foe: Fighter) -> Outcome:
         """The damage that it can still take."""
-        formula = self._site(str(self.combat.health), "health")
+        formula = self._formula(str(self.combat.health), "health")
         whole = self._number(self._facing(0, Stance(foe)), formula, Stance(foe))
         spent = self._resolved.spent.get(self._stat_named(formula) or "", 0)
-        return exact(whole - spent - self._held)
+        return exact(whole - spent - self._held_at_start)
 
     def _stat_named(self, formula: BoundFormula) -> str | None:
+        """The stat, if the formula is nothing but its name."""
         tree = formula.tree
         return self._compiled.names.index["stats"].by_fold.get(tree.id) if isinstance(tree, Name) else None
 
     def damage(self, taken: Outcome, foe: Stance) -> Odds:
-        formula = self._site(str(self.combat.damage), "damage")
-        odds = self._odds(self._worked(self._facing(taken, foe), formula, foe), formula)
-        if odds[0][0] < 0:
+        """What one of its turns deals to a foe, once it has itself taken so much."""
+        formula = self._formula(str(self.combat.damage), "damage")
+        odds = self._odds(self._evaluate(self._facing(taken, foe), formula, foe), formula)
+        least, _ = odds[0]
+        if least < 0:
             raise self._refusal(
                 formula,
-                f"can come to {number_text(odds[0][0])} against {foe.fighter.name}, and damage cannot heal. "
+                f"can come to {number_text(least)} against {foe.fighter.name}, and damage cannot heal. "
                 "Put it inside `max(0, ...)`.",
             )
         if foe.fighter.condition and any(amount != int(amount) for amount, _ in odds):
@@ -194,13 +215,15 @@ class Fighter:
 
     def contest(self, taken: Outcome, foe: Stance) -> Odds:
         """Its total in a round's contest. It has none if it lacks an item that the action needs."""
-        formula, evaluator = self._site(str(self.combat.contest), "contest"), self._facing(taken, foe)
-        if (stat := self._stat_named(formula)) is None or stat not in self._compiled.check_of:
-            return self._odds(self._worked(evaluator, formula, foe), formula)
+        formula = self._formula(str(self.combat.contest), "contest")
+        evaluator = self._facing(taken, foe)
+        stat = self._stat_named(formula)
+        if stat is None or stat not in self._compiled.check_of:
+            return self._odds(self._evaluate(evaluator, formula, foe), formula)
 
-        def rolled() -> Odds:
+        def check_odds() -> Odds:
             if not numbers_of(evaluator, Quantity("usable", stat)):
                 return []
             return self._odds(item(evaluator.result(Attempt(self._compiled, stat).total, stat)), formula)
 
-        return self._once((evaluator, stat), rolled)
+        return self._once((evaluator, stat), check_odds)

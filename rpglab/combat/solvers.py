@@ -29,6 +29,7 @@ MAX_WORK = 20_000_000_000
 
 # The damage that each side has taken.
 DamageTaken: TypeAlias = tuple[Outcome, Outcome]
+# The first places of a chain are the four ways in which a fight ends.
 _WIN, _LOSE, _BOTH, _STALLED = range(4)
 _ENDS = 4
 # A chain's multiplications are scattered through memory, and cost about this many of a race's.
@@ -45,7 +46,7 @@ class Round(NamedTuple):
     going: float = 0.0
 
 
-def _within(amount: float, limit: int, unit: str) -> None:
+def _require_within(amount: float, limit: int, unit: str) -> None:
     if amount > limit:
         raise LimitError(
             f"This duel is too large: it needs more than {limit:,} {unit}. "
@@ -58,24 +59,32 @@ def _felling(damage: Odds, health: Outcome) -> Iterator[tuple[float, float]]:
     amounts = [amount for amount, _ in damage]
     if not any(amounts):
         yield from repeat((0.0, 1.0))
-    unit = Fraction(gcd(*(x.numerator for x in amounts)), lcm(*(x.denominator for x in amounts)))
+    # Damage is counted in the largest unit of which every amount is a whole number.
+    unit = Fraction(
+        gcd(*(amount.numerator for amount in amounts)), lcm(*(amount.denominator for amount in amounts))
+    )
     room = ceil(health / unit)
-    steps = [min(x * unit.denominator // unit.numerator, room) for x in amounts]
-    _within(steps[-1] - steps[0], MAX_TOTALS, "damage totals")
+    steps = [min(amount * unit.denominator // unit.numerator, room) for amount in amounts]
+    _require_within(steps[-1] - steps[0], MAX_TOTALS, "damage totals")
     blow = np.bincount([step - steps[0] for step in steps], [chance for _, chance in damage])
-    standing, work = np.ones(1), 0
+    # The chance of each total of damage that the target has survived.
+    standing = np.ones(1)
+    work = 0
     while len(standing):
-        _within(work := work + len(standing) * len(blow), MAX_WORK, "steps of work")
+        work += len(standing) * len(blow)
+        _require_within(work, MAX_WORK, "steps of work")
+        totals = np.convolve(standing, blow)
         # Totals are counted from the least possible, which rises each turn.
-        totals, room = np.convolve(standing, blow), room - steps[0]
+        room -= steps[0]
         standing = totals[: max(min(room, len(totals)), 0)]
         yield float(totals[len(standing) :].sum()), float(standing.sum())
     yield from repeat((0.0, 0.0))
 
 
 def race(a: Fighter, b: Fighter, first: str) -> Iterator[Round]:
+    """The rounds of a duel in which neither side's blows depend on the other's."""
     by_a, by_b = a.damage(0, Stance(b)), b.damage(0, Stance(a))
-    if not by_a[-1][0] and not by_b[-1][0]:
+    if not any(amount for amount, _ in by_a + by_b):
         yield Round(stalled=1.0)
         return
     # Who is first matters only where both would fall in the same round.
@@ -95,17 +104,25 @@ def _higher(mine: Odds, theirs: Odds) -> tuple[float, float, float]:
     """The chances that the first total is higher, lower and the same. No total loses to any."""
     if not mine or not theirs:
         return float(bool(mine)), float(bool(theirs)), float(not mine and not theirs)
-    (x, p), (y, q) = (np.array(odds, dtype=float).T for odds in (mine, theirs))
-    under, up_to = np.searchsorted(y, x, "left"), np.searchsorted(y, x, "right")
-    below, above = np.append(0, q.cumsum()), np.append(q[::-1].cumsum()[::-1], 0)
-    return float(p @ below[under]), float(p @ above[up_to]), float(p @ (below[up_to] - below[under]))
+    my_totals, my_chances = np.array(mine, dtype=float).T
+    their_totals, their_chances = np.array(theirs, dtype=float).T
+    # For each of my totals, how many of theirs are under it, and how many are no higher.
+    under = np.searchsorted(their_totals, my_totals, "left")
+    up_to = np.searchsorted(their_totals, my_totals, "right")
+    # By such a count, the chance of that many of their lowest totals, and of all the rest.
+    below = np.append(0, their_chances.cumsum())
+    above = np.append(their_chances[::-1].cumsum()[::-1], 0)
+    higher, lower, same = below[under], above[up_to], below[up_to] - below[under]
+    return float(my_chances @ higher), float(my_chances @ lower), float(my_chances @ same)
 
 
 class _Fight:
-    """What one round can do to a state."""
+    """What one round can do to a state of the chain. Side 0 is `a`, and side 1 is `b`."""
 
     def __init__(self, a: Fighter, b: Fighter, first: str) -> None:
-        self.sides, self.first, self.health = (a, b), first, (a.health(b), b.health(a))
+        self.sides = (a, b)
+        self.first = first
+        self.health = (a.health(b), b.health(a))
         for side, health in zip(self.sides, self.health, strict=True):
             if side.condition and health > MAX_CONDITIONS:
                 raise LimitError(
@@ -120,54 +137,77 @@ class _Fight:
         return state[0] if self.sides[0].condition else 0, state[1] if self.sides[1].condition else 0
 
     def _blow(self, side: int, state: DamageTaken) -> Odds:
-        if (side, felt := self._felt(state)) not in self._blows:
+        """The damage that one side deals in a state."""
+        felt = self._felt(state)
+        if (side, felt) not in self._blows:
             foe = Stance(self.sides[1 - side], felt[1 - side])
             self._blows[side, felt] = self.sides[side].damage(felt[side], foe)
         return self._blows[side, felt]
 
     def _struck(self, side: int, state: DamageTaken, chance: float = 1.0) -> list[tuple[DamageTaken, float]]:
-        x, y = state
-        return [((x + d, y) if side else (x, y + d), chance * p) for d, p in self._blow(side, state)]
+        """The states after one side's blow, each with its share of the `chance` that it strikes."""
+        to_a, to_b = state
+        blow = self._blow(side, state)
+        if side == 0:
+            return [((to_a, to_b + amount), chance * share) for amount, share in blow]
+        return [((to_a + amount, to_b), chance * share) for amount, share in blow]
 
     def end(self, state: DamageTaken) -> int | None:
+        """The way in which the fight has ended, or None while both stand."""
         a_down, b_down = state[0] >= self.health[0], state[1] >= self.health[1]
-        return _BOTH if a_down and b_down else _WIN if b_down else _LOSE if a_down else None
+        if a_down:
+            return _BOTH if b_down else _LOSE
+        return _WIN if b_down else None
 
     def moves(self, state: DamageTaken) -> Iterator[tuple[DamageTaken, float]]:
+        """Each state that a round can lead to, with its chance. A state may come more than once."""
         a, b = self.sides
         if a.combat.contest:
-            if (felt := self._felt(state)) not in self._contests:
+            felt = self._felt(state)
+            if felt not in self._contests:
                 totals = a.contest(felt[0], Stance(b, felt[1])), b.contest(felt[1], Stance(a, felt[0]))
                 self._contests[felt] = _higher(*totals)
             *wins, tie = self._contests[felt]
             yield state, tie
             for side, chance in enumerate(wins):
-                yield from self._struck(side, state, chance) if chance else ()
+                if chance:
+                    yield from self._struck(side, state, chance)
         elif self.first == "together":
-            for (to_b, p), (to_a, q) in product(self._struck(0, state), self._struck(1, state)):
-                yield (to_a[0], to_b[1]), p * q
+            blows = product(self._struck(0, state), self._struck(1, state))
+            for (after_a, chance_a), (after_b, chance_b) in blows:
+                yield (after_b[0], after_a[1]), chance_a * chance_b
         else:
             side = "ab".index(self.first)
             for after, chance in self._struck(side, state):
-                yield from (
-                    self._struck(1 - side, after, chance) if self.end(after) is None else [(after, chance)]
-                )
+                if self.end(after) is None:
+                    yield from self._struck(1 - side, after, chance)
+                else:
+                    yield after, chance
 
 
 def _transitions(fight: _Fight) -> tuple[list[int], list[int], list[float]]:
     """Each move's origin, goal and chance. The ends have the first places, and the start has the next."""
     states: list[DamageTaken] = [(0, 0)]
     places = {states[0]: _ENDS}
-    origins, goals, chances, tried = list[int](), list[int](), list[float](), 0
+    origins: list[int] = []
+    goals: list[int] = []
+    chances: list[float] = []
+    tried = 0
+    # The list grows as the loop finds new states.
     for origin, state in enumerate(states, _ENDS):
         reached: dict[int, float] = defaultdict(float)
         for after, chance in fight.moves(state):
-            _within(tried := tried + 1, MAX_MOVES, "moves between states")
-            if chance:
-                if (place := fight.end(after)) is None and (place := places.get(after)) is None:
-                    place = places[after] = _ENDS + len(states)
-                    states.append(after)
-                reached[place] += chance
+            tried += 1
+            _require_within(tried, MAX_MOVES, "moves between states")
+            if not chance:
+                continue
+            place = fight.end(after)
+            if place is None:
+                place = places.get(after)
+            if place is None:
+                place = places[after] = _ENDS + len(states)
+                states.append(after)
+            reached[place] += chance
         if list(reached) == [origin]:
             reached = {_STALLED: 1.0}
         origins += [origin] * len(reached)
@@ -177,14 +217,18 @@ def _transitions(fight: _Fight) -> tuple[list[int], list[int], list[float]]:
 
 
 def chain(a: Fighter, b: Fighter, first: str) -> Iterator[Round]:
+    """The rounds of a duel in which a contest or a condition ties the two sides together."""
     if first == "coin" and not a.combat.contest:
         for pair in zip(chain(a, b, "a"), chain(a, b, "b"), strict=False):
             yield Round(*np.mean(pair, axis=0).tolist())
         return
     origins, goals, chances = map(np.array, _transitions(_Fight(a, b, first)))
-    now, work = np.zeros(origins.max() + 1), 0
+    # The chance of being at each place. No move leaves an end, so those hold only the latest round's.
+    now = np.zeros(origins.max() + 1)
     now[_ENDS] = 1
+    work = 0
     while True:
-        _within(work := work + _SCATTERED * len(chances), MAX_WORK, "steps of work")
+        work += _SCATTERED * len(chances)
+        _require_within(work, MAX_WORK, "steps of work")
         now = np.bincount(goals, now[origins] * chances, len(now))
         yield Round(now[_WIN], now[_LOSE], now[_BOTH], now[_STALLED], now[_ENDS:].sum())
