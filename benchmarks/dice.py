@@ -24,6 +24,8 @@ PATIENCE = 3.0
 
 
 class Turn(NamedTuple):
+    """One build's attacks at one level, as plain numbers from which both sides start."""
+
     bonus: int
     dice: int
     sides: int

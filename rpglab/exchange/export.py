@@ -23,11 +23,16 @@ from rpglab.errors import Error, LimitError, suggest
 from rpglab.schema.readers.files import file_path, write_atomically
 from rpglab.text import markdown_text, number_text, printable
 
+# A value that every format can hold. None is an empty cell.
 Cell: TypeAlias = bool | int | float | str | None
+# The body of a table, which each writer takes with the headings.
 CellRows: TypeAlias = list[list[Cell]]
 
 _ENDINGS = {".csv": "csv", ".json": "json", ".md": "markdown", ".markdown": "markdown", ".xlsx": "xlsx"}
-_SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
+# Excel's limits. One more row holds the headings.
+_SHEET_ROWS = 1_048_575
+_SHEET_COLUMNS = 16_384
+_CELL_LENGTH = 32_767
 
 
 class ExportError(Error):
@@ -35,7 +40,9 @@ class ExportError(Error):
 
 
 def _frame(result: object) -> pd.DataFrame:
-    if not isinstance(result, pd.DataFrame) and callable(to_frame := getattr(result, "to_frame", None)):
+    """Any result as a DataFrame, with the labels of its rows among the columns."""
+    to_frame = getattr(result, "to_frame", None)
+    if not isinstance(result, pd.DataFrame) and callable(to_frame):
         is_unnamed = isinstance(result, pd.Series) and result.name is None
         result = to_frame("value") if is_unnamed else to_frame()
     elif isinstance(result, Mapping) and all(map(pd.api.types.is_scalar, result.values())):
@@ -59,13 +66,16 @@ def _cell(value: Any) -> Cell:
         return int(value)
     if isinstance(value, Real):
         number = float(value)
-        return None if math.isnan(number) else number if math.isfinite(number) else str(number)
+        if math.isnan(number):
+            return None
+        # JSON and workbooks have no infinity.
+        return number if math.isfinite(number) else str(number)
     if isinstance(value, list | tuple):
         return ", ".join(map(str, value))
     return None if value is None or value is pd.NA or value is pd.NaT else str(value)
 
 
-def _table(result: object) -> tuple[list[str], CellRows]:
+def _header_and_rows(result: object) -> tuple[list[str], CellRows]:
     frame = _frame(result)
     header = [
         " ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in frame.columns
@@ -73,7 +83,7 @@ def _table(result: object) -> tuple[list[str], CellRows]:
     return header, [list(map(_cell, row)) for row in frame.itertuples(index=False, name=None)]
 
 
-def _inert(cell: Cell) -> Cell:
+def _disarmed(cell: Cell) -> Cell:
     """A spreadsheet works out text that starts with a sign, unless an apostrophe comes first."""
     is_live = isinstance(cell, str) and re.match(r"(?!\s*[+-][\d.]*\Z)\s*[=+\-@＝＋－＠]", cell)
     return f"'{cell}" if is_live else cell
@@ -82,8 +92,8 @@ def _inert(cell: Cell) -> Cell:
 def _csv(header: list[str], rows: CellRows) -> str:
     stream = io.StringIO()
     writer = csv.writer(stream, lineterminator="\n")
-    writer.writerow(map(_inert, header))
-    writer.writerows(map(_inert, row) for row in rows)
+    writer.writerow(map(_disarmed, header))
+    writer.writerows(map(_disarmed, row) for row in rows)
     return stream.getvalue()
 
 
@@ -142,18 +152,19 @@ def _workbook(header: list[str], rows: CellRows) -> bytes:
         width = max(wcwidth.width(_shown(cell)) for cell in column)
         sheet.column_dimensions[get_column_letter(number)].width = min(width, 60) + 3
 
-    def written(value: Cell, *, bold: bool = False) -> object:
+    def sheet_cell(value: Cell, *, bold: bool = False) -> object:
         if not isinstance(value, str):
             return value
         cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
-        cell.data_type, cell.quotePrefix = "s", _inert(value) != value
+        cell.data_type = "s"  # or openpyxl would take `=A1` for a formula
+        cell.quotePrefix = _disarmed(value) != value
         if bold:
             cell.font = Font(bold=True)
         return cell
 
-    sheet.append([written(name, bold=True) for name in header])
+    sheet.append([sheet_cell(name, bold=True) for name in header])
     for row in rows:
-        sheet.append([written(value) for value in row])
+        sheet.append([sheet_cell(value) for value in row])
     stream = io.BytesIO()
     book.save(stream)
     return stream.getvalue()
@@ -170,17 +181,45 @@ def as_text(result: object, format: str) -> str:
     """A result as `csv`, `json` or `markdown`, ending in a line break."""
     if format not in _WRITERS:
         raise ExportError(f"There is no format `{format}`.{suggest(str(format), _WRITERS)}")
-    return _WRITERS[format](*_table(result))
+    return _WRITERS[format](*_header_and_rows(result))
 
 
 def export(result: object, file: str | os.PathLike[str]) -> Path:
-    """Write a DataFrame, sheet, distribution or other result to a .csv, .json, .md or .xlsx file."""
+    """Writes a result to a file, in the format that the file's ending names.
+
+    Text stays text: a name such as `=SUM(A1)` is not worked out by a spreadsheet, nor `*x*` styled by Markdown.
+
+    Args:
+        result: A DataFrame, a Series, a sheet, a distribution, an explanation or anything else with `to_frame`; or
+            a dict of plain values. The labels of rows become a column, unless they are mere row numbers.
+        file: The file, ending in .csv, .json, .md or .xlsx. One that is there already is replaced. CSV is UTF-8
+            with the byte-order mark that Excel needs, JSON is a list of records, and Markdown has at most four
+            decimals.
+
+    Returns:
+        The path of the file.
+
+    Raises:
+        Error: The result is not a table or is too large for a workbook, the ending is unknown, or the file cannot
+            be written.
+
+    Example:
+        >>> import rpglab
+        >>> path = rpglab.export(rpglab.roll("1d2"), "coin.csv")
+        >>> print(path.read_text(encoding="utf-8-sig"))
+        outcome,probability,at_least,at_most
+        1,0.5,1.0,0.5
+        2,0.5,0.5,1.0
+    """
     path = file_path(file, "result.xlsx")
-    if (format := _ENDINGS.get(path.suffix.lower())) is None:
+    format = _ENDINGS.get(path.suffix.lower())
+    if format is None:
         raise ExportError(f"`{path.name}` must end in .csv, .json, .md or .xlsx.")
     if format == "xlsx":
-        write_atomically(path, _workbook(*_table(result)))
-    else:
+        write_atomically(path, _workbook(*_header_and_rows(result)))
+    elif format == "csv":
         # Excel reads a CSV file as UTF-8 only if it starts with a byte-order mark.
-        write_atomically(path, "\ufeff" * (format == "csv") + as_text(result, format))
+        write_atomically(path, "\ufeff" + as_text(result, format))
+    else:
+        write_atomically(path, as_text(result, format))
     return path

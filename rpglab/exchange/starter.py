@@ -27,16 +27,15 @@ _EXAMPLE_SECTIONS = ("settings", "knobs", "stats", "class_rules", "classes", "go
 
 
 def _yaml_text(text: str) -> str:
-    return (
-        text
-        if re.fullmatch(r"(?i)(?!(null|true|false)$)[^\W\d][\w ./>=-]*\w", text)
-        else json.dumps(text, ensure_ascii=False)
-    )
+    """A text as a YAML value, in quotes unless it is surely safe without."""
+    is_plain = re.fullmatch(r"(?i)(?!(null|true|false)$)[^\W\d][\w ./>=-]*\w", text)
+    return text if is_plain else json.dumps(text, ensure_ascii=False)
 
 
 def _about_base(rules: Ruleset) -> dict[str, str]:
     """An example and a goal, both about the stat that binds health or else the first."""
-    compiled, table = compiled_of(rules), compare(rules)
+    compiled = compiled_of(rules)
+    table = compare(rules)
     numbers = table.select_dtypes("number")
     stats = [name for name in rules.stats if name in numbers and name in compiled.spec.stats]
     stat = next(
@@ -66,6 +65,7 @@ def is_example(rules: Ruleset) -> bool:
 
 
 def without_example(rules: Ruleset) -> Ruleset:
+    """The rules with the small game's sections removed."""
     return rules.edit(dict.fromkeys(_EXAMPLE_SECTIONS))
 
 
@@ -81,7 +81,8 @@ def new_ruleset(file: str | os.PathLike[str], based_on: str | os.PathLike[str] |
     blanks = {"name": _yaml_text(titled(path.stem.replace("-", " "))), "file": shell_word(path.name)}
     if based_on is not None:
         rules = load(based_on)
-        if (base := compiled_of(rules).document.own.path) is None:
+        base = compiled_of(rules).document.own.path
+        if base is None:
             raise RulesetError(
                 "A new ruleset can be based on a bundled ruleset, a file or a folder. Name one."
             )
@@ -89,6 +90,7 @@ def new_ruleset(file: str | os.PathLike[str], based_on: str | os.PathLike[str] |
         blanks |= _about_base(rules) | {"base": _yaml_text(extended), "old": shell_word(extended)}
     template = files(__package__) / ("starter.yaml" if based_on is None else "starter_extending.yaml")
     write_atomically(path, Template(template.read_text(encoding="utf-8")).safe_substitute(blanks))
-    if not os.path.lexists(schema := path.with_name(SCHEMA_FILE)):
+    schema = path.with_name(SCHEMA_FILE)
+    if not os.path.lexists(schema):
         write_atomically(schema, schema_text())
     return path

@@ -7,7 +7,7 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import Any
 
-from rpglab.exchange.spreadsheets.headings import as_formula_name, parts
+from rpglab.exchange.spreadsheets.headings import as_formula_name, split_list
 from rpglab.exchange.spreadsheets.imported_table import CellValue, Import, ImportedColumn, ImportedTable
 from rpglab.formula.notation import plain_signs, spelt
 from rpglab.schema.models.ruleset import MAX_LEVEL
@@ -19,6 +19,7 @@ _CLASS_KEYS = ("description", "parent", "at_level", "max_level", "multiclass", "
 
 
 def _levels(source: ImportedTable, heading: str) -> list[range]:
+    """The levels that each row covers. A faulty cell is refused, and covers none."""
     found = []
     for row, cell in enumerate(source.cells(heading)):
         match = _LEVELS.fullmatch(plain_signs(cell or ""))
@@ -36,6 +37,7 @@ def _levels(source: ImportedTable, heading: str) -> list[range]:
 
 
 def _check_levels(source: ImportedTable, heading: str, rows: list[int], levels: list[range]) -> None:
+    """One class's rows, in order of level, must start at 1 and not overlap. A gap gets a warning."""
     # A row that could not be read leaves a gap, which is no second fault.
     if levels[rows[0]][0] != 1 and all(levels) and not source.grid.problems:
         source.refuse(rows[0], heading, "This class starts above level 1. Add a row for level 1.")
@@ -63,10 +65,12 @@ def _filled(source: ImportedTable, column: ImportedColumn, rows: list[int]) -> l
 def _features(into: Import, name: str, granted: dict[int, list[str]]) -> list[dict[str, Any]]:
     """Those of the table, and any others that the class has already."""
     listed = {ability for abilities in granted.values() for ability in abilities}
+    ability_index = into.compiled.names.index["abilities"]
     earlier = into.compiled.spec.classes.get(name)
-    for feature in earlier.features if earlier else ():
+    earlier_features = earlier.features if earlier else []
+    for feature in earlier_features:
         granted[feature.level] += [
-            a for a in feature.abilities if into.compiled.names.index["abilities"].get(a) not in listed
+            ability for ability in feature.abilities if ability_index.get(ability) not in listed
         ]
     return [{"level": level, "abilities": granted[level]} for level in sorted(granted) if granted[level]]
 
@@ -74,10 +78,11 @@ def _features(into: Import, name: str, granted: dict[int, list[str]]) -> list[di
 def _set_value(into: Import, name: str, column: ImportedColumn, value: CellValue) -> None:
     into.changes["classes", name, "values", column.id] = value
     if not column.is_class_value:
-        into.new_stat(column, f"class.{column.id}")
+        into.add_stat(column, f"class.{column.id}")
 
 
 def _read_from_table(into: Import, name: str, table: str, columns: list[ImportedColumn]) -> None:
+    """Makes a class look its numbers up in its table, in place of what an earlier import set."""
     setters = []
     for column in columns:
         lookup = f"{table}.{spelt(column.id)}(classlevel)"
@@ -92,49 +97,71 @@ def _read_from_table(into: Import, name: str, table: str, columns: list[Imported
         into.changes["classes", name, "modifiers"] = kept + setters
 
 
-def class_table(source: ImportedTable) -> None:
+def _lookup_table(
+    source: ImportedTable, columns: list[ImportedColumn], rows: list[int], levels: list[range]
+) -> dict[str, Any]:
+    """One class's rows, as an entry of the ruleset's `tables`."""
+    first_levels = [levels[row][0] for row in rows]
+    values = [_filled(source, column, rows) for column in columns]
+    return {
+        "match": "step",
+        "columns": ["level", *(column.id for column in columns)],
+        "rows": [list(row) for row in zip(first_levels, *values, strict=True)],
+    }
+
+
+def _feature_names(source: ImportedTable) -> list[list[str]]:
+    """For each row, the features that it lists."""
+    cells = [cell or "" for cell in source.texts("features")]
+    # With `|` or `;` between features, a comma is part of a name.
+    separators = ";|\n" if any(len(split_list(cell, ";|")) > 1 for cell in cells) else ",\n、،"
+    return [[name for name in split_list(cell, separators) if not is_dash(name)] for cell in cells]
+
+
+def _rows_by_class(names: list[str], levels: list[range]) -> dict[str, list[int]]:
+    """Each class's readable rows, in order of level. The classes keep the order of the table."""
+    by_class: dict[str, list[int]] = {name: [] for name in names}
+    readable = [row for row, covered in enumerate(levels) if covered]
+    for row in sorted(readable, key=lambda row: levels[row][0]):
+        by_class[names[row]].append(row)
+    return {name: rows for name, rows in by_class.items() if rows}
+
+
+def read_class_table(source: ImportedTable) -> None:
+    """Reads a table with a row for each level, of one class or of several."""
     into = source.into
     if heading := source.take("class"):
         names = source.ids("classes", heading, repeats=True)
     else:
         names = [into.entry("classes", source.name, source.grid.place)] * len(source.places)
-    levels = _levels(source, heading := source.take_key("level"))
-    features = source.texts("features")
-    # With `|` or `;` between features, a comma is part of a name.
-    separators = ";|\n" if any(parts(cell or "", ";|")[1:] for cell in features) else ",\n、،"
+    heading = source.take_key("level")
+    levels = _levels(source, heading)
+    features = _feature_names(source)
     columns, words = source.rest()
     advice = "" if source.has("features") else " If one lists abilities, call it `Features` to keep it."
     source.leave_out(words, advice)
-    by_class = defaultdict(list)
-    for row in sorted((row for row, found in enumerate(levels) if found), key=lambda row: levels[row][0]):
-        by_class[names[row]].append(row)
-    for name in (name for name in dict.fromkeys(names) if name in by_class):
-        rows = by_class[name]
-        if (table_path := ("tables", table := as_formula_name(f"{name} table"))) in into.changes:
+    for name, rows in _rows_by_class(names, levels).items():
+        table = as_formula_name(f"{name} table")
+        if ("tables", table) in into.changes:
             source.refuse(rows[0], heading, f"`{name}` has a table on another sheet. Keep one.")
         _check_levels(source, heading, rows, levels)
-        into.top_level = max(into.top_level, last := levels[rows[-1]][-1])
-        into.last_levels[name] = last
-        if own := [column for column in columns if any(column.values[row] is not None for row in rows)]:
-            cells = zip(
-                (levels[row][0] for row in rows), *(_filled(source, c, rows) for c in own), strict=True
-            )
-            into.changes[table_path] = {
-                "match": "step",
-                "columns": ["level", *(column.id for column in own)],
-                "rows": [list(row) for row in cells],
-            }
-            _read_from_table(into, name, table, own)
+        last_level = levels[rows[-1]][-1]
+        into.last_levels[name] = last_level
+        into.top_level = max(into.top_level, last_level)
+        own_columns = [column for column in columns if any(column.values[row] is not None for row in rows)]
+        if own_columns:
+            into.changes["tables", table] = _lookup_table(source, own_columns, rows, levels)
+            _read_from_table(into, name, table, own_columns)
         granted: dict[int, list[str]] = defaultdict(list)
         for row in rows:
-            for feature in parts(features[row] or "", separators):
-                if not is_dash(feature):
-                    granted[levels[row][0]].append(into.entry("abilities", feature, source.places[row]))
+            for feature in features[row]:
+                granted[levels[row][0]].append(into.entry("abilities", feature, source.places[row]))
         if granted:
             into.changes["classes", name, "features"] = _features(into, name, granted)
 
 
-def class_list(source: ImportedTable) -> None:
+def read_class_list(source: ImportedTable) -> None:
+    """Reads a table with a row for each class, whose cells may be formulas."""
     into = source.into
     names = source.ids("classes", source.take_key("id", "class", "name"))
     for key in ("name", *_CLASS_KEYS):
@@ -146,7 +173,9 @@ def class_list(source: ImportedTable) -> None:
     into.has_open_levels = True
     for column in columns:
         for name, value in zip(names, column.values, strict=True):
-            if value is not None and column.is_stat and not column.is_class_value:
+            if value is None:
+                continue
+            if column.is_stat and not column.is_class_value:
                 into.changes["classes", name, "stats", column.id] = value
-            elif value is not None:
+            else:
                 _set_value(into, name, column, value)

@@ -8,19 +8,22 @@ from typing import Any
 
 from rpglab.engine import ALL_ACTIONS, CHOSEN
 from rpglab.errors import RulesetError, suggest
-from rpglab.exchange.spreadsheets.headings import as_formula_name, as_id, parts
+from rpglab.exchange.spreadsheets.headings import as_formula_name, as_id, split_list
 from rpglab.exchange.spreadsheets.imported_table import CellValue, ImportedColumn, ImportedTable
 from rpglab.formula.notation import plain_signs
 from rpglab.schema.models.fields import read_number
 from rpglab.schema.readers.cells import is_dash
 
 _AMOUNT = r"[+-] ?(?:\d+(?:[.,/]\d+)?[¼-¾]?|[¼-¾])"
+# `+1 agility` and `+1 to agility`, or `agility +1` and `agility: +1`.
 _EFFECT = re.compile(rf"(?P<first>{_AMOUNT}) (?:to )?(?P<after>.+)|(?P<before>.+?):? ?(?P<last>{_AMOUNT})")
 
 
 def _number(source: ImportedTable, row: int, heading: str, cell: str | None) -> int | float:
+    """The number in a cell, which may have a space after its sign. Anything else is refused, and counts as 0."""
     try:
-        if (number := read_number(re.sub(r"(?<=[+\-−–]) ", "", cell or ""))) is not None:
+        number = read_number(re.sub(r"(?<=[+\-−–]) ", "", cell or ""))
+        if number is not None:
             return number
         message = (
             f"`{cell[:60]}` is not a number. Write one." if cell else "This cell needs a number. Write one."
@@ -32,25 +35,29 @@ def _number(source: ImportedTable, row: int, heading: str, cell: str | None) -> 
 
 
 def _stat(source: ImportedTable, row: int, heading: str, typed: str) -> str:
+    """The id of the stat that a card changes. A new ruleset gains it, and any other must have it."""
     index = source.into.compiled.names.index["stats"]
     if as_id(typed) in (ALL_ACTIONS, CHOSEN):
         return as_id(typed)
     if source.into.is_new:
-        source.into.new_stat(ImportedColumn(as_formula_name(typed), typed, []), None)
+        source.into.add_stat(ImportedColumn(as_formula_name(typed), typed, []), None)
     elif not index.get(typed):
         source.refuse(row, heading, index.complaint(typed))
     return index.get(typed) or as_formula_name(typed)
 
 
-def _card(source: ImportedTable, row: int, typed: str, new: list[str]) -> str:
+def _excluded_card(source: ImportedTable, row: int, typed: str, new: list[str]) -> str:
+    """The id of a card that another excludes: one of the ruleset's, or of the table's `new` ones."""
     known = source.into.compiled.names.index["traits"]
-    if (name := known.get(typed) or as_id(typed)) not in new and not known.get(typed):
+    name = known.get(typed) or as_id(typed)
+    if name not in new and not known.get(typed):
         fix = suggest(typed, filter(None, [*new, *known.by_fold.values()]))
         source.refuse(row, "excludes", f"There is no card `{typed}`.{fix}")
     return name
 
 
 def _effects(source: ImportedTable, row: int, cell: str) -> Iterator[tuple[str, CellValue]]:
+    """Each stat and amount in a cell such as `+0.5 agility, -0.5 strength`."""
     for part in re.split(r"[;|\n、]|,(?!\d)", plain_signs(cell)):
         if found := _EFFECT.fullmatch(part.strip()[:200]):
             amount = _number(source, row, "effect", found["first"] or found["last"])
@@ -64,16 +71,19 @@ def _modifiers(source: ImportedTable) -> list[list[dict[str, Any]]]:
     """For each row: from its `stat` and `add`, its `effect`, and the columns named after stats."""
     stats = source.texts("stat")
     amounts = source.texts("add") if any(stats) else stats
-    effects, conditions = source.texts("effect"), source.texts("when")
+    effects = source.texts("effect")
+    conditions = source.texts("when")
     columns, words = source.rest()
     source.leave_out(words)
-    targets = [_stat(source, 0, c.label, c.id if c.is_stat else c.label) for c in columns]
+    targets = [
+        _stat(source, 0, column.label, column.id if column.is_stat else column.label) for column in columns
+    ]
     rows = []
     for row, (stat, amount, effect, when) in enumerate(zip(stats, amounts, effects, conditions, strict=True)):
         found = list(_effects(source, row, effect or ""))
-        found += [
-            (target, value) for target, c in zip(targets, columns, strict=True) if (value := c.values[row])
-        ]
+        for target, column in zip(targets, columns, strict=True):
+            if value := column.values[row]:
+                found.append((target, value))
         if stat:
             found.append((_stat(source, row, "stat", stat), _number(source, row, "add", amount)))
         elif amount:
@@ -84,13 +94,8 @@ def _modifiers(source: ImportedTable) -> list[list[dict[str, Any]]]:
     return rows
 
 
-def deck(source: ImportedTable) -> None:
-    into = source.into
-    if not (cost_heading := source.take("cost")):
-        raise RulesetError(f"{source.grid.place}: A deck needs a column `cost`. Add one.")
-    heading = source.take_key("id", "card", "name")
-    # A card may go on over several rows, one for each stat that it changes.
-    names = source.ids("traits", heading, repeats=source.has("stat"))
+def _read_costs(source: ImportedTable, cost_heading: str, names: list[str]) -> dict[str, dict[str, Any]]:
+    """By id, each card with nothing but its cost. `names` has the card of each row."""
     cards: dict[str, dict[str, Any]] = {name: {} for name in names}
     for row, (name, cell) in enumerate(zip(names, source.cells(cost_heading), strict=True)):
         if cell or "cost" not in cards[name]:
@@ -99,26 +104,41 @@ def deck(source: ImportedTable) -> None:
                 source.refuse(
                     row, cost_heading, f"`{name}` costs {cards[name]['cost']} above. Keep one cost."
                 )
+    return cards
+
+
+def _read_texts(source: ImportedTable, names: list[str], cards: dict[str, dict[str, Any]]) -> None:
+    """Gives the cards the keys that hold words, or lists of words."""
     for key in ("name", "description", "requires", "excludes", "enables", "tags"):
         for row, (name, cell) in enumerate(zip(names, source.texts(key), strict=True)):
             if cell and key in ("excludes", "enables", "tags"):
-                listed = parts(cell)
+                listed = split_list(cell)
                 if key == "excludes":
-                    listed = [_card(source, row, typed, names) for typed in listed]
+                    listed = [_excluded_card(source, row, typed, names) for typed in listed]
                 cards[name].setdefault(key, []).extend(listed)
             elif cell and cards[name].setdefault(key, cell) != cell:
                 source.refuse(row, key, f"`{name}` has another `{key}` above. Keep one.")
+
+
+def read_deck(source: ImportedTable) -> None:
+    """Reads a table with a row for each card."""
+    into = source.into
+    cost_heading = source.take("cost")
+    if not cost_heading:
+        raise RulesetError(f"{source.grid.place}: A deck needs a column `cost`. Add one.")
+    heading = source.take_key("id", "card", "name")
+    # A card may go on over several rows, one for each stat that it changes.
+    names = source.ids("traits", heading, repeats=source.has("stat"))
+    cards = _read_costs(source, cost_heading, names)
+    _read_texts(source, names, cards)
     modifiers = _modifiers(source)
-    for name, own in zip(names, modifiers, strict=True):
-        # A price list with no effects in it leaves the cards' own as they are.
-        if any(modifiers):
+    # A price list with no effects in it leaves the cards' own as they are.
+    if any(modifiers):
+        for name, own in zip(names, modifiers, strict=True):
             cards[name].setdefault("modifiers", []).extend(own)
     for name, card in cards.items():
         into.changes |= {("traits", name, key): value for key, value in card.items()}
         # A hand for each card shows what the card does. One with a choice to make cannot stand alone.
-        if (
-            into.is_alone
-            and name
-            and all(modifier["stat"] != CHOSEN for modifier in card.get("modifiers", ()))
-        ):
+        has_choice = any(modifier["stat"] == CHOSEN for modifier in card.get("modifiers", ()))
+        if into.is_alone and name and not has_choice:
             into.changes["builds", name] = into.changes["traits", name] | {"traits": [name]}

@@ -9,6 +9,7 @@ from rpglab.engine import RESERVED
 from rpglab.formula.notation import spelt
 from rpglab.text import fold, loose, titled
 
+# By what a column means, the headings that designers give it.
 _HEADINGS = {
     "level": "level lvl lv classlevel уровень ур stufe niveau nivel nível livello レベル 等级 레벨 المستوى مستوى",
     "class": "class build archetype playbook career класс klasse classe clase クラス 職業 职业 직업 الفئة فئة",
@@ -35,6 +36,7 @@ def meaning(heading: str) -> str:
 def as_id(name: str) -> str:
     """`hunters_mark` for "Hunter's Mark", in any script."""
     signs = re.sub("['’ʼ]", "", fold(name))
+    # Letters, marks and numbers stay. `\w` would drop the marks, which many scripts spell their vowels with.
     kept = "".join(sign if unicodedata.category(sign)[0] in "LMN" else " " for sign in signs)
     return "_".join(kept.split())
 
@@ -45,12 +47,12 @@ def as_formula_name(name: str) -> str:
     return plain if plain and spelt(plain) == plain and plain not in RESERVED else f"col_{plain}"
 
 
-def named(identifier: str, name: str) -> dict[str, object]:
+def name_key(identifier: str, name: str) -> dict[str, object]:
     """The `name` key of an entry, unless its id says as much."""
     return {} if name in (identifier, titled(identifier)) else {"name": name}
 
 
-def parts(cell: str, separators: str = ",;|\n、،") -> list[str]:
+def split_list(cell: str, separators: str = ",;|\n、،") -> list[str]:
     """The entries of a list in one cell. What stands in brackets is not split."""
     found = re.findall(rf"(?:\([^()]*\)|[^{separators}])+", cell)
     return [" ".join(part.split()) for part in found if part.strip()]

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from rpglab.engine import RESERVED, CompiledRules, cell_node
 from rpglab.errors import Error, RulesetError
-from rpglab.exchange.spreadsheets.headings import as_formula_name, as_id, meaning, named
+from rpglab.exchange.spreadsheets.headings import as_formula_name, as_id, meaning, name_key
 from rpglab.formula.notation import plain_signs
 from rpglab.formula.parse import parse
 from rpglab.formula.tree import Op, Text
@@ -29,7 +29,7 @@ _WITH_UNIT = re.compile(r"([+-]?[\d.,]{1,30}) ?(%|[^\W\d_]{1,12}\.?)")
 
 @dataclass
 class Import:
-    """What all the imported tables add up to."""
+    """What all the imported tables add up to: edits by path, which are made only if there are no problems."""
 
     compiled: CompiledRules
     # Whether there is no ruleset to go into; and whether, besides, there is only one table.
@@ -51,22 +51,24 @@ class Import:
         """The id of the entry that a cell names. It is made if the ruleset has none."""
         if found := self.compiled.names.index[section].get(name):
             return found
-        if not (identifier := as_id(name)):
+        identifier = as_id(name)
+        if not identifier:
             self.problems.append(f"{place}: `{name}` cannot be a name. Use a letter or a digit in it.")
-        self.changes.setdefault((section, identifier), named(identifier, name))
+        self.changes.setdefault((section, identifier), name_key(identifier, name))
         return identifier
 
-    def new_stat(self, column: ImportedColumn, formula: str | None) -> None:
+    def add_stat(self, column: ImportedColumn, formula: str | None) -> None:
+        """Adds a stat for a column, with a warning if the ruleset seems to have it under another name."""
         definition = {"default": 0} if formula is None else {"formula": formula}
         known = [*self.compiled.class_values, *self.compiled.stats]
         near = get_close_matches(column.id, known, cutoff=0.75) or [
-            n for n in known if column.id.startswith(f"{n}_")
+            name for name in known if column.id.startswith(f"{name}_")
         ]
         if near:
             self.warnings.append(
                 f"The column `{column.label}` is a new stat. If it is the ruleset's `{near[0]}`, call it that."
             )
-        self.changes.setdefault(("stats", column.id), named(column.id, column.label) | definition)
+        self.changes.setdefault(("stats", column.id), name_key(column.id, column.label) | definition)
 
 
 @dataclass(frozen=True)
@@ -82,11 +84,23 @@ class ImportedColumn:
 
 
 class ImportedTable:
+    """One table as it is being read.
+
+    The reader of its kind takes the columns that it knows by their meaning, and then asks for the rest. Faults are
+    noted in `into` and not raised, so that a designer learns of them all at once.
+    """
+
     def __init__(self, grid: Grid, name: str, into: Import) -> None:
-        if len(grid.rows) > 1 and meaning(word := next(filter(None, grid.rows[-1][1]), "")) == "total":
-            into.warnings.append(f"{grid.rows[-1][0]}: The row `{word}` is left out.")
-            grid = replace(grid, rows=grid.rows[:-1])
-        self.grid, self.name, self.into = grid, name, into
+        if len(grid.rows) > 1:
+            last_place, last_cells = grid.rows[-1]
+            word = next(filter(None, last_cells), "")
+            if meaning(word) == "total":
+                into.warnings.append(f"{last_place}: The row `{word}` is left out.")
+                grid = replace(grid, rows=grid.rows[:-1])
+        self.grid = grid
+        self.name = name
+        self.into = into
+        # Where each row stands in its file, for messages.
         self.places = [place for place, _ in grid.rows]
         self._unused = list(grid.header)
 
@@ -99,37 +113,46 @@ class ImportedTable:
 
     def take(self, *meanings: str) -> str | None:
         """The heading of the first of these that the table has. No later call gets it."""
-        found = next((h for wanted in meanings for h in self._unused if meaning(h) == loose(wanted)), None)
-        if found:
-            self._unused.remove(found)
-        return found
+        for wanted in meanings:
+            for heading in self._unused:
+                if meaning(heading) == loose(wanted):
+                    self._unused.remove(heading)
+                    return heading
+        return None
 
     def take_key(self, *meanings: str) -> str:
         """As `take`, or else the first column."""
-        if not (found := self.take(*meanings)) and not self._unused:
+        if heading := self.take(*meanings):
+            return heading
+        if not self._unused:
             raise RulesetError(f"{self.grid.place}: There is no column `{meanings[0]}`. Add one.")
-        return found or self._unused.pop(0)
+        return self._unused.pop(0)
 
     def texts(self, *meanings: str) -> list[str | None]:
         """The cells of the column that `take` finds. A dash is empty, as is every cell of a missing column."""
-        cells = self.cells(heading) if (heading := self.take(*meanings)) else [None] * len(self.places)
+        heading = self.take(*meanings)
+        cells = self.cells(heading) if heading else [None] * len(self.places)
         return [None if cell is None or is_dash(cell) else cell for cell in cells]
 
     def refuse(self, row: int, heading: str, message: str) -> None:
+        """Notes a fault in one cell. Reading goes on."""
         self.into.problems.append(f"{self.places[row]}, column {heading}: {message}")
 
     def ids(self, section: str, heading: str, *, repeats: bool = False) -> list[str]:
         """The entry that each row is about. With `repeats`, an empty cell means the same as the one above."""
         found: list[str] = []
-        rows: dict[str, int] = {}
+        first_rows: dict[str, int] = {}
         for row, cell in enumerate(self.cells(heading)):
             if cell is None and not (repeats and found):
                 self.refuse(row, heading, "This row has no name. Give it one, or remove the row.")
-            found.append(self.into.entry(section, cell, self.places[row]) if cell else "".join(found[-1:]))
-            if cell and rows.setdefault(found[-1], row) != row and not repeats:
-                self.refuse(
-                    row, heading, f"`{cell}` is also in {self.places[rows[found[-1]]]}. Keep one row."
-                )
+            if not cell:
+                found.append(found[-1] if found else "")
+                continue
+            identifier = self.into.entry(section, cell, self.places[row])
+            found.append(identifier)
+            first = first_rows.setdefault(identifier, row)
+            if first != row and not repeats:
+                self.refuse(row, heading, f"`{cell}` is also in {self.places[first]}. Keep one row.")
         return found
 
     def rest(
@@ -145,8 +168,10 @@ class ImportedTable:
         columns: dict[str, ImportedColumn] = {}
         words = []
         for heading in self._unused:
-            if (column := self._column(heading, names)) is None:
-                words += [heading] * any(self.cells(heading))
+            column = self._column(heading, names)
+            if column is None:
+                if any(self.cells(heading)):
+                    words.append(heading)
                 continue
             column = column if as_typed else self._matched(column, heading)
             if columns.setdefault(column.id, column) is not column:
@@ -157,12 +182,15 @@ class ImportedTable:
         return list(columns.values()), words
 
     def leave_out(self, headings: Iterable[str], advice: str = "") -> None:
+        """Warns that these columns are not imported."""
         if shown := ", ".join(f"`{heading}`" for heading in headings):
             message = f"These columns hold words, and are left out: {shown}.{advice}"
             self.into.left_out.setdefault(message, []).append(self.grid.place)
 
     def _column(self, heading: str, names: set[str] | None) -> ImportedColumn | None:
-        unit = _unit(cells := self.cells(heading))
+        """A column as numbers, or None if it holds words. `names` are those that its formulas may read."""
+        cells = self.cells(heading)
+        unit = _unit(cells)
         values = [_value(cell, unit, names) if cell else None for cell in cells]
         faulty = [row for row, cell in enumerate(cells) if cell and values[row] is None]
         # Dashes and `none` stand in columns of words too.
@@ -177,19 +205,15 @@ class ImportedTable:
             fix = "Write a number or a roll, or a dash for none."
             self.refuse(row, heading, f"`{str(cells[row])[:60]}` stands in a column of numbers. {fix}")
             values[row] = 0
-        is_said = re.search(rf"(?i)(?<![^\W\d]){re.escape(unit)}\)?$", heading) or (
-            unit == "%" and "%" in heading
-        )
-        label = f"{heading} ({unit})" if unit and not is_said else heading
+        label = _with_unit(heading, unit)
         return ImportedColumn(as_formula_name(heading), label, values)
 
     def _matched(self, column: ImportedColumn, heading: str) -> ImportedColumn:
+        """The column under the id of the ruleset's stat or class value that it stands for, if there is one."""
         compiled = self.into.compiled
-        name = (
-            column.id
-            if column.id in compiled.class_values
-            else compiled.names.index["stats"].get(heading) or column.id
-        )
+        name = column.id
+        if name not in compiled.class_values:
+            name = compiled.names.index["stats"].get(heading) or name
         name = f"col_{name}" if name in compiled.knobs else name
         column = replace(
             column,
@@ -198,10 +222,10 @@ class ImportedTable:
             is_class_value=fold(name) in compiled.class_values,
         )
         if (column.is_stat or column.is_class_value) and not any(map(is_random, _formulas(compiled, name))):
-            self._without_rolls(column, heading)
+            self._refuse_rolls(column, heading)
         return column
 
-    def _without_rolls(self, column: ImportedColumn, heading: str) -> None:
+    def _refuse_rolls(self, column: ImportedColumn, heading: str) -> None:
         """Where the ruleset holds a number, a roll is a mistake, but for `d8` as the size of a die."""
         for row, value in enumerate(column.values):
             size = re.fullmatch(r"1?[dдкw](\d{1,9})", str(value).lower())
@@ -214,6 +238,7 @@ class ImportedTable:
 
 
 def _formulas(compiled: CompiledRules, name: str) -> Iterator[str | None]:
+    """The texts by which the ruleset defines a class value or a stat."""
     if fold(name) in compiled.class_values:
         yield from (formula.text for formula in compiled.class_values[fold(name)].formulas.values())
     if name in compiled.stats:
@@ -229,12 +254,20 @@ def _unit(cells: list[str | None]) -> str:
     return units.pop() if len(units) == 1 and not has_bare else ""
 
 
+def _with_unit(heading: str, unit: str) -> str:
+    """`Speed (ft.)`, unless the heading names the unit already."""
+    ends_in_unit = re.search(rf"(?i)(?<![^\W\d]){re.escape(unit)}\)?$", heading)
+    is_said = ends_in_unit or (unit == "%" and "%" in heading)
+    return f"{heading} ({unit})" if unit and not is_said else heading
+
+
 def _value(cell: str, unit: str = "", names: set[str] | None = None) -> CellValue | None:
     """A cell as a number or a roll, or as a formula if `names` are given; None if it is words."""
     if is_dash(cell) or fold(cell) in _TRUTHS:
         return _TRUTHS.get(fold(cell), 0)
     try:
-        if (number := read_number(cell.removesuffix(unit) if unit else cell)) is not None:
+        number = read_number(cell.removesuffix(unit))
+        if number is not None:
             return int(number) if float(number).is_integer() else number
         if not isinstance(cell_node(cell), Text):
             return plain_signs(cell).lower()
@@ -243,8 +276,5 @@ def _value(cell: str, unit: str = "", names: set[str] | None = None) -> CellValu
         return None
     # `2-5` is a range, and `and/or` is words: a formula reads something that is known.
     reads_known = names and any(name.id.partition(".")[0] in names for name in formula.names)
-    return (
-        cell
-        if reads_known and (isinstance(formula.tree, Op) or fold(cell) in ("level", "classlevel"))
-        else None
-    )
+    is_formula = isinstance(formula.tree, Op) or fold(cell) in ("level", "classlevel")
+    return cell if reads_known and is_formula else None
