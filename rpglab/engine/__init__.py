@@ -6,6 +6,7 @@ exports are public.
 """
 
 from rpglab.engine.batch import BuildBatch, StatedPick
+from rpglab.engine.build_state import BuildState
 from rpglab.engine.character.cards import card_id, card_name, find_budget, lacks_its_action, ways_to_take
 from rpglab.engine.character.class_legality import broken_limits, people_problem
 from rpglab.engine.character.experience import level_for
@@ -100,6 +101,7 @@ __all__ = [
     "BoundFormula",
     "Build",
     "BuildBatch",
+    "BuildState",
     "Builds",
     "Combining",
     "CompiledModifier",

@@ -10,7 +10,7 @@ from rpglab.dice.distribution import Distribution, constant, draw
 from rpglab.dice.numbers import Outcome
 from rpglab.engine import (
     Build,
-    build_from,
+    BuildState,
     find_pool,
     gear_after,
     level_for,
@@ -151,8 +151,9 @@ def _exp(line: Reading) -> ScriptStep:
         total = build.experience + amount
         if level_for(line.cast.compiled, resolved_of(build), total) > build.level:
             return build.gain(amount)
-        # No number changes, so there is no rule to check again. That keeps a long loop quick.
-        return build_from(build.rules, state_of(build).character.model_copy(update={"experience": total}))
+        # The level stays, so no rule need be checked and no sample filled in again. That keeps a long loop quick.
+        character = state_of(build).character.model_copy(update={"experience": total})
+        return Build(build.rules, BuildState(line.cast.compiled, character))
 
     return line.step_changing(given.get("who", PARTY), change)
 
