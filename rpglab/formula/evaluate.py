@@ -26,8 +26,10 @@ from rpglab.formula.values import Coded, Column, Mask, by_item, item, single, wh
 class Scope:
     """What the names in a formula mean. In this one, none means anything."""
 
+    # Whether a failure raises at once; and whether a division by zero counts as 0.
     strict = False
     lenient = False
+    # The ruleset's settings for dice, and the place that a roll's messages name.
     half_step: str | None = None
     explode_depth: int | None = None
     origin = ""
@@ -45,6 +47,8 @@ class Scope:
 
 
 def each_item(work: Callable[[tuple[Node, ...]], Node], columns: Sequence[Column], *, strict: bool) -> Column:
+    """As `by_item`, with a failure in the rows for which `work` raises, unless that is `strict`."""
+
     def guarded(args: tuple[Node, ...]) -> Node:
         try:
             return work(args)
@@ -75,6 +79,7 @@ def _mean(args: tuple[Node, ...]) -> Node:
 
 
 def mean(column: Column, *, strict: bool) -> Column:
+    """The column with each roll's mean in its place."""
     return each_item(_mean, [column], strict=strict) if isinstance(column, Coded) else column
 
 
@@ -84,6 +89,7 @@ class Evaluation:
 
     formula: Formula
     scope: Scope
+    # What the enclosing `let`s have named.
     lets: Mapping[str, Column]
     # The rows that reach this part of the formula.
     live: tuple[Mask, ...] = ()
@@ -95,6 +101,7 @@ class Evaluation:
         return replace(self, scope=scope)
 
     def of(self, node: Node) -> Column:
+        """The value of a part of the formula."""
         if isinstance(node, Name):
             return self.lets[node.id] if node.id in self.lets else self.scope.read(node, self)
         if not isinstance(node, Op):
@@ -105,9 +112,7 @@ class Evaluation:
         if name == tree.CHOOSE:
             return self._choose(node, node.args)
         if name in (tree.AND, tree.OR):
-            decided, rest = (ONE, ZERO) if name == tree.OR else (ZERO, ONE)
-            tests = node.args if name == tree.OR else [Op(tree.NOT, (arg,)) for arg in node.args]
-            return self._choose(node, (*(part for test in tests for part in (test, decided)), rest))
+            return self._choose(node, _as_choice(node))
         if name == tree.LET:
             return self._let(node)
         if tree.is_call(node) and name not in SIGNATURES:
@@ -130,7 +135,9 @@ class Evaluation:
             raise type(problem)(self.formula.pointed(node.span, str(problem))) from None
 
     def _shape(self, node: Op) -> tree.DiceShape:
-        scope, shape = self.scope, node.shape
+        """The dice as written, completed with the ruleset's settings."""
+        scope = self.scope
+        shape = node.shape
         if shape.half_step and scope.half_step is None and node.args[1] != Number(6.0):
             message = (
                 "A trailing `+` is a half step, and with no ruleset only on d6. Add a number, or remove it."
@@ -140,21 +147,29 @@ class Evaluation:
         return tree.DiceShape(shape.modifiers, half_step, scope.explode_depth, scope.origin)
 
     def _chain(self, node: Op) -> Column:
+        """A sum or a product, from left to right."""
         result = self.of(node.args[0])
         for sign, arg in zip(node.words, node.args[1:], strict=True):
             right = self.of(arg)
             if self.scope.lenient and sign in "/%":
                 sign += "0"
-                zero = (
-                    np.abs(mean(self.apply(node, tree.NOT, [right]), strict=False)) if _closed(right) else 0
-                )
-                if np.any(reduce(np.logical_and, self.live, zero > TOLERANCE)):
+                if self._may_be_zero(node, right):
                     self.scope.divided_by_zero()
             result = self.apply(node, sign, [result, right])
         return result
 
+    def _may_be_zero(self, node: Op, divisor: Column) -> bool:
+        """Whether a divisor can be 0 in a row that reaches it."""
+        if _reads_a_let(divisor):
+            return False
+        chance_of_zero = np.abs(mean(self.apply(node, tree.NOT, [divisor]), strict=False))
+        return bool(np.any(reduce(np.logical_and, self.live, chance_of_zero > TOLERANCE)))
+
     def _choose(self, node: Op, parts: Sequence[Node]) -> Column:
-        at, branches = self, []
+        """`parts` are tests and their branches in turn, and then what is left for the other rows."""
+        at = self
+        # Each branch's value, after what decides it: a rolled condition, or the mask of the rows that pass it by.
+        branches = []
         for test, branch in zip(parts[:-1:2], parts[1::2], strict=True):
             condition = at.of(test)
             if isinstance(condition, Coded):
@@ -167,7 +182,8 @@ class Evaluation:
                 break
             if not every(no):
                 taken = replace(at, live=(*at.live, yes)).of(branch) if some(yes) else single(FAILED)
-                branches.append((no, where(yes, taken, single(FAILED)) if some(yes == no) else taken))
+                has_failed_test = some(yes == no)
+                branches.append((no, where(yes, taken, single(FAILED)) if has_failed_test else taken))
                 at = replace(at, live=(*at.live, no))
         else:
             result = at.of(parts[-1])
@@ -179,18 +195,29 @@ class Evaluation:
         return result
 
     def _let(self, node: Op) -> Column:
-        name, value = str(node.extra), self.of(node.args[0])
-        if not isinstance(value, Coded) or all(isinstance(i, Number | Text) for i in value.items):
+        name = str(node.extra)
+        value = self.of(node.args[0])
+        if not isinstance(value, Coded) or all(isinstance(each, Number | Text) for each in value.items):
             return replace(self, lets={**self.lets, name: value}).of(node.args[1])
+        # A roll is rolled once however often it is named, so the body keeps the name and not the dice.
         body = replace(self, lets={**self.lets, name: single(Name(name))}).of(node.args[1])
         return self.apply(node, tree.LET, [value, body], name)
 
 
-def _closed(column: Column) -> bool:
-    return not isinstance(column, Coded) or not any(map(tree.free_ids, column.items))
+def _as_choice(node: Op) -> list[Node]:
+    """`and` or `or` as the parts of an `if`, so that a row stops at the first test that settles it."""
+    parts: list[Node] = []
+    for arg in node.args:
+        parts += [arg, ONE] if node.name == tree.OR else [Op(tree.NOT, (arg,)), ZERO]
+    return [*parts, ZERO if node.name == tree.OR else ONE]
+
+
+def _reads_a_let(column: Column) -> bool:
+    return isinstance(column, Coded) and any(map(tree.free_ids, column.items))
 
 
 def evaluate(formula: Formula, scope: Scope) -> Column:
+    """A formula's value in all of a scope's rows."""
     if isinstance(formula.tree, Number):
         return np.float64(formula.tree.value)
     with np.errstate(all="ignore"):
@@ -200,5 +227,6 @@ def evaluate(formula: Formula, scope: Scope) -> Column:
 def evaluate_alone(formula: Formula, *, explode_depth: int | None = None, strict: bool = False) -> Node:
     """The number or the roll that a formula with no names stands for."""
     scope = Scope()
-    scope.explode_depth, scope.strict = explode_depth, strict
+    scope.explode_depth = explode_depth
+    scope.strict = strict
     return item(evaluate(formula, scope))

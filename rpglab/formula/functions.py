@@ -35,6 +35,7 @@ def order(a: Numbers, b: Numbers) -> Numbers:
 
 
 def truth(x: Numbers) -> Numbers:
+    """1 where a number is not 0, else 0. Unlike a comparison, it keeps a failure."""
     size = np.abs(x)
     return np.sign(size) * (size > TOLERANCE)
 
@@ -66,8 +67,8 @@ def exact(x: float) -> int | Fraction:
         raise FormulaError("A part of this roll cannot be worked out.")
     if abs(x) >= LARGEST_EXACT:
         raise LimitError(f"{x:.3g} is too large for an exact roll. The limit is 2^53, about 9e15.")
-    if x == (whole := int(x)):
-        return whole
+    if x == int(x):
+        return int(x)
     # The simpler a fraction, the more noise it may carry: 1000.1 - 1000 is off by 2e-14.
     found = Fraction(x).limit_denominator(1000)
     if not found or abs(found - x) > TOLERANCE / 10:
@@ -87,6 +88,7 @@ def every(mask: Numbers) -> bool:
 
 
 def finite(x: Numbers) -> Numbers:
+    """The numbers, with a failure in place of any that has overflowed."""
     good = np.isfinite(x)
     return x if every(good) else np.where(good, x, np.float64("nan"))[()]
 
@@ -104,6 +106,7 @@ def _remainder(a: Numbers, b: Numbers) -> Numbers:
 
 
 def _snap(x: Numbers) -> Numbers:
+    """A number that only noise keeps from being whole, made whole."""
     nearest = np.rint(x)
     snapped: Numbers = np.where(np.abs(x - nearest) <= tolerance(x), nearest, x)
     return snapped[()]
@@ -158,6 +161,7 @@ ARITHMETIC: dict[str, Callable[..., Numbers]] = {
 
 
 def why_it_fails(name: str, values: list[float]) -> str:
+    """The message for an operator that gave NaN for these arguments."""
     if name in ("/", "%") and abs(values[1]) <= TOLERANCE:
         return "Division by zero. Guard it, as in `if x > 0 then 10 / x else 0`."
     if name == "^" and values[0] == 0:
@@ -170,6 +174,8 @@ def why_it_fails(name: str, values: list[float]) -> str:
 
 
 class Signature(NamedTuple):
+    """The arguments of a built-in function, by which calls are checked and their usage is shown."""
+
     required: tuple[str, ...]
     # Arguments that may be left out, with their defaults.
     optional: tuple[tuple[str, float], ...] = ()
@@ -177,7 +183,10 @@ class Signature(NamedTuple):
     repeats: bool = False
 
     def usage(self, name: str) -> str:
-        parts = [*self.required, *["..."] * self.repeats, *(f"{k}={v:g}" for k, v in self.optional)]
+        parts = list(self.required)
+        if self.repeats:
+            parts.append("...")
+        parts += [f"{word}={default:g}" for word, default in self.optional]
         return f"{name}({', '.join(parts)})"
 
 
@@ -206,11 +215,9 @@ _IN_SPREADSHEETS = {
 
 
 def function_advice(name: str, others: Iterable[str] = ()) -> str:
-    return (
-        f" Write `{_IN_SPREADSHEETS[name]}`."
-        if name in _IN_SPREADSHEETS
-        else suggest(name, [*others, *SIGNATURES])
-    )
+    if name in _IN_SPREADSHEETS:
+        return f" Write `{_IN_SPREADSHEETS[name]}`."
+    return suggest(name, [*others, *SIGNATURES])
 
 
 def arranged(call: Op, default: Callable[[float], Node]) -> tuple[Node, ...]:
@@ -229,9 +236,10 @@ def arranged(call: Op, default: Callable[[float], Node]) -> tuple[Node, ...]:
     if signature.repeats:
         found, positional = found + positional, []
     for word, value in signature.optional:
-        found.append(
-            named.pop(word) if word in named else positional.pop(0) if positional else default(value)
-        )
+        if word in named:
+            found.append(named.pop(word))
+        else:
+            found.append(positional.pop(0) if positional else default(value))
     if named:
         raise ValueError(
             f"`{call.name}` has no argument `{next(iter(named))}`. To compare, write `==`. {usage}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -24,7 +25,7 @@ class Coded:
     items: tuple[Node, ...]
 
 
-# Numbers, or Coded.
+# A value for each row: `Numbers`, or `Coded` if there may be rolls or text among them.
 Column: TypeAlias = Any
 
 
@@ -34,6 +35,7 @@ def single(node: Node) -> Column:
 
 
 def coded(column: Column) -> Coded:
+    """Any column as its distinct values and a code for each row."""
     if isinstance(column, Coded):
         return column
     if np.ndim(column) == 0:
@@ -43,6 +45,7 @@ def coded(column: Column) -> Coded:
 
 
 def item(column: Column, row: int = 0) -> Node:
+    """The number, text or roll in one row."""
     if isinstance(column, Coded):
         return column.items[int(take(column.codes, row))]
     return Number(float(take(column, row)))
@@ -58,14 +61,15 @@ def take(column: Column, rows: Integers | None) -> Column:
 
 
 def where(mask: Mask, yes: Column, no: Column) -> Column:
+    """As `np.where`, for columns of any kind."""
     if mask is np.True_ or every(mask):
         return yes
     if not some(mask):
         return no
     if not isinstance(yes, Coded) and not isinstance(no, Coded):
         return np.where(mask, yes, no)
-    a, b = coded(yes), coded(no)
-    return Coded(np.where(mask, a.codes, b.codes + len(a.items)), a.items + b.items)
+    yes, no = coded(yes), coded(no)
+    return Coded(np.where(mask, yes.codes, no.codes + len(yes.items)), yes.items + no.items)
 
 
 def put(column: Column, rows: Integers | None, values: Column, size: int) -> Column:
@@ -73,11 +77,32 @@ def put(column: Column, rows: Integers | None, values: Column, size: int) -> Col
     if rows is None:
         return values
     if isinstance(column, Coded) or isinstance(values, Coded):
-        a, b = coded(column), coded(values)
-        return Coded(put(a.codes, rows, b.codes + len(a.items), size), a.items + b.items)
+        old, new = coded(column), coded(values)
+        return Coded(put(old.codes, rows, new.codes + len(old.items), size), old.items + new.items)
     result = np.full(size, column)
     result[rows] = values
     return result
+
+
+def _combinations(columns: Sequence[Coded]) -> tuple[Integers, Integers]:
+    """A row for each distinct combination of the columns' values, and the number of each row's combination."""
+    joint = columns[0].codes
+    count = len(columns[0].items)
+    for column in columns[1:]:
+        if count * len(column.items) > 2**60:
+            # The codes would overflow, so they are numbered afresh without gaps.
+            joint = np.unique(joint, return_inverse=True)[1]
+            count = len(joint)
+        joint = joint * len(column.items) + column.codes
+        count *= len(column.items)
+    _, examples, codes = np.unique(joint, return_index=True, return_inverse=True)
+    return examples, codes
+
+
+def _items_in(column: Coded, rows: Integers) -> list[Node]:
+    if not np.ndim(column.codes):
+        return [item(column)] * len(rows)
+    return [column.items[code] for code in column.codes[rows].tolist()]
 
 
 def by_item(work: Callable[[tuple[Node, ...]], Node], columns: Sequence[Column]) -> Column:
@@ -86,20 +111,10 @@ def by_item(work: Callable[[tuple[Node, ...]], Node], columns: Sequence[Column])
     varying = [part for part in parts if np.ndim(part.codes)]
     if not varying:
         return single(work(tuple(item(part) for part in parts)))
-    joint, count = varying[0].codes, len(varying[0].items)
-    for part in varying[1:]:
-        if count * len(part.items) > 2**60:
-            joint, count = np.unique(joint, return_inverse=True)[1], len(joint)
-        joint, count = joint * len(part.items) + part.codes, count * len(part.items)
-    _, examples, codes = np.unique(joint, return_index=True, return_inverse=True)
-    chosen = [
-        [part.items[code] for code in part.codes[examples].tolist()]
-        if np.ndim(part.codes)
-        else [item(part)] * len(examples)
-        for part in parts
-    ]
-    results = [work(args) for args in zip(*chosen, strict=True)]
-    if len(numbers := [r.value for r in results if isinstance(r, Number)]) == len(results):
+    examples, codes = _combinations(varying)
+    results = [work(args) for args in zip(*(_items_in(part, examples) for part in parts), strict=True)]
+    numbers = [result.value for result in results if isinstance(result, Number)]
+    if len(numbers) == len(results):
         return np.array(numbers, dtype=float)[codes]
     distinct = {node: code for code, node in enumerate(dict.fromkeys(results))}
     return Coded(np.array([distinct[node] for node in results])[codes], tuple(distinct))
@@ -108,7 +123,8 @@ def by_item(work: Callable[[tuple[Node, ...]], Node], columns: Sequence[Column])
 def first_failure(column: Column) -> int | None:
     """The first row that could not be worked out."""
     if isinstance(column, Coded):
-        failed = np.array([isinstance(i, Number) and i.value != i.value for i in column.items])[column.codes]
+        is_failure = [isinstance(each, Number) and math.isnan(each.value) for each in column.items]
+        failed = np.array(is_failure)[column.codes]
     else:
         failed = np.isnan(column)
     return int(np.argmax(failed)) if some(failed) else None
@@ -118,5 +134,8 @@ def rounded(column: Column) -> Column:
     """Numbers rounded half away from zero. Rolls and text stay as they are."""
     if not isinstance(column, Coded):
         return round_half_away(column)
-    items = (Number(float(round_half_away(i.value))) if isinstance(i, Number) else i for i in column.items)
+    items = (
+        Number(float(round_half_away(each.value))) if isinstance(each, Number) else each
+        for each in column.items
+    )
     return Coded(column.codes, tuple(items))
