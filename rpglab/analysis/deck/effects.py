@@ -49,7 +49,7 @@ class Effects:
         self._add_enablers()
         # The cards that can change the action's numbers.
         self.changing = self.marked | union(
-            term.cards for term in (*self.enablers, *(t for *_, t in self._sums))
+            term.cards for term in (*self.enablers, *(term for *_, term in self._sums))
         )
         self._add_gates(enforced)
         self.sums = list(self._packed_sums())
@@ -119,9 +119,14 @@ class Effects:
     def _add_gates(self, enforced: frozenset[EntityId]) -> None:
         """A card that a gate asks for is useful too, and may have a gate of its own."""
         left = list(self.terms.gated)
-        while due := [
-            each for each in left if each in self.terms.always_held or self.cards.bringers[each] & self.useful
-        ]:
+        while True:
+            due = [
+                each
+                for each in left
+                if each in self.terms.always_held or self.cards.bringers[each] & self.useful
+            ]
+            if not due:
+                return
             for source in due:
                 left.remove(source)
                 self._add_gate(source, is_enforced=source in enforced)

@@ -32,7 +32,7 @@ from rpglab.text import number_text
 # A hand that absorbs this many of a condition is reported as absorbing any number.
 MOST_ABSORBED = 100
 Budgets = str | float | Iterable[str | float] | None
-Names = str | Iterable[str] | None
+TypedNames = str | Iterable[str] | None
 
 
 class _DeckMemory(NamedTuple):
@@ -54,15 +54,17 @@ def terms_of(deck: Deck) -> DeckTerms:
 
 
 def best_within(search: HandSearch, points: float) -> list[FoundHand]:
-    """The hands that reach the budget's best rating, cheapest first. One with a needed item beats any without."""
-    if not (affordable := [found for found in search.hands if found.points <= points + TOLERANCE]):
+    """The hands that reach the budget's best rating, cheapest first."""
+    affordable = [found for found in search.hands if found.points <= points + TOLERANCE]
+    if not affordable:
         raise BuildError(f"No hand costs as little as {number_text(points)} points. Give a larger budget.")
-    best = max(search.rated[found.kind][:2] for found in affordable)
-    return [found for found in affordable if search.rated[found.kind][:2] == best]
+    best = max(search.rated[found.kind].strength for found in affordable)
+    return [found for found in affordable if search.rated[found.kind].strength == best]
 
 
 def _cheapest(search: HandSearch, hands: Sequence[FoundHand]) -> FoundHand:
-    return search.first_legal([found for found in hands if found[:2] == hands[0][:2]])
+    least = (hands[0].points, hands[0].size)
+    return search.first_legal([found for found in hands if (found.points, found.size) == least])
 
 
 def _confirmed(search: HandSearch, found: FoundHand, budget: str | float | None) -> Build:
@@ -74,6 +76,7 @@ def _confirmed(search: HandSearch, found: FoundHand, budget: str | float | None)
 
 
 def _typed(cards: Cards, name: str, points: float) -> str | float:
+    """A budget as a build takes it: by its id if it has one."""
     return name if name in cards.compiled.spec.budgets else points
 
 
@@ -88,7 +91,7 @@ def _ratings(cards: Cards, action: str, hands: Sequence[Hand], condition: str = 
 
 def _harmful(cards: Cards, actions: Iterable[str]) -> list[str]:
     """The conditions that act on all actions, for the worse."""
-    sources = (rule.source for rule in cards.compiled.modifiers.get(ALL_ACTIONS, ()))
+    sources = (modifier.source for modifier in cards.compiled.modifiers.get(ALL_ACTIONS, ()))
     names = dict.fromkeys(source.id for source in sources if source.section == "conditions")
     unhurt = {action: _ratings(cards, action, [0]) - TOLERANCE for action in actions}
     return [
@@ -121,65 +124,82 @@ def _winner(search: HandSearch, points: float, budget: str | float) -> tuple[Bui
 
 
 def _specialist(search: HandSearch, points: float, budget: str | float) -> Build:
+    """Of the hands with the best rating, the cheapest with the most in reserve."""
     hands = best_within(search, points)
     most = max(search.rated[found.kind].reserve for found in hands)
-    return _confirmed(
-        search, _cheapest(search, [f for f in hands if search.rated[f.kind].reserve == most]), budget
-    )
+    deepest = [found for found in hands if search.rated[found.kind].reserve == most]
+    return _confirmed(search, _cheapest(search, deepest), budget)
+
+
+def _best_hand_row(
+    searches: Searches, action: str, points: float, budget: str | float, conditions: Iterable[str]
+) -> dict[str, object]:
+    winner, usable = searches.answer(partial(_winner, points=points, budget=budget))
+    specialist = searches.answer(partial(_specialist, points=points, budget=budget))
+    row: dict[str, object] = {
+        "action": action,
+        "rating": winner.rating(action),
+        "usable": usable,
+        "points": winner.points,
+        "cards": resolved_of(winner).cards,
+        "reserve": specialist.reserve(action),
+    }
+    for condition in conditions:
+        row[f"absorbs_{condition}"] = searches.answer(partial(_absorbed, points=points, condition=condition))
+    return row | {"specialist": resolved_of(specialist).cards}
 
 
 def best_hands(
     deck: Deck,
     *,
     budgets: Budgets = None,
-    actions: Names = None,
-    conditions: Names = None,
+    actions: TypedNames = None,
+    conditions: TypedNames = None,
     max_flaws: int | None = None,
 ) -> pd.DataFrame:
-    """A row for each budget and action: the best `rating` in reach, and the cheapest `cards` that reach it.
+    """The best rating that each budget buys in each action, and the cheapest cards that reach it.
 
-    `specialist` is the cheapest hand with the most `reserve` above the ceiling. `absorbs_<condition>` is the
-    most of that condition which any hand takes and keeps the rating: by default, for each that lowers all
-    actions. `usable` is false where no hand in the budget has a needed item. In place of a ruleset, give a
-    build with no cards to start from an estate or a class. `max_flaws` tightens the ruleset's own limit.
+    Args:
+        deck: A ruleset with trait cards; or a build with no cards, to start from its estate or class.
+        budgets: Ids of budgets, or numbers of points. By default, all of the ruleset's budgets.
+        actions: The actions to search. By default, all.
+        conditions: The conditions for the `absorbs_` columns. By default, each that lowers all actions.
+        max_flaws: The most flaws in a hand. It can only tighten the ruleset's own limit.
+
+    Returns:
+        A row for each `budget` and `action`, with the best `rating` and the `cards` and `points` that reach it.
+        `usable` is false where no hand in the budget has a needed item. `specialist` is the cheapest hand with the
+        most `reserve` above the ceiling. `absorbs_<condition>` is the most of that condition which any hand takes
+        and keeps the rating.
+
+    Example:
+        >>> import rpglab
+        >>> table = rpglab.best_hands(rpglab.load("trait-deck"), budgets=[5, 10], actions="climbing", max_flaws=0)
+        >>> table["rating"].tolist()
+        [3.5, 4.0]
     """
     deck_terms = terms_of(deck)
-    cards, index = deck_terms.cards, deck_terms.compiled.names.index["conditions"]
-    limits, names = cards.budgets(budgets), cards.actions(actions)
+    cards = deck_terms.cards
+    limits = cards.budgets(budgets)
+    names = cards.actions(actions)
     typed = _harmful(cards, names) if conditions is None else as_list(conditions)
-    suffered = [index.find(name) for name in typed]
+    suffered = [cards.compiled.names.index["conditions"].find(name) for name in typed]
     rows: dict[str, list[dict[str, object]]] = {budget: [] for budget in limits}
     for action in names:
-        answer = Searches(deck_terms, action, max(limits.values()), max_flaws).answer
+        searches = Searches(deck_terms, action, max(limits.values()), max_flaws)
         for name, points in limits.items():
-            budget = _typed(cards, name, points)
-            winner, usable = answer(partial(_winner, points=points, budget=budget))
-            specialist = answer(partial(_specialist, points=points, budget=budget))
-            rows[name].append(
-                {
-                    "budget": name,
-                    "action": action,
-                    "rating": winner.rating(action),
-                    "usable": usable,
-                    "points": winner.points,
-                    "cards": resolved_of(winner).cards,
-                    "reserve": specialist.reserve(action),
-                    **{
-                        f"absorbs_{c}": answer(partial(_absorbed, points=points, condition=c))
-                        for c in suffered
-                    },
-                    "specialist": resolved_of(specialist).cards,
-                }
-            )
+            row = _best_hand_row(searches, action, points, _typed(cards, name, points), suffered)
+            rows[name].append({"budget": name, **row})
     return pd.DataFrame([row for part in rows.values() for row in part])
 
 
 def best_builds(
-    rules: Ruleset, budgets: Budgets = None, actions: Names = None
+    rules: Ruleset, budgets: Budgets = None, actions: TypedNames = None
 ) -> dict[tuple[str, str], Build]:
     """By action and budget, the cheapest hand with the best rating."""
     deck_terms, known = _memory_of(rules)
-    limits, names = deck_terms.cards.budgets(budgets), deck_terms.cards.actions(actions)
+    limits = deck_terms.cards.budgets(budgets)
+    names = deck_terms.cards.actions(actions)
     for action in names:
         searches = Searches(deck_terms, action, max(limits.values()))
         for name, points in limits.items():
@@ -194,7 +214,22 @@ def cheapest_hand(
 ) -> Build:
     """The build that reaches a rating in an action for the fewest points, with any item that the action needs.
 
-    The rating is by default the ceiling; where there is none, the highest that the cards allow. No budget applies.
+    Args:
+        deck: A ruleset with trait cards; or a build with no cards, to start from its estate or class.
+        action: The action to be good at.
+        rating: The rating to reach. By default the ceiling, or where there is none the highest that cards allow.
+        max_flaws: The most flaws in the hand. It can only tighten the ruleset's own limit.
+
+    Returns:
+        The build. No budget applies, and its `points` say what it costs.
+
+    Raises:
+        Error: If no hand reaches the rating.
+
+    Example:
+        >>> import rpglab
+        >>> rpglab.cheapest_hand(rpglab.load("trait-deck"), "climbing", 3, max_flaws=0).points
+        4
     """
     if rating is not None and not is_number(rating):
         raise BuildError(f"A rating is a number, such as 3.5 for three dice and a half step, not {rating!r}.")
@@ -216,7 +251,9 @@ def _reaching(search: HandSearch, rating: float | None) -> Build:
             f"No hand reaches {number_text(wanted)} in `{search.action}`. The most that cards give is "
             f"{number_text(highest.rating)}: ask for `rating={number_text(highest.rating)}`, or add cards."
         )
-    reaching = [f for f in search.hands if search.rated[f.kind][:2] >= (True, wanted - TOLERANCE)]
+    reaching = [
+        found for found in search.hands if search.rated[found.kind].strength >= (True, wanted - TOLERANCE)
+    ]
     return _confirmed(search, _cheapest(search, reaching), None)
 
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations
+from typing import NamedTuple
 
 import pandas as pd
 
-from rpglab.analysis.deck.cards import TOLERANCE, Cards, Hand, members, starting_build, union
+from rpglab.analysis.deck.cards import TOLERANCE, Cards, Hand, members, starting_build
 from rpglab.analysis.deck.terms import DeckTerms
 from rpglab.engine import ALL_ACTIONS, EntityId, Quantity, Ruleset, reached_from
 from rpglab.errors import Error
@@ -21,8 +22,14 @@ STEPS = (0.5, 1)
 # Whole steps are meant to be rare: no more than this share of all steps.
 MOST_WHOLE_STEPS = 0.2
 
-# The kind of slip, the card, the figure behind it, and what to say.
-Slip = tuple[str, str, float | None, str]
+
+class Slip(NamedTuple):
+    """A row of the result. `value` is the figure behind it, if there is one."""
+
+    kind: str
+    card: str
+    value: float | None
+    sentence: str
 
 
 def _step(cards: Cards, modifier: Modifier) -> float | None:
@@ -33,7 +40,8 @@ def _step(cards: Cards, modifier: Modifier) -> float | None:
     try:
         formula = parse(" + ".join(f"({text})" for text in added))
         if not formula.names:
-            return node.value if isinstance(node := evaluate_alone(formula, strict=True), Number) else None
+            value = evaluate_alone(formula, strict=True)
+            return value.value if isinstance(value, Number) else None
         if all(name.id in cards.compiled.knobs for name in formula.names):
             return float(cards.start.value(formula.text))
     except (Error, ValueError):  # A lenient ruleset may hold a broken formula, and has warned of it.
@@ -47,48 +55,55 @@ def _steps(cards: Cards) -> Iterator[Slip]:
         steps = [_step(cards, modifier) for modifier in card.modifiers]
         for modifier, step in zip(card.modifiers, steps, strict=True):
             if step is None:
-                yield "step", name, None, f"Its change to `{modifier.stat}` is not a fixed step of 0.5 or 1."
+                yield Slip(
+                    "step", name, None, f"Its change to `{modifier.stat}` is not a fixed step of 0.5 or 1."
+                )
             elif all(abs(abs(step) - usual) > TOLERANCE for usual in STEPS):
                 sentence = f"It changes `{modifier.stat}` by {number_text(step)}, not by 0.5 or 1."
-                yield "step", name, step, sentence
+                yield Slip("step", name, step, sentence)
         sizes += [abs(step or 0) for step in steps]
         if not steps or None in steps or card.abilities or card.gear or card.enables or card.trained:
             continue
         if card.cost > 0 and all((step or 0) < 0 for step in steps):
             sentence = "It only lowers values, yet costs points. A flaw's cost is negative."
-            yield "cost", name, card.cost, sentence
+            yield Slip("cost", name, card.cost, sentence)
         elif card.cost <= 0 and all((step or 0) > 0 for step in steps):
-            yield "cost", name, card.cost, "It only raises values, yet costs nothing. Give it a cost above 0."
+            yield Slip(
+                "cost", name, card.cost, "It only raises values, yet costs nothing. Give it a cost above 0."
+            )
     whole = sum(abs(size - 1) <= TOLERANCE for size in sizes)
     share = whole / len(sizes) if sizes else 0.0
-    advice = f" They are meant to be rare: {MOST_WHOLE_STEPS:.0%} at most." * (share > MOST_WHOLE_STEPS)
-    sentence = f"Steps of 1: {whole} of {counted(len(sizes), 'step')} ({share:.0%}).{advice}"
-    yield "whole_steps", "", share, sentence
+    sentence = f"Steps of 1: {whole} of {counted(len(sizes), 'step')} ({share:.0%})."
+    if share > MOST_WHOLE_STEPS:
+        sentence += f" They are meant to be rare: {MOST_WHOLE_STEPS:.0%} at most."
+    yield Slip("whole_steps", "", share, sentence)
 
 
 def _cards(deck_terms: DeckTerms) -> Iterator[Slip]:
     compiled = deck_terms.compiled
-    read = {name.id for site in compiled.formulas for name in site.names}
-    mentioned = {
-        found
-        for name in read
-        if name.startswith("has.") and (found := compiled.names.index["traits"].get(name[4:]))
-    }
+    read = {name.id for formula in compiled.formulas for name in formula.names}
+    asked_about = [name.removeprefix("has.") for name in read if name.startswith("has.")]
+    mentioned = set(map(compiled.names.index["traits"].get, asked_about))
     for name, card in compiled.spec.traits.items():
         acts = card.modifiers or card.abilities or card.gear or card.enables or card.trained or card.forbids
         if not acts and name not in mentioned:
-            yield "no_effect", name, None, "It changes nothing, and no formula reads it. Give it `modifiers`."
+            yield Slip(
+                "no_effect", name, None, "It changes nothing, and no formula reads it. Give it `modifiers`."
+            )
         if name in compiled.cards[name].excludes:
-            yield "exclusion", name, None, "It excludes itself. Name the other card in `excludes`."
+            yield Slip("exclusion", name, None, "It excludes itself. Name the other card in `excludes`.")
         for term in deck_terms.of_gate(EntityId("traits", name)) or ():
             own = deck_terms.cards.bringers[EntityId("traits", name)]
             if not any(
                 hand & own and not bar and _agree(deck_terms.cards, hand) for hand, bar in term.table.items()
             ):
-                yield "exclusion", name, None, "No hand can hold it: see what it `requires` and `excludes`."
+                yield Slip(
+                    "exclusion", name, None, "No hand can hold it: see what it `requires` and `excludes`."
+                )
 
 
 def _agree(cards: Cards, hand: Hand) -> bool:
+    """Whether no card of a hand excludes another."""
     return not any(cards.excludes[first] >> second & 1 for first, second in combinations(members(hand), 2))
 
 
@@ -96,19 +111,29 @@ def _actions(cards: Cards) -> Iterator[Slip]:
     compiled = cards.compiled
     for name, action in compiled.spec.actions.items():
         if action.needs_item and not compiled.stats[name].enablers:
-            yield "action", "", None, f"`{name}` needs an item, and nothing `enables` it."
-        if not union(
-            map(cards.behind, reached_from(compiled, [Quantity("stat", name), Quantity("stat", ALL_ACTIONS)]))
-        ):
-            yield "action", "", None, f"No card changes `{name}`."
+            yield Slip("action", "", None, f"`{name}` needs an item, and nothing `enables` it.")
+        read = reached_from(compiled, [Quantity("stat", name), Quantity("stat", ALL_ACTIONS)])
+        if not any(map(cards.behind, read)):
+            yield Slip("action", "", None, f"No card changes `{name}`.")
 
 
 def lint_deck(deck: Ruleset) -> pd.DataFrame:
-    """A row for each likely slip, with its `kind`, `card`, `value` and `sentence`.
+    """Likely slips in a deck: odd steps, costs with the wrong sign, and cards or actions that can do nothing.
 
-    The first row is always there: its kind is `whole_steps`, and its value is the share of steps that are 1.
+    Args:
+        deck: A ruleset with trait cards.
+
+    Returns:
+        A row for each slip, with its `kind`, `card`, `value` and `sentence`. The first row is always there: its kind
+        is `whole_steps`, and its value is the share of steps that are 1.
+
+    Example:
+        >>> import rpglab
+        >>> deck = rpglab.load("trait-deck").edit({"traits.strong.cost": 0})
+        >>> rpglab.lint_deck(deck).query("card == 'strong'")["sentence"].tolist()
+        ['It only raises values, yet costs nothing. Give it a cost above 0.']
     """
     cards = Cards(starting_build(deck))
     slips = dict.fromkeys([*_steps(cards), *_cards(DeckTerms(cards)), *_actions(cards)])
-    rows = sorted(slips, key=lambda slip: slip[0] != "whole_steps")
-    return pd.DataFrame(rows, columns=["kind", "card", "value", "sentence"])
+    rows = sorted(slips, key=lambda slip: slip.kind != "whole_steps")
+    return pd.DataFrame(rows, columns=list(Slip._fields))

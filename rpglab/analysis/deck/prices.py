@@ -28,7 +28,8 @@ def listed_difficulties(compiled: CompiledRules) -> list[float]:
     """The column `difficulty` of the table `difficulties`, if the ruleset has one."""
     table = compiled.tables.get("difficulties")
     cells = table.cells.get(_DIFFICULTY, ()) if table else ()
-    if len(found := [cell.value for cell in cells if isinstance(cell, Number)]) < len(cells):
+    found = [cell.value for cell in cells if isinstance(cell, Number)]
+    if len(found) < len(cells):
         message = "Cards are priced against the column `difficulty`. Put a number in every row."
         raise RulesetError(compiled.document.located(("tables", "difficulties"), message))
     return found
@@ -44,9 +45,9 @@ def _attempts(compiled: CompiledRules, action: str, given: Sequence[object] | No
 
 
 def _chances(evaluator: Evaluator, attempts: Sequence[Attempt]) -> Floats:
-    return sum((number_column(evaluator, one.chance, one.stat) for one in attempts), np.zeros(1)) / len(
-        attempts
-    )
+    """Each row's chance of success, averaged over the attempts."""
+    chances = [number_column(evaluator, attempt.chance, attempt.stat) for attempt in attempts]
+    return sum(chances, np.zeros(1)) / len(attempts)
 
 
 @dataclass
@@ -65,7 +66,8 @@ class _Gauge:
     def __init__(
         self, deck_terms: DeckTerms, action: str, given: Sequence[object] | None, budget: float
     ) -> None:
-        self.cards, self.attempts = deck_terms.cards, _attempts(deck_terms.compiled, action, given)
+        self.cards = deck_terms.cards
+        self.attempts = _attempts(deck_terms.compiled, action, given)
         self.answer = Searches(deck_terms, action, budget).answer
         self.changing = self.answer(lambda search: search.effects.changing)
         self.top = self.answer(
@@ -74,10 +76,13 @@ class _Gauge:
         self._known: dict[HandSearch, dict[HandKind, float]] = {}
 
     def best_gain(self, search: HandSearch, card: int) -> float:
-        if not (pairs := search.holding(card)):
+        """The most that a card adds to the chance of any legal hand, or NaN if none can hold it."""
+        pairs = search.holding(card)
+        if not pairs:
             return np.nan
         chance = self._known.setdefault(search, {})
-        if new := [kind for kind in search.samples if kind not in chance]:
+        new = [kind for kind in search.samples if kind not in chance]
+        if new:
             evaluator = self.cards.evaluator([search.samples[kind] for kind in new])
             chance.update(zip(new, _chances(evaluator, self.attempts).tolist(), strict=True))
         gains = [chance[found.kind] - chance[without] for found, without in pairs]
@@ -87,10 +92,13 @@ class _Gauge:
 
     def is_free(self, search: HandSearch, card: int) -> bool:
         """Whether a hand with the best rating holds the card, and would be no better without it."""
-        rated = (
-            (found, search.rated[found.kind], search.rated[rest]) for found, rest in search.holding(card)
-        )
-        hands = [found for found, own, rest in rated if own[:2] == self.top[:2] and own[:3] >= rest[:3]]
+        hands = []
+        for found, kind_without in search.holding(card):
+            rated = search.rated[found.kind]
+            without = search.rated[kind_without]
+            is_no_worse = (rated.strength, rated.reserve) >= (without.strength, without.reserve)
+            if rated.strength == self.top.strength and is_no_worse:
+                hands.append(found)
         return self.top.usable and bool(hands and search.first_legal(hands))
 
 
@@ -125,7 +133,9 @@ def _dominators(cards: Cards, changes: _Changes, choices: dict[str, list[int]]) 
         gaps = merits[:, None] - merits[own]
         beats = (gaps >= -TOLERANCE).all(axis=2) & (gaps > TOLERANCE).any(axis=2)
         rivals = dict.fromkeys(cards.ids[card] for card in np.flatnonzero(beats.any(axis=1)))
-        found[name] = tuple(r for r in rivals if r != name and beats[choices[r]].any(axis=0).all())
+        rivals.pop(name, None)
+        # A rival must beat the card in every action that the card may name.
+        found[name] = tuple(rival for rival in rivals if beats[choices[rival]].any(axis=0).all())
     return found
 
 
@@ -141,7 +151,9 @@ def _reference(compiled: CompiledRules, table: pd.DataFrame, typed: str | None) 
                 "Check that `difficulties` are within reach of the dice, and that cards modify the actions."
             )
         name = sorted(bought, key=lambda card: round(rates[card], 6))[(len(bought) - 1) // 2]
-    elif (name := compiled.names.index["traits"].find(typed)) not in rates:
+    else:
+        name = compiled.names.index["traits"].find(typed)
+    if name not in rates:
         row = table[table["card"] == name].iloc[0]
         raise BuildError(
             f"`{name}` costs {number_text(row['cost'])} and is worth {row['worth']:.2%}, so it sets no scale. "
@@ -157,22 +169,39 @@ def price_traits(
     difficulties: float | Iterable[float] | None = None,
     budget: str | float | None = None,
 ) -> pd.DataFrame:
-    """A row for each card: its cost, its measured worth, a fair cost, and what looks wrong with it.
+    """What each card is worth, what it should cost, and what looks wrong with it.
 
     Worth is a change in the chance of success, from 0 to 1, averaged over the difficulties and over the actions
-    by weight. `worth_alone` is for a character with no other card. `worth_best` takes, for each action, the
-    legal hand within the budget to which the card adds most. `worth` is halfway between them, and `fair_cost`
-    is that at the rate of the `reference` card: by default, the card with the median rate.
+    by weight.
 
-    `difficulties` are by default those of the ruleset's table `difficulties`, or else each check's own.
+    Args:
+        deck: A ruleset with trait cards; or a build with no cards, to start from its estate or class.
+        reference: The card whose price counts as fair. By default, the one with the median cost for its worth.
+        difficulties: What to roll against. By default the ruleset's table `difficulties`, or else each check's own.
+        budget: The id of a budget, or the points, within which hands are tried. By default, the deck's own.
+
+    Returns:
+        A row for each `card`, with its `cost`. `worth_alone` is for a character with no other card. `worth_best`
+        takes, for each action, the legal hand within the budget to which the card adds most. `worth` is halfway
+        between them, and `fair_cost` is that at the reference's rate. `underpriced` and `overpriced` mark a cost that
+        is far from fair. `dominated_by` names the cards that do as much for no more, and `free_for` the actions whose
+        best hand loses nothing by a flaw. `attrs["reference"]` is the reference card.
+
+    Example:
+        >>> import rpglab
+        >>> prices = rpglab.price_traits(rpglab.load("trait-deck"), reference="strong").set_index("card")
+        >>> prices.loc["strong", ["cost", "fair_cost"]].tolist()
+        [5.0, 5.0]
     """
     deck_terms = terms_of(deck)
-    cards, compiled = deck_terms.cards, deck_terms.compiled
+    cards = deck_terms.cards
+    compiled = deck_terms.compiled
     given = None if difficulties is None else as_list(difficulties)
     if given is not None and not (given and all(map(is_number, given))):
         raise BuildError(f"`difficulties` takes numbers, as in `[7, 10]`, not {difficulties!r:.60}.")
     (points,) = (cards.usual_budget() if budget is None else cards.budgets([budget])).values()
-    if not (actions := {name: weight for name, weight in cards.actions().items() if weight}):
+    actions = {name: weight for name, weight in cards.actions().items() if weight}
+    if not actions:
         raise BuildError("Every action has the weight 0, so no card is worth anything. Give some a `weight`.")
     changes = _measured(deck_terms, list(actions), given, points)
     weights = np.array(list(actions.values())) / sum(actions.values())
@@ -197,8 +226,11 @@ def price_traits(
     table["underpriced"] = table["cost"] < fair - leeway
     table["overpriced"] = table["cost"] > fair + leeway
     table["dominated_by"] = pd.Series(list(_dominators(cards, changes, choices).values()), dtype=object)
-    free = [{a for card in own for a in changes.free_for.get(card, ())} for own in choices.values()]
-    table["free_for"] = pd.Series([tuple(a for a in actions if a in found) for found in free], dtype=object)
+    free_for = [
+        tuple(action for action in actions if any(action in changes.free_for.get(card, ()) for card in own))
+        for own in choices.values()
+    ]
+    table["free_for"] = pd.Series(free_for, dtype=object)
     table.attrs = {
         "reference": reference,
         "names": {name: compiled.names.of("traits", name) for name in choices},

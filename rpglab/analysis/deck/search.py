@@ -22,6 +22,7 @@ from rpglab.text import joined
 
 MAX_STATES = 100_000
 
+# These two are plain tuples, since a search makes millions of them.
 # All that tells finished hands apart: the totals, the marked cards held, and whether a card enables the action.
 HandKind: TypeAlias = tuple[int, Hand, int]
 # The totals, the cards held that are still to be read, the same enabling, the cards ruled out and the flaws taken.
@@ -29,19 +30,30 @@ HandState: TypeAlias = tuple[int, Hand, int, Hand, int]
 # For each state its best hand, packed so that less is better: the points, then the number of cards, then the cards.
 HandStates: TypeAlias = dict[HandState, int]
 _COUNT_BITS = 32
-_ANY_BUDGET, _SLACK = 1e100, 1e-6
+_ANY_BUDGET = 1e100
+# Room for rounding in a sum of costs.
+_SLACK = 1e-6
 _START: HandStates = {(0, 0, 0, 0, 0): 0}
 T = TypeVar("T")
 
 
 class Rated(NamedTuple):
+    """What the engine says of one kind of hand in the action."""
+
     usable: bool
     rating: float
     reserve: float
     legal: bool
 
+    @property
+    def strength(self) -> tuple[bool, float]:
+        """Sorts hands from the worst. One that has a needed item beats any that has not."""
+        return self.usable, self.rating
+
 
 class FoundHand(NamedTuple):
+    """The cheapest hand of a kind. These sort from the cheapest, and then from the smallest."""
+
     points: float
     size: int
     hand: Hand
@@ -49,12 +61,19 @@ class FoundHand(NamedTuple):
 
 
 class Terms(NamedTuple):
+    """The terms that add to the action's totals, those that enable it, and those that bar a hand."""
+
     sums: Sequence[CardTerm]
     enablers: Sequence[CardTerm]
     bars: Sequence[CardTerm]
 
     def only(self, cards: Hand, without: Hand = 0) -> Terms:
-        return Terms(*([t for t in part if t.cards & cards and not t.cards & without] for part in self))
+        """The terms that read some of `cards`, and none of `without`."""
+
+        def is_kept(term: CardTerm) -> bool:
+            return bool(term.cards & cards) and not term.cards & without
+
+        return Terms(*(list(filter(is_kept, part)) for part in self))
 
     @property
     def cards(self) -> Hand:
@@ -90,7 +109,7 @@ class Searches:
         self._enforcing = cache(partial(HandSearch, deck_terms, action, points, min(limits, default=None)))
 
     def answer(self, question: Callable[[HandSearch], T]) -> T:
-        """`question` must pass the hands on which its answer rests to `Search.first_legal`."""
+        """`question` must pass the hands on which its answer rests to `HandSearch.first_legal`."""
         enforced = frozenset[EntityId]()
         while True:
             try:
@@ -110,46 +129,55 @@ class HandSearch:
         max_flaws: int | None,
         enforced: frozenset[EntityId],
     ) -> None:
-        self.cards, self.action, self.points, self.max_flaws = deck_terms.cards, action, points, max_flaws
-        self.effects = effects = Effects(
-            deck_terms, action, 0 if max_flaws == 0 else self.cards.flaws, enforced
-        )
-        self.terms = Terms(effects.sums, effects.enablers, effects.bars)
+        self.cards = deck_terms.cards
+        self.action = action
+        self.points = points
+        self.max_flaws = max_flaws
+        self.effects = Effects(deck_terms, action, 0 if max_flaws == 0 else self.cards.flaws, enforced)
+        self.terms = Terms(self.effects.sums, self.effects.enablers, self.effects.bars)
+        # For each kind of hand met so far: its rating, and the hand that was rated for it.
         self.rated: dict[HandKind, Rated] = {}
         self.samples: dict[HandKind, Hand] = {}
         self._width = len(self.cards.names)
+        # By a range of groups: the states of all the groups outside it.
         self._outside: dict[tuple[int, int], HandStates] = {}
-        # By the number of flaws taken: the packed hand that is too dear for the remaining flaws to save.
+        self._too_dear = self._spending_limits()
+
+    def _spending_limits(self) -> list[int]:
+        """By the number of flaws taken: the packed hand that is too dear for the remaining flaws to save."""
         refunds = sorted((-self.cards.costs[card] for card in members(self.cards.flaws)), reverse=True)
-        rests = [None] if max_flaws is None else range(min(max_flaws, len(refunds)), -1, -1)
-        self._too_dear = [
-            round((min(points, _ANY_BUDGET) + sum(refunds[:rest]) + _SLACK) * UNITS)
-            << _COUNT_BITS + self._width
-            for rest in rests
-        ]
+        if self.max_flaws is None:
+            flaws_left = [len(refunds)]
+        else:
+            flaws_left = list(range(min(self.max_flaws, len(refunds)), -1, -1))
+        limits = [min(self.points, _ANY_BUDGET) + sum(refunds[:left]) + _SLACK for left in flaws_left]
+        return [round(limit * UNITS) << (_COUNT_BITS + self._width) for limit in limits]
 
     @cached_property
     def _groups(self) -> list[list[int]]:
         """The useful cards, in groups that share no term and no exclusion. Linked cards stand close together."""
-        left, groups = self.effects.useful, []
+        left = self.effects.useful
         links = {card: self.cards.excludes[card] & left for card in members(left)}
         for term in (term for part in self.terms for term in part):
             for card in members(term.cards):
                 links[card] |= term.cards
+        groups = []
         while left:
-            group, waiting = [], [min(members(left), key=lambda card: links[card].bit_count())]
+            group = []
+            waiting = [min(members(left), key=lambda card: links[card].bit_count())]
             while waiting:
-                if left >> (card := waiting.pop()) & 1:
+                card = waiting.pop()
+                if left >> card & 1:
                     left ^= 1 << card
                     group.append(card)
-                    waiting += sorted(
-                        members(links[card] & left), key=lambda c: -(links[c] & left).bit_count()
-                    )
+                    linked = members(links[card] & left)
+                    waiting += sorted(linked, key=lambda other: -(links[other] & left).bit_count())
             groups.append(group)
         # Flaws that only pay go first, while there are few states to carry.
         return sorted(groups, key=lambda group: any(self.effects.changing >> card & 1 for card in group))
 
     def _price(self, card: int) -> int:
+        """What taking a card adds to a packed hand."""
         points = round(self.cards.costs[card] * UNITS)
         return (((points << _COUNT_BITS) + 1) << self._width) + (1 << card)
 
@@ -165,21 +193,28 @@ class HandSearch:
         self, states: HandStates, order: Sequence[int], terms: Terms, kept: Hand, ruled_out: Hand = 0
     ) -> HandStates:
         """The states after each of these cards is taken or left. The cards `kept` stay readable."""
-        left, most = union(1 << card for card in order), self.max_flaws or 0
+        left = union(1 << card for card in order)
+        most = self.max_flaws or 0
         for card in order:
-            left ^= (bit := 1 << card)
-            due, readable = terms.only(bit, without=left), kept | terms.only(left).cards
-            scope, results = due.cards, dict[Hand, tuple[int, int, int]]()
-            choices = [
-                (0, 0, 0, 0),
-                (bit, self._price(card), self.cards.excludes[card], self._counts_as_flaw(card)),
-            ]
+            bit = 1 << card
+            left ^= bit
+            # A term is settled when the last of its cards is decided. Until then its cards must stay readable.
+            due = terms.only(bit, without=left)
+            readable = kept | terms.only(left).cards
+            scope = due.cards
+            results: dict[Hand, tuple[int, int, int]] = {}
+            choices = [(0, 0, 0, 0)]
+            if not bit & ruled_out:
+                choices.append(
+                    (bit, self._price(card), self.cards.excludes[card], self._counts_as_flaw(card))
+                )
             grown: HandStates = {}
-            for taken, price, excludes, flaw in choices[: 1 if bit & ruled_out else 2]:
+            for taken, price, excludes, flaw in choices:
                 for (totals, held, enabled, out, flaws), packed in states.items():
                     if out & taken or flaws + flaw > most or packed + price > self._too_dear[flaws + flaw]:
                         continue
-                    if (seen := (held | taken) & scope) not in results:
+                    seen = (held | taken) & scope
+                    if seen not in results:
                         results[seen] = due.of(seen)
                     total, enables, barred = results[seen]
                     if not barred:
@@ -192,7 +227,8 @@ class HandSearch:
                         )
                         if state not in grown or packed + price < grown[state]:
                             grown[state] = packed + price
-            if len(states := grown) > MAX_STATES:
+            states = grown
+            if len(states) > MAX_STATES:
                 raise LimitError(self._too_many(readable & ~left | self.effects.marked))
         return states
 
@@ -212,9 +248,12 @@ class HandSearch:
         return states
 
     def _rate(self, hands: Mapping[HandKind, Hand]) -> None:
-        if not (new := {kind: hand for kind, hand in hands.items() if kind not in self.rated}):
+        """Has the engine rate a hand of each kind that is new."""
+        new = {kind: hand for kind, hand in hands.items() if kind not in self.rated}
+        if not new:
             return
-        cards, action = self.cards, self.action
+        cards = self.cards
+        action = self.action
         evaluator = cards.evaluator(list(new.values()))
         legal = np.ones(len(new), dtype=bool)
         for source in self.effects.open_gates:
@@ -256,29 +295,40 @@ class HandSearch:
 
     def _all_but(self, place: int) -> HandStates:
         """The states of all groups but one. Halving the list lets the groups share most of the work."""
-        states, low, high = _START, 0, len(self._groups)
+        states = _START
+        low, high = 0, len(self._groups)
         while high - low > 1:
             middle = (low + high) // 2
-            (low, high), other = ((low, middle), (middle, high))[:: 1 if place < middle else -1]
+            if place < middle:
+                other_half = self._groups[middle:high]
+                high = middle
+            else:
+                other_half = self._groups[low:middle]
+                low = middle
             if (low, high) not in self._outside:
-                self._outside[low, high] = self._through(states, self._groups[slice(*other)])
+                self._outside[low, high] = self._through(states, other_half)
             states = self._outside[low, high]
         return states
 
     def holding(self, card: int) -> list[tuple[FoundHand, HandKind]]:
         """The legal hands that hold a useful card, cheapest first, each with its kind without the card."""
-        bit, marked = 1 << card, self.effects.marked
+        bit = 1 << card
+        marked = self.effects.marked
         place, group = next(entry for entry in enumerate(self._groups) if card in entry[1])
-        own, rest = self.terms.only(bit), self.terms.only(union(1 << c for c in group), without=bit)
+        own = self.terms.only(bit)
+        rest = self.terms.only(union(1 << member for member in group), without=bit)
         order = [other for other in group if other != card]
         states = self._decide(
             self._all_but(place), order, rest, marked | own.cards, self.cards.excludes[card]
         )
-        scope, price = own.cards, self._price(card)
+        scope = own.cards
+        price = self._price(card)
+        # The card's own terms, with it and without it.
         results = {
             seen: (own.of(seen | bit), own.of(seen)) for seen in {state[1] & scope for state in states}
         }
-        pairs, hands = [], {}
+        pairs = []
+        hands = {}
         for (totals, held, enabled, _, flaws), packed in states.items():
             (total, enables, barred), (total_without, enables_without, _) = results[held & scope]
             if not barred and flaws + self._counts_as_flaw(card) <= (self.max_flaws or 0):
@@ -287,7 +337,8 @@ class HandSearch:
                 )
                 without = (totals + total_without, held & marked, enabled | enables_without)
                 if found.points <= self.points + TOLERANCE:
-                    hands[found.kind], hands[without] = found.hand, found.hand ^ bit
+                    hands[found.kind] = found.hand
+                    hands[without] = found.hand ^ bit
                     pairs.append((found, without))
         self._rate(hands)
         return [pair for pair in sorted(pairs) if self.rated[pair[0].kind].legal]
