@@ -107,7 +107,8 @@ class Space:
         usable = np.flatnonzero(caps).tolist()
         for parts in _compositions(self.level, size, int(caps.max())):
             orders = _orders(usable, size)
-            while chosen := list(islice(orders, max(BATCH // len(parts), 1))):
+            orders_per_batch = max(BATCH // len(parts), 1)
+            while chosen := list(islice(orders, orders_per_batch)):
                 classes = np.repeat(chosen, len(parts), axis=0)
                 levels = np.tile(parts, (len(chosen), 1))
                 batch = SplitBatch(classes, levels, np.ones(len(classes)))

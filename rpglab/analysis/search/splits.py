@@ -47,7 +47,7 @@ class _SplitTable:
             self.orders.append(np.array(codes)[which])
         evaluator = evaluator_for(self.space.compiled, rows)
         for query in self.wanted:
-            self.values[query.name].append(reported(evaluator, query))
+            self.values[query.name].append(_packed(reported(evaluator, query)))
 
     def to_frame(self) -> pd.DataFrame:
         classes = self.space.classes
@@ -61,6 +61,12 @@ class _SplitTable:
         table = pd.DataFrame(data | values, copy=False)
         table.attrs["labels"] = {query.name: query.label for query in self.wanted}
         return table
+
+
+def _packed(values: Any) -> Any:
+    """Small whole numbers in a quarter of the memory, until the table is put together."""
+    fits = values.dtype == np.int64 and np.abs(values).max() <= np.iinfo(np.int16).max
+    return values.astype(np.int16) if fits else values
 
 
 def _joined(parts: list[Any]) -> Any:
