@@ -6,7 +6,6 @@ exports are public.
 """
 
 from rpglab.engine.batch import BuildBatch, StatedPick
-from rpglab.engine.build_state import BuildState
 from rpglab.engine.character.cards import card_id, card_name, find_budget, lacks_its_action, ways_to_take
 from rpglab.engine.character.class_legality import broken_limits, people_problem
 from rpglab.engine.character.experience import level_for
@@ -79,7 +78,16 @@ from rpglab.engine.model.problems import ProblemKind
 from rpglab.engine.model.records import BoundFormula, Combining, CompiledModifier, Grant
 from rpglab.engine.model.references import RESERVED, reference
 from rpglab.engine.model.resolved_build import Holding, ResolvedBuild
-from rpglab.engine.ruleset import Build, Ruleset, build_from, compiled_of, load, resolved_of, state_of
+from rpglab.engine.ruleset import (
+    Build,
+    Ruleset,
+    build_from,
+    compiled_of,
+    load,
+    resolved_of,
+    state_of,
+    with_experience,
+)
 from rpglab.engine.samples import default_classes
 from rpglab.engine.several_builds import Builds, by_ruleset, evaluator_of, named_builds, require_ruleset
 from rpglab.engine.views.abilities import gains
@@ -101,7 +109,6 @@ __all__ = [
     "BoundFormula",
     "Build",
     "BuildBatch",
-    "BuildState",
     "Builds",
     "Combining",
     "CompiledModifier",
@@ -202,5 +209,6 @@ __all__ = [
     "trains",
     "ways_to_take",
     "with_cards",
+    "with_experience",
     "with_holdings",
 ]

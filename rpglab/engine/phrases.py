@@ -57,7 +57,7 @@ def known_phrases(compiled: CompiledRules) -> list[Phrase]:
     return [*compiled.spec.phrases.values(), *(Phrase.model_construct(**entry) for entry in general)]
 
 
-class _Words:
+class _PhraseWords:
     """A line as folded words. Each method looks at them from the place `at`, and says where what it found ends."""
 
     def __init__(self, compiled: CompiledRules, words: Sequence[str]) -> None:
@@ -115,7 +115,7 @@ def find_phrases(
 ) -> tuple[list[tuple[Phrase, Blanks]], list[str]]:
     """The phrases in a text, each the longest that starts there; and the stretches that none covers."""
     tokens = list(_WORD.finditer(plain_signs(text)))
-    words = _Words(compiled, [fold(token[0]) for token in tokens])
+    words = _PhraseWords(compiled, [fold(token[0]) for token in tokens])
     phrases = [phrase for phrase in known_phrases(compiled) if phrase.about in about]
     patterns = [(phrase, _WORD.findall(fold(wording))) for phrase in phrases for wording in phrase.say]
     found: list[tuple[Phrase, Blanks]] = []

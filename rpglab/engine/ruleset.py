@@ -377,3 +377,9 @@ def resolved_of(build: Build) -> ResolvedBuild:
 def build_from(rules: Ruleset, character: Character) -> Build:
     """The build with a character's choices, unchecked. They may have been made under other rules."""
     return Build(rules, make_state(compiled_of(rules), character))
+
+
+def with_experience(build: Build, total: float) -> Build:
+    """The build with experience that leaves its level as it is. Unlike `gain`, it need check no rule again."""
+    character = state_of(build).character.model_copy(update={"experience": total})
+    return Build(build.rules, BuildState(compiled_of(build), character))

@@ -10,13 +10,12 @@ from rpglab.dice.distribution import Distribution, constant, draw
 from rpglab.dice.numbers import Outcome
 from rpglab.engine import (
     Build,
-    BuildState,
     find_pool,
     gear_after,
     level_for,
     resolved_of,
     slot_size,
-    state_of,
+    with_experience,
 )
 from rpglab.errors import listed, suggest
 from rpglab.formula.functions import exact
@@ -151,9 +150,7 @@ def _exp(line: Reading) -> ScriptStep:
         total = build.experience + amount
         if level_for(line.cast.compiled, resolved_of(build), total) > build.level:
             return build.gain(amount)
-        # The level stays, so no rule need be checked and no sample filled in again. That keeps a long loop quick.
-        character = state_of(build).character.model_copy(update={"experience": total})
-        return Build(build.rules, BuildState(line.cast.compiled, character))
+        return with_experience(build, total)
 
     return line.step_changing(given.get("who", PARTY), change)
 

@@ -21,7 +21,7 @@ from rpglab.engine.views.abilities import HeldAbility, gains, held_abilities
 from rpglab.formula.show import shown
 from rpglab.formula.tree import Number, Op
 from rpglab.formula.values import item
-from rpglab.text import brief, counted, fold, number_text
+from rpglab.text import aligned_rows, brief, counted, fold, number_text
 
 _LONGEST_ROLL = 28
 # A first group of so few plain numbers, such as the attributes, shows as a row of tiles.
@@ -69,11 +69,11 @@ class SheetPage(NamedTuple):
             heading.append(f"experience {self.experience.value}")
         lines = [" · ".join(heading), *textwrap.wrap(self.description, _TEXT_WIDTH)]
         for group, entries in self.groups.items():
-            width = max(len(line.name) for line in entries)
-            lines += ["", group]
+            rows = []
             for line in entries:
                 figures = [line.value, line.bonus, f"({line.remark})" if line.remark else ""]
-                lines.append(f"  {line.name:<{width}}  {' '.join(filter(None, figures))}")
+                rows.append([f"  {line.name}", " ".join(filter(None, figures))])
+            lines += ["", group, *aligned_rows(rows)]
         if self.lists:
             lines.append("")
         for label, names in self.lists.items():
@@ -272,9 +272,9 @@ class PageWriter:
         classes = self._resolved.classes(self._level)
         parts = []
         for name in classes:
-            if text := self._compiled.names.translated(
-                self._compiled.classes[name].entry.description, self._locale
-            ):
+            description = self._compiled.classes[name].entry.description
+            text = self._compiled.names.translated(description, self._locale)
+            if text:
                 parts.append(f"{self._name('classes', name)}: {text}" if len(classes) > 1 else text)
         return " ".join(parts)
 
