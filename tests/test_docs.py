@@ -124,6 +124,15 @@ def test_the_readme_leads_to_every_page():
     assert not {page.resolve() for page in DOCS.glob("*.md")} - linked
 
 
+def test_the_architecture_page_names_files_that_exist():
+    named = re.findall(r"`([\w/]+(?:\.py|/))`", manual.prose(DOCS / "architecture.md"))
+    paths = [
+        path.as_posix() for folder in ("rpglab", "tests", "rulesets") for path in (ROOT / folder).rglob("*")
+    ]
+    assert len(named) > 40
+    assert not [name for name in named if not any(f"/{name}" in path for path in paths)]
+
+
 def test_stated_limits_are_those_of_the_code():
     rows = re.findall(
         r"^\| (.+) \| (\d[\d,]*)(?:\^(\d+))? \|$", manual.prose(DOCS / "limits.md"), re.MULTILINE
