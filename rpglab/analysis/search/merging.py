@@ -88,7 +88,9 @@ def _sort_key(marks: Sequence[Integers], room: int) -> Integers:
         if width * span > room:
             key = np.unique(key, return_inverse=True)[1]
             width = int(key.max()) + 1
-        key = key * span + digit
+        # In place, since these arrays are long enough for fresh memory to cost more than the arithmetic.
+        key *= span
+        key += digit
         width *= span
     return key
 

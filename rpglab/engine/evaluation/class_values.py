@@ -130,9 +130,13 @@ def own_value(evaluator: Evaluator, owner: str, name: str) -> Column:
 
 
 def _summed(evaluator: Evaluator, name: str) -> Column:
-    """A class that lacks the value adds 0, so unless the steps are traced there is no need to ask who has it."""
+    """A row that lacks the value adds 0, so unless the steps are traced there is no need to ask which have it."""
+    formulas = evaluator.compiled.class_values[name].formulas
+    subclasses = evaluator.compiled.classes.subclasses
     total = NOTHING
     for owner in (*evaluator.rows.class_levels, NO_CLASS):
+        if formulas.keys().isdisjoint((NO_CLASS, owner, *subclasses.get(owner, ()))):
+            continue
         # A column from a table is not kept: looking it up again is quicker than finding memory for all of them.
         value = _looked_up(evaluator, owner, name)
         if value is None:

@@ -14,7 +14,7 @@ from rpglab.engine.evaluation.variation import Variation
 from rpglab.engine.model.keys import EntityId
 from rpglab.engine.model.records import CompiledModifier
 from rpglab.engine.model.resolved_build import Holding, ResolvedBuild
-from rpglab.formula.functions import Numbers
+from rpglab.formula.functions import Numbers, every
 from rpglab.formula.values import Column, Integers, Mask, take
 
 K = TypeVar("K", bound=Hashable)
@@ -157,6 +157,8 @@ class Rows:
 
     def total(self, entries: Iterable[tuple[int, float, int]]) -> Numbers:
         """The sum of amounts, each given after its build's number and before the level from which it counts."""
+        if len(self.builds) == 1:
+            return sum((self._from_level(np.float64(amount), level) for _, amount, level in entries), NOTHING)
         by_level: dict[int, Numbers] = defaultdict(lambda: np.zeros(len(self.builds)))
         for number, amount, level in entries:
             by_level[level][number] += amount
@@ -243,6 +245,6 @@ class Rows:
 
 def _as_one_if_alike(column: Numbers) -> Numbers:
     """One value in place of an array that has no other, since that is cheaper in every later step."""
-    if column.ndim and column.size and (column == column[0]).all():
+    if column.ndim and (column.size == 1 or (column.size and every(column == column[0]))):
         return column[0]
     return column[()]
