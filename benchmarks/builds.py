@@ -16,11 +16,16 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from typing import Any
 
-import rpglab
+import numpy as np
+
+from rpglab import compare, frontier, load, splits
+from rpglab.engine import BuildBatch, Rows, compiled_of, evaluator_for, query, reported, resolved_of
 
 ABLE = dict.fromkeys(["str", "dex", "con", "int", "wis", "cha"], 14)
 HP_AND_SLOTS = ["hp", *(f"slots_{level}" for level in range(1, 10))]
 PEER_BUILDS = 3_000
+SCORE_SETS = 20_000
+FIGHTER = {"path": "fighter 11", "gear": ["longsword"]}
 
 # Sets up, and returns the work to time. That returns how many things it made.
 Job = Callable[[], Callable[[], int]]
@@ -30,7 +35,7 @@ def peer() -> Callable[[], int]:
     warnings.simplefilter("ignore")
     from dungeonsheets.character import Character
 
-    names = [name.replace("sorcerer", "sorceror") for name in rpglab.load("srd51").classes]  # its spelling
+    names = [name.replace("sorcerer", "sorceror") for name in load("srd51").classes]  # its spelling
     paths = zip(itertools.permutations(names, 3), itertools.cycle([(n, 18 - n, 2) for n in range(1, 18)]))
 
     def work() -> int:
@@ -45,29 +50,51 @@ def peer() -> Callable[[], int]:
 
 
 def progression(ruleset: str, columns: list[str] | None, *, warm: bool) -> Callable[[], int]:
-    build = rpglab.load(ruleset).build("fighter 10 / wizard 10", stats=ABLE)
+    build = load(ruleset).build("fighter 10 / wizard 10", stats=ABLE)
     if warm:
         build.progression(columns)
     return lambda: len(build.progression(columns).columns)
 
 
-def splits(level: int, max_classes: int) -> Callable[[], int]:
-    rules = rpglab.load("srd51")
-    return lambda: len(
-        rpglab.splits(rules, level=level, max_classes=max_classes, stats=ABLE, columns=HP_AND_SLOTS)
-    )
+def split_table(level: int, max_classes: int) -> Callable[[], int]:
+    rules = load("srd51")
+    return lambda: len(splits(rules, level=level, max_classes=max_classes, stats=ABLE, columns=HP_AND_SLOTS))
 
 
-def frontier() -> Callable[[], int]:
-    rules = rpglab.load("srd51")
-    return lambda: int(
-        rpglab.frontier(rules, ["hp", "caster", "attacks"], level=20, stats=ABLE).attrs["legal"]
-    )
+def _score_sets() -> dict[str, Any]:
+    generator = np.random.default_rng(0)
+    return {score: generator.integers(8, 19, SCORE_SETS) for score in ABLE}
+
+
+def scores_as_builds() -> Callable[[], int]:
+    """The baseline: a resolved build for each set of scores, all then worked out together. Returns a checksum."""
+    rules, scores = load("srd51"), _score_sets()
+    rows = [{score: int(column[row]) for score, column in scores.items()} for row in range(SCORE_SETS)]
+
+    def work() -> int:
+        builds = [rules.build(**FIGHTER, stats=stats, check=False) for stats in rows]
+        compiled = compiled_of(rules)
+        evaluator = evaluator_for(
+            compiled, Rows.along([(resolved_of(each), [each.level]) for each in builds])
+        )
+        return round(reported(evaluator, query(compiled, "dpr")).sum() * 1000)
+
+    return work
+
+
+def scores_as_columns() -> Callable[[], int]:
+    rules, scores = load("srd51"), _score_sets()
+    return lambda: round(BuildBatch([rules.build(**FIGHTER)], scores=scores).table("dpr")["dpr"].sum() * 1000)
+
+
+def search() -> Callable[[], int]:
+    rules = load("srd51")
+    return lambda: int(frontier(rules, ["hp", "caster", "attacks"], level=20, stats=ABLE).attrs["legal"])
 
 
 def large_ruleset(times: int) -> Callable[[], int]:
     """Loads and compares srd51 with its classes, abilities, items and shown stats copied."""
-    rules = rpglab.load("srd51")
+    rules = load("srd51")
     keys = ("settings", "knobs", "stats", "suffixes", "tables", "checks", "class_rules", "learning")
     data: dict[str, Any] = {
         key: rules.get(key) for key in (*keys, "classes", "abilities", "peoples", "items")
@@ -82,7 +109,7 @@ def large_ruleset(times: int) -> Callable[[], int]:
     data["stats"] |= {
         f"{name}_{number}": f"{name} + {number}" for name in rules.stats for number in range(1, times)
     }
-    return lambda: len(rpglab.compare(rpglab.load(data), ["hp", "caster", "ac", "dpr"]))
+    return lambda: len(compare(load(data), ["hp", "caster", "ac", "dpr"]))
 
 
 def _peak_megabytes() -> float:
@@ -106,8 +133,10 @@ def main() -> int:
     missed = []
 
     def report(work: str, figure: str, target: str = "", met: bool = True) -> None:
-        print(f"{work:<58}{figure:<44}{target:<20}{('ok' if met else 'MISSED') * bool(target)}")
-        missed.extend([work] * (not met))
+        verdict = "ok" if met else "MISSED"
+        print(f"{work:<58}{figure:<44}{target:<20}{verdict if target else ''}")
+        if not met:
+            missed.append(work)
 
     seconds, count, *_ = measured(peer)
     each = seconds / count
@@ -117,7 +146,7 @@ def main() -> int:
         (cold, count, *_), (warm, *_) = (
             measured(partial(progression, ruleset, columns, warm=w)) for w in (False, True)
         )
-        target = "about 10 ms" * (ruleset == "classic-d20" and columns is None)
+        target = "about 10 ms" if ruleset == "classic-d20" and columns is None else ""
         report(
             f"{ruleset}: 20 levels, {count} columns",
             f"{warm * 1e3:.1f} ms; the first, {cold * 1e3:.1f} ms",
@@ -125,10 +154,20 @@ def main() -> int:
             not target or warm < 0.013,
         )
 
-    seconds, count, *_ = measured(partial(splits, 20, 3))
-    ratio = each * count / seconds
-    report(f"splits: {count:,} rows", f"{seconds * 1e3:.0f} ms, {ratio:.0f}x a build", "100x", ratio >= 100)
-    small, large = measured(partial(splits, 10, 4)), measured(partial(splits, 20, 4), 1)
+    (singly, expected, *_), (seconds, total, *_) = measured(scores_as_builds, 1), measured(scores_as_columns)
+    report(
+        f"dpr of {SCORE_SETS:,} sets of scores",
+        f"{seconds * 1e3:.0f} ms, {singly / seconds:.0f}x a build each ({singly:.1f} s)",
+        "50x, same sum",
+        singly / seconds >= 50 and total == expected,
+    )
+
+    # A shared machine's speed drifts, so the two sides of this ratio take turns.
+    turns = [(measured(peer, 1), measured(partial(split_table, 20, 3), 1)) for _ in range(5)]
+    (peer_seconds, *_), (seconds, count, *_) = map(min, zip(*turns, strict=True))
+    ratio = peer_seconds / PEER_BUILDS * count / seconds
+    report(f"splits: {count:,} rows", f"{seconds * 1e3:.0f} ms, {ratio:.0f}x a build", "200x", ratio >= 200)
+    small, large = measured(partial(split_table, 10, 4)), measured(partial(split_table, 20, 4))
     for seconds, count, grown, peak in (small, large):
         report(
             f"splits: {count:,} rows",
@@ -144,7 +183,7 @@ def main() -> int:
         max(slower, larger) <= rows * 1.1,
     )
 
-    seconds, count, *_ = measured(frontier)
+    seconds, count, *_ = measured(search)
     report(
         f"frontier: {count:,} splits",
         f"{seconds:.2f} s, the peer's {seconds / each:,.0f} builds",

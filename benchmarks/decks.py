@@ -13,6 +13,7 @@ from itertools import combinations
 from typing import Any
 
 import rpglab
+from rpglab import best_hands, cheapest_hand, price_traits
 
 SMALL = [
     "strong", "very_strong", "orc", "elf", "weak", "timid",
@@ -56,7 +57,7 @@ def large_deck(size: int = 200) -> rpglab.Ruleset:
 
 
 def searched(deck: rpglab.Ruleset) -> list[tuple[float, float]]:
-    table = rpglab.best_hands(deck, budgets="survival", actions=["melee", "climbing"])
+    table = best_hands(deck, budgets="survival", actions=["melee", "climbing"])
     return list(zip(table["rating"], table["points"], strict=True))
 
 
@@ -79,9 +80,9 @@ def main() -> int:
     ours = timed("12 cards, 2 actions: best_hands", searched, small_deck())
     theirs = timed("12 cards, 2 actions: building all 4,096 hands", brute_force, small_deck())
     for label, make in (("bundled deck", lambda: rpglab.load("trait-deck")), ("200 cards", large_deck)):
-        timed(f"{label}: cheapest_hand", lambda deck: rpglab.cheapest_hand(deck, "shooting"), make())
-        timed(f"{label}: best_hands, 15 actions, 3 budgets", rpglab.best_hands, make())
-        timed(f"{label}: price_traits", rpglab.price_traits, make())
+        timed(f"{label}: cheapest_hand", lambda deck: cheapest_hand(deck, "shooting"), make())
+        timed(f"{label}: best_hands, 15 actions, 3 budgets", best_hands, make())
+        timed(f"{label}: price_traits", price_traits, make())
     print("Both ways agree." if ours == theirs else f"DIFFERENT HANDS: {ours} and {theirs}")
     return 0 if ours == theirs else 1
 

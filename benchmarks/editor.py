@@ -78,7 +78,7 @@ def main() -> int:
             ours, peer = medians(name, dice)
             missed |= (miss := peer / ours < SPEED_UP or ours >= LIMIT)
             row = f"{f'{name}, {title}':26}{ours * 1000:6.0f} ms{peer * 1000:7.0f} ms{peer / ours:7.1f}x"
-            print(row + "   MISSED" * miss)
+            print(f"{row}   MISSED" if miss else row)
     return int(missed)
 
 
