@@ -21,7 +21,7 @@ from rpglab.text import counted, loose
 # A row with where it stands, as in "enemies.csv, line 4". An empty cell is None.
 Row: TypeAlias = tuple[str, tuple[str | None, ...]]
 
-_ENCODING_FIX = 'Save it again as "CSV UTF-8", or name its encoding, as in `encoding="cp1252"`.'
+_ENCODING_FIX = 'Save it again as "CSV UTF-8", or name its code page with `encoding=`.'
 _NUMBER = re.compile(r"[+\-−]?[\d.,]*\d")
 
 
