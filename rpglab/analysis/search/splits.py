@@ -43,8 +43,10 @@ class _SplitTable:
         if self.with_order:
             orders, which = distinct_rows(batch.classes)
             taken = [tuple(number for number in order if number >= 0) for order in orders.tolist()]
-            codes = [self.order_codes.setdefault(order, len(self.order_codes)) for order in taken]
-            self.orders.append(np.array(codes)[which])
+            # The codes decide how the column sorts, and fewer classes come first.
+            for order in sorted(taken, key=len):
+                self.order_codes.setdefault(order, len(self.order_codes))
+            self.orders.append(np.array([self.order_codes[order] for order in taken])[which])
         evaluator = evaluator_for(self.space.compiled, rows)
         for query in self.wanted:
             self.values[query.name].append(_packed(reported(evaluator, query)))

@@ -120,3 +120,16 @@ def test_a_search_that_would_take_hours_is_refused_with_an_estimate(monkeypatch)
     monkeypatch.setattr("rpglab.analysis.search.merging.MAX_STATES", 10_000)
     with pytest.raises(rpglab.Error, match=r"about [\d,]+ hours.*max_classes=\d"):
         rpglab.best(rules, "odd")
+
+
+def test_orders_sort_by_their_number_of_classes():
+    rules = rpglab.load(
+        {
+            "stats": {"mark": "class.mark"},
+            "class_rules": {"multi": {"max_classes": 3, "combine": {"mark": "first"}}},
+            "classes": {"a": {}, "b": {"values": {"mark": 1}}, "c": {"values": {"mark": 2}}},
+        }
+    )
+    orders = rpglab.splits(rules, level=3)["order"].sort_values().unique().tolist()
+    assert orders[:5] == ["a", "b", "c", "a / b", "a / c"]
+    assert orders[-3:] == ["a / b / c", "b / a / c", "c / a / b"]
