@@ -25,6 +25,7 @@ def loose(name: str) -> str:
     return re.sub(r"[\s_\-'\u2019]+", "", fold(name))
 
 
+@lru_cache(maxsize=65536)
 def titled(identifier: str) -> str:
     """A display name for something that has only an id."""
     words = identifier.rpartition("/")[2].replace("_", " ").strip() or identifier

@@ -18,7 +18,7 @@ from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.model.keys import EntityId, Quantity
 from rpglab.engine.model.problems import FailedGate, Problem, ProblemKind
 from rpglab.formula.functions import Numbers, order, plain, some
-from rpglab.formula.values import Mask, take
+from rpglab.formula.values import Mask
 
 # A message lists no more than so many of one item.
 _MOST_LISTED = 100
@@ -26,7 +26,7 @@ _MOST_LISTED = 100
 
 def _in_first(rows: Mask, column: Numbers) -> float:
     """A column's value in the first of the rows."""
-    return plain(float(take(column, np.argmax(rows))))
+    return plain(float(column[np.argmax(rows)] if np.ndim(column) else column))
 
 
 def _listed_in_first(rows: Mask, section: str, counts: Sequence[tuple[str, Numbers]]) -> tuple[EntityId, ...]:

@@ -14,7 +14,7 @@ from rpglab.schema.readers.parsing import Parsed, parse_text
 
 MAX_FILE_BYTES = 10_000_000
 AS_UTF8 = "Save it again as UTF-8."
-_AS_UTF8_OR_NAMED = 'Save it again as UTF-8, or name its code page with `encoding=`.'
+_AS_UTF8_OR_NAMED = "Save it again as UTF-8, or name its code page with `encoding=`."
 
 
 def file_path(file: object, example: str) -> Path:
