@@ -10,15 +10,15 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import NamedTuple, TypeAlias
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from rpglab.engine.evaluation.memory import Memory, Part, Read, View
 from rpglab.engine.evaluation.rows import NOTHING, Rows
-from rpglab.engine.model.compiled_rules import CompiledRules, Wiring
-from rpglab.engine.model.dependencies import circle_message, unaffected_by
-from rpglab.engine.model.keys import NO_CLASS, EntityId, Quantity
+from rpglab.engine.evaluation.skipping import possible_sources, unaffected_in
+from rpglab.engine.model.compiled_rules import CompiledRules
+from rpglab.engine.model.dependencies import circle_message
+from rpglab.engine.model.keys import EntityId, Quantity
 from rpglab.engine.model.path_writing import classes_text
 from rpglab.engine.model.records import BoundFormula
 from rpglab.errors import Error, FormulaError, RulesetError
@@ -41,7 +41,6 @@ _FRAMES_PER_LEVEL = 4
 _PLAIN_VIEW = View()
 # Which class is preferred makes no difference to what that may reach.
 _ANY_CLASS_PREFERRED = View(preferred="any")
-_UNAFFECTED: WeakKeyDictionary[Wiring, dict[View, frozenset[Quantity]]] = WeakKeyDictionary()
 
 
 class FormulaOptions(NamedTuple):
@@ -163,11 +162,7 @@ class Evaluator(ABC):
     def _unaffected_by(self, view: View) -> frozenset[Quantity]:
         if self.plain.has_own_formulas:
             return frozenset()
-        known = _UNAFFECTED.setdefault(self.compiled.wiring, {})
-        if view not in known:
-            changed = [Quantity("stat", name) for name in _stats_changed_by(self.compiled, view)]
-            known[view] = unaffected_by(self.compiled, changed)
-        return known[view]
+        return unaffected_in(self.compiled, view)
 
     @cached_property
     def has_own_formulas(self) -> bool:
@@ -184,7 +179,7 @@ class Evaluator(ABC):
     @cached_property
     def possible(self) -> set[EntityId]:
         """All that some row may hold. Everything else is skipped unread."""
-        return self._plain.possible if self._plain else _possible_sources(self.compiled, self.rows)
+        return self._plain.possible if self._plain else possible_sources(self.compiled, self.rows)
 
     def get(self, quantity: Quantity) -> Column:
         column = self.memory.columns.get(quantity)
@@ -389,27 +384,3 @@ def _plain_condition(nodes: tuple[Node, ...]) -> Node:
     if isinstance(nodes[0], Number):
         return nodes[0]
     raise FormulaError("A condition here cannot be a roll or text. Compare `mean(...)` or `prob(...)`.")
-
-
-def _stats_changed_by(compiled: CompiledRules, view: View) -> set[str]:
-    """The stats that a view changes directly."""
-    changed: set[str] = set()
-    if not view.drawn:
-        changed.update(name for name, stat in compiled.stats.items() if stat.entry.rolled)
-    if view.preferred:
-        changed.update(compiled.replaced_stats)
-    for name, modifiers in compiled.modifiers.items():
-        if any(modifier.is_effect and modifier.source.id in view.active for modifier in modifiers):
-            changed.add(name)
-    return changed
-
-
-def _possible_sources(compiled: CompiledRules, rows: Rows) -> set[EntityId]:
-    classes = {NO_CLASS, *rows.class_levels}
-    for resolved in rows.builds:
-        classes.update(
-            subclass for name, subclass in resolved.subclasses.items() if name in rows.class_levels
-        )
-    givers = {*rows.sources, *(EntityId("classes", name) for name in classes)}
-    granted = {grant.ability for giver in givers for grant in compiled.entity(giver).grants}
-    return givers | {EntityId("abilities", name) for name in granted}
