@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from rpglab.engine.character.class_legality import class_breaches
+from rpglab.engine.character.gates import Breach
 from rpglab.engine.character.holding_legality import holding_breaches
 from rpglab.engine.character.pick_rules import picks_fit
 from rpglab.engine.character.resolving import resolve_scores
@@ -21,6 +22,11 @@ from rpglab.formula.values import Mask
 from rpglab.text import number_text
 
 
+def _breaches(compiled: CompiledRules, rows: Rows) -> Iterator[Breach]:
+    yield from class_breaches(compiled, rows)
+    yield from holding_breaches(compiled, rows)
+
+
 def holding_problems(compiled: CompiledRules, resolved: ResolvedBuild) -> list[Problem]:
     """What is wrong with a build, apart from its classes, picks and skills."""
     return [breach.in_full() for breach in holding_breaches(compiled, Rows.of(resolved))]
@@ -28,8 +34,7 @@ def holding_problems(compiled: CompiledRules, resolved: ResolvedBuild) -> list[P
 
 def problems_of(compiled: CompiledRules, resolved: ResolvedBuild) -> list[Problem]:
     """What is wrong with a build. It holds only the picks and skills that fit, so those are not tested again."""
-    of_classes = [breach.in_full() for breach in class_breaches(compiled, Rows.of(resolved))]
-    return list(dict.fromkeys([*of_classes, *holding_problems(compiled, resolved)]))
+    return list(dict.fromkeys(breach.in_full() for breach in _breaches(compiled, Rows.of(resolved))))
 
 
 def legal_rows(compiled: CompiledRules, rows: Rows) -> Mask:
@@ -41,7 +46,7 @@ def legal_rows(compiled: CompiledRules, rows: Rows) -> Mask:
             continue
         own = rows.only(places).at_level(resolved.level)
         is_legal = picks_fit(compiled, own)
-        for breach in (*class_breaches(compiled, own), *holding_breaches(compiled, own)):
+        for breach in _breaches(compiled, own):
             is_legal &= ~breach.rows
         legal[places] = is_legal
     return legal
