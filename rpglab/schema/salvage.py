@@ -39,9 +39,9 @@ def salvaged(annotation: Any, data: Any) -> Any:
         return _adapter(annotation).validate_python(data)
     origin = get_origin(annotation)
     args = get_args(annotation)
-    if origin in (Annotated, Union, UnionType) and (get_origin(args[0]) or _is_model(args[0])):
+    if origin in (Annotated, Union, UnionType) and (get_origin(args[0]) or is_model(args[0])):
         return salvaged(args[0], data) if isinstance(data, dict | list) else _empty(args[0])
-    if _is_model(annotation):
+    if is_model(annotation):
         return annotation.model_construct(
             **_salvaged_fields(annotation, data if isinstance(data, dict) else {})
         )
@@ -52,7 +52,7 @@ def salvaged(annotation: Any, data: Any) -> Any:
     return _empty(annotation)
 
 
-def _is_model(annotation: Any) -> bool:
+def is_model(annotation: Any) -> bool:
     return isinstance(annotation, type) and issubclass(annotation, Model)
 
 

@@ -37,7 +37,6 @@ Hand: TypeAlias = int
 Deck: TypeAlias = Ruleset | Build
 # An array of chances or ratings.
 Floats: TypeAlias = NDArray[np.float64]
-TOLERANCE = 1e-9
 
 
 def members(hand: Hand) -> Iterator[int]:

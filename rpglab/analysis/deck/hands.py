@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rpglab.analysis.deck.cards import TOLERANCE, Cards, Deck, Floats, Hand
+from rpglab.analysis.deck.cards import Cards, Deck, Floats, Hand
 from rpglab.analysis.deck.search import FoundHand, HandSearch, Searches
 from rpglab.analysis.deck.terms import DeckTerms
 from rpglab.arguments import as_list, is_number
@@ -27,6 +27,7 @@ from rpglab.engine import (
     stat_query,
 )
 from rpglab.errors import BuildError, LimitError
+from rpglab.formula.functions import TOLERANCE
 from rpglab.text import number_text
 
 # A hand that absorbs this many of a condition is reported as absorbing any number.

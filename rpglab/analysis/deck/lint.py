@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from rpglab.analysis.deck.cards import TOLERANCE, Cards, Hand, members, starting_build
+from rpglab.analysis.deck.cards import Cards, Hand, members, starting_build
 from rpglab.analysis.deck.terms import DeckTerms
 from rpglab.engine import ALL_ACTIONS, EntityId, Quantity, Ruleset, reached_from
 from rpglab.errors import Error
 from rpglab.formula.evaluate import evaluate_alone
+from rpglab.formula.functions import TOLERANCE
 from rpglab.formula.parse import parse
 from rpglab.formula.tree import Number
 from rpglab.schema.models.entities import Modifier

@@ -9,13 +9,14 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from rpglab.analysis.deck.cards import TOLERANCE, Cards, Deck, Floats, members
+from rpglab.analysis.deck.cards import Cards, Deck, Floats, members
 from rpglab.analysis.deck.hands import best_within, terms_of
 from rpglab.analysis.deck.search import HandKind, HandSearch, Searches
 from rpglab.analysis.deck.terms import DeckTerms
 from rpglab.arguments import as_list, is_number
 from rpglab.engine import Attempt, CompiledRules, EntityId, Evaluator, number_column
 from rpglab.errors import BuildError, RulesetError
+from rpglab.formula.functions import TOLERANCE
 from rpglab.formula.tree import Number
 from rpglab.text import number_text
 

@@ -12,12 +12,13 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from rpglab.analysis.deck.cards import TOLERANCE, Hand, members, union
+from rpglab.analysis.deck.cards import Hand, members, union
 from rpglab.analysis.deck.effects import Effects
 from rpglab.analysis.deck.terms import UNITS, CardTerm, DeckTerms
 from rpglab.arguments import require_whole
 from rpglab.engine import EntityId, Evaluator, Quantity, may_hold, number_column, stat_query
 from rpglab.errors import LimitError
+from rpglab.formula.functions import TOLERANCE
 from rpglab.text import joined
 
 MAX_STATES = 100_000

@@ -15,6 +15,7 @@ from rpglab.schema.models import fields as kinds
 from rpglab.schema.models.fields import Model
 from rpglab.schema.models.ruleset import Knob
 from rpglab.schema.readers.shapes import KeyPath, matching
+from rpglab.schema.salvage import is_model
 from rpglab.text import titled
 from rpglab.widgets.controls import Menu, Notice, Pool, Widget, box, reveal, styled
 from rpglab.widgets.forms import hints
@@ -59,10 +60,6 @@ def _bare(annotation: Any) -> Any:
     return get_args(annotation)[0] if get_origin(annotation) is Annotated else annotation
 
 
-def _is_model(annotation: Any) -> bool:
-    return isinstance(annotation, type) and issubclass(annotation, Model)
-
-
 def field_for(annotation: Any, session: Session, notice: Notice, *, nested: bool = False) -> Field:
     """The controls for a type of the format. Inside a list they are kept small."""
     bare = _bare(annotation)
@@ -72,13 +69,13 @@ def field_for(annotation: Any, session: Session, notice: Notice, *, nested: bool
         return Switched(inner) if isinstance(inner, Group) else inner
     if bare is Knob:
         return KnobField(session, notice)
-    if _is_model(bare):
+    if is_model(bare):
         return Form(session, notice, bare, nested=nested)
     if origin is dict:
         return Entries(session, notice, args[1])
     if origin is tuple:
         each = _bare(args[0])
-        if _is_model(each):
+        if is_model(each):
             return Listing(session, notice, each)
         return ListField(session, notice, get_args(each) if get_origin(each) is Literal else ())
     if origin is Literal:
