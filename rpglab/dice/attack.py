@@ -179,7 +179,10 @@ def _chances(
     lowest = _lowest_critical(crit_range)
     bonuses = running_weights(bonus)
     total = bonuses.total
-    hits = sum([ways[face] * (total - bonuses.under(defence - face)) for face in range(2, lowest)])
+    hits = 0
+    for face in range(2, lowest):
+        enough_bonus = total - bonuses.under(defence - face)
+        hits += ways[face] * enough_bonus
     crits = total * sum([ways[face] for face in range(lowest, 21)])
     return total * sum(ways.values()) - hits - crits, hits, crits
 

@@ -166,6 +166,14 @@ def _traced_back(space: Space, steps: Sequence[_ClassStep], rows: Integers) -> t
     return levels, np.argsort(np.where(is_first, -1, levels == 0), axis=1, kind="stable")
 
 
+def _before_any_class(tallies: Sequence[Tally]) -> _PartialSplits:
+    """The one partial split that all others grow from."""
+    zero = np.zeros(1, dtype=np.int64)
+    levels_used = has_first = zero
+    marks = [levels_used, has_first, *(zero for _ in tallies)]
+    return _PartialSplits(marks, classes=zero, weight=np.ones(1), parent=zero, option=zero)
+
+
 def merged_batches(space: Space, tallies: Sequence[Tally]) -> list[SplitBatch]:
     """One split into several classes for each distinct set of tallies, weighted by how many it stands for."""
     caps = {name: cap for name, cap in zip(space.classes, space.beside, strict=True) if cap}
@@ -173,8 +181,7 @@ def merged_batches(space: Space, tallies: Sequence[Tally]) -> list[SplitBatch]:
         class_count = Tally("sum", {name: np.ones(2 * cap, dtype=np.int64) for name, cap in caps.items()})
         tallies = [*tallies, class_count]
     tallies = _packed(tallies)
-    zero = np.zeros(1, dtype=np.int64)
-    splits = _PartialSplits([zero] * (2 + len(tallies)), zero, np.ones(1), zero, zero)
+    splits = _before_any_class(tallies)
     steps = []
     for number in np.flatnonzero(space.beside).tolist():
         pending: list[_PartialSplits] = []
