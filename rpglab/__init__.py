@@ -20,7 +20,11 @@ _NAMES_BY_MODULE = {
     "analysis.search.splits": ["splits"],
     "analysis.tuning.grid_search": ["tune"],
     "analysis.worth": ["stat_worth"],
+    "combat.day": ["day"],
     "combat.duel": ["Duel", "duel", "duel_matrix"],
+    "combat.encounter": ["Encounter", "encounter"],
+    "combat.encounter_table": ["encounter_table"],
+    "combat.move_table": ["move_table"],
     "dice": ["Distribution"],
     "engine": ["Build", "Draft", "Explanation", "Ruleset", "Sheet", "load"],
     "errors": ["Error", "RulesetWarning"],
@@ -52,9 +56,14 @@ if TYPE_CHECKING:
     from rpglab.analysis.search.splits import splits as splits
     from rpglab.analysis.tuning.grid_search import tune as tune
     from rpglab.analysis.worth import stat_worth as stat_worth
+    from rpglab.combat.day import day as day
     from rpglab.combat.duel import Duel as Duel
     from rpglab.combat.duel import duel as duel
     from rpglab.combat.duel import duel_matrix as duel_matrix
+    from rpglab.combat.encounter import Encounter as Encounter
+    from rpglab.combat.encounter import encounter as encounter
+    from rpglab.combat.encounter_table import encounter_table as encounter_table
+    from rpglab.combat.move_table import move_table as move_table
     from rpglab.dice import Distribution as Distribution
     from rpglab.engine import Build as Build
     from rpglab.engine import Draft as Draft

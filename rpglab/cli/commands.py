@@ -178,6 +178,45 @@ def check(
 
 
 @app.command()
+def fight(
+    ruleset: RulesetArgument,
+    foes: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[FOE]...",
+            help='An encounter, or enemies such as ogre=2. Several encounters, with any "short rest" or "long rest", '
+            "are a series. By default, a table of all encounters.",
+        ),
+    ] = None,
+    party: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--party",
+            metavar="BUILD",
+            help='A member, such as "fighter 3". Repeat it for more. By default, the ruleset\'s own party.',
+        ),
+    ] = None,
+    level: Annotated[
+        str | None,
+        typer.Option("--level", "--levels", help="The party's level. A range, such as 1-10, gives a table."),
+    ] = None,
+    runs: Annotated[int | None, typer.Option(help="How often to fight: 10,000, or 1,000 in a table.")] = None,
+    seed: Annotated[int, typer.Option(help="What the dice are drawn from.")] = 0,
+    log: Annotated[bool, typer.Option("--log", help="Also tell one fight, turn by turn.")] = False,
+    picture: Annotated[
+        str | None, typer.Option("-o", "--output", metavar="FILE.png", help="Write a heat map of the table.")
+    ] = None,
+    format: FormatOption = Format.text,
+) -> None:
+    """Fight a party against enemies, and say how often it wins."""
+    from rpglab import load
+    from rpglab.cli.fighting import run_fight
+
+    options = {"seed": seed} if runs is None else {"seed": seed, "runs": runs}
+    run_fight(load(ruleset), foes or [], party or [], level, options, log=log, picture=picture, format=format)
+
+
+@app.command()
 def diff(
     old: Annotated[str, typer.Argument(metavar="OLD", help=_RULESET)],
     new: Annotated[str, typer.Argument(metavar="NEW", help="The changed ruleset.")],

@@ -1,14 +1,17 @@
-"""What a build brings to a duel, by its ruleset's `combat`: its health, its damage and its contest roll."""
+"""What a build brings to a fight, by its ruleset's `combat`: its health, its damage and its contest roll."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+import numpy as np
+
 from rpglab.arguments import glimpse
+from rpglab.combat.coverage import changes_fights
 from rpglab.dice import Distribution
 from rpglab.dice.distribution import weights
 from rpglab.dice.numbers import Outcome
@@ -16,27 +19,27 @@ from rpglab.engine import (
     Attempt,
     BoundFormula,
     Build,
-    CompiledRules,
     EntityId,
     Evaluator,
+    Facing,
     Holding,
     Quantity,
-    ResolvedBuild,
-    ad_hoc_formula,
+    Use,
+    View,
     compiled_of,
     evaluator_at,
-    foe_names,
     numbers_of,
+    require_fight_rules,
     resolved_of,
     state_of,
+    with_bases,
 )
-from rpglab.errors import BuildError, Error, RulesetError
+from rpglab.errors import BuildError
+from rpglab.formula.blows import total_damage
 from rpglab.formula.functions import TOLERANCE, exact
 from rpglab.formula.rolls import distribution_of
-from rpglab.formula.tree import Name, Node, Number
-from rpglab.formula.values import item, single
-from rpglab.schema.models.combat import Combat
-from rpglab.text import number_text
+from rpglab.formula.tree import Name, Node
+from rpglab.formula.values import item
 
 T = TypeVar("T")
 # The share of its health within which a fighter counts as having none left.
@@ -45,62 +48,72 @@ _HAIR = Fraction(1, 10**12)
 Odds: TypeAlias = list[tuple[Outcome, float]]
 
 
-class Stance(NamedTuple):
-    """A fighter, and the damage that it has taken in this fight."""
+class FighterState(NamedTuple):
+    """A fighter at one moment, with all that can change its stats."""
 
     fighter: Fighter
-    taken: Outcome = 0
+    # The damage that it has taken in this fight, where that is counted in conditions.
+    wounds: int = 0
+    # The conditions that moves have put on it, and the abilities whose effects are in force.
+    marks: frozenset[EntityId] = frozenset()
+
+    @property
+    def evaluator(self) -> Evaluator:
+        return self.fighter.evaluator(self.wounds, self.marks)
+
+    def facing(self, foe: FighterState) -> Facing:
+        return self.fighter.facing(self, foe)
+
+    def alone(self) -> Facing:
+        """For the formulas that read no foe."""
+        return Facing(self.evaluator, self.evaluator)
 
 
-def _complete_combat(compiled: CompiledRules) -> Combat:
-    """The ruleset's combat, with what it leaves out taken from the bound stats."""
-    combat = compiled.spec.combat or Combat()
-    bound = {stat.entry.binds: name for name, stat in compiled.stats.items() if stat.entry.binds}
-    health = combat.health
-    if not health and "health" in bound:
-        health = f"`{bound['health']}`"
-    damage = combat.damage
-    if not damage and combat.contest:
-        damage = "1"
-    if not damage and "attack" in bound:
-        less_defence = f" - `foe.{bound['defence']}`" if "defence" in bound else ""
-        damage = f"max(0, `{bound['attack']}`{less_defence})"
-    if not health:
-        raise RulesetError(
-            "This ruleset does not say what fells a fighter. "
-            "Give a stat `binds: health`, or write `combat: {health: ...}`."
-        )
-    if not damage:
-        raise RulesetError(
-            "This ruleset does not say what a fighter deals. "
-            "Give a stat `binds: attack`, or write `combat: {damage: ...}`."
-        )
-    return combat.model_copy(update={"health": health, "damage": damage})
+def odds_of(roll: Distribution) -> Odds:
+    total = sum(weight for _, weight in weights(roll))
+    return [(amount, weight / total) for amount, weight in weights(roll)]
+
+
+def higher_total(mine: Odds, theirs: Odds) -> tuple[float, float, float]:
+    """The chances that the first total is higher, lower and the same. No total loses to any."""
+    if not mine or not theirs:
+        return float(bool(mine)), float(bool(theirs)), float(not mine and not theirs)
+    my_totals, my_chances = np.array(mine, dtype=float).T
+    their_totals, their_chances = np.array(theirs, dtype=float).T
+    # For each of my totals, how many of theirs are under it, and how many are no higher.
+    under = np.searchsorted(their_totals, my_totals, "left")
+    up_to = np.searchsorted(their_totals, my_totals, "right")
+    # By such a count, the chance of that many of their lowest totals, and of all the rest.
+    below = np.append(0, their_chances.cumsum())
+    above = np.append(their_chances[::-1].cumsum()[::-1], 0)
+    higher, lower, same = below[under], above[up_to], below[up_to] - below[under]
+    return float(my_chances @ higher), float(my_chances @ lower), float(my_chances @ same)
 
 
 class Fighter:
-    """One side of any number of duels. It works each formula out once for each situation that it meets."""
+    """A build in any number of fights. It works each formula out once for each situation that it meets."""
 
     def __init__(self, build: Build, level: int | None = None) -> None:
         if not isinstance(build, Build):
             raise BuildError(
                 f"A duel is fought by builds, made with `rules.build(...)`, not by {glimpse(build)}."
             )
+        self.build = build
         self.name = build.name
-        self._compiled = compiled_of(build)
-        self._level = state_of(build).checked_level(level)
-        self._resolved = resolved_of(build)
-        if self._level != build.level:
+        self.compiled = compiled_of(build)
+        self.fights = self.compiled.fights
+        self.level = state_of(build).checked_level(level)
+        self.resolved = resolved_of(build)
+        if self.level != build.level:
             # What it has spent belongs to its present level.
-            self._resolved = replace(self._resolved, spent={})
-        self.combat = _complete_combat(self._compiled)
+            self.resolved = replace(self.resolved, spent={})
+        require_fight_rules(self.compiled, with_moves=False)
+        assert self.fights.plain
+        self.plain_attack = Use(self.fights.plain)
         # The condition in which its damage is counted, if there is one.
-        self.condition: EntityId | None = None
-        if self.combat.condition:
-            found = self._compiled.names.index["conditions"].find(self.combat.condition)
-            self.condition = EntityId("conditions", found)
+        self.condition = self.fights.wound
         self._held_at_start = sum(
-            holding.times for holding in self._resolved.holdings if holding.source == self.condition
+            holding.times for holding in self.resolved.holdings if holding.source == self.condition
         )
         self._known: dict[object, Any] = {}
 
@@ -111,127 +124,117 @@ class Fighter:
         found: T = self._known[key]
         return found
 
-    def _after_damage(self, taken: Outcome) -> ResolvedBuild:
-        """The build with the conditions that so much damage brings."""
-        if not (self.condition and taken):
-            return self._resolved
-        others = (holding for holding in self._resolved.holdings if holding.source != self.condition)
-        wounds = Holding(self.condition, self._held_at_start + int(taken))
-        return replace(self._resolved, holdings=(*others, wounds))
+    def evaluator(self, wounds: int = 0, marks: frozenset[EntityId] = frozenset()) -> Evaluator:
+        """The build with so many more wounds, and with those marks. A condition that it has is not added again."""
+        held = self.resolved.conditions()
+        conditions = sorted(mark for mark in marks if mark.section == "conditions" and mark.id not in held)
+        active = frozenset(mark.id for mark in marks if mark.section == "abilities")
 
-    def _evaluator(self, taken: Outcome, bases: tuple[tuple[str, float], ...] = ()) -> Evaluator:
-        """The build after so much damage, with `bases` in place of its own for those stats."""
+        def without_effects() -> Evaluator:
+            holdings = [*self.resolved.holdings, *map(Holding, conditions)]
+            if self.condition and wounds:
+                holdings = [holding for holding in holdings if holding.source != self.condition]
+                holdings.append(Holding(self.condition, self._held_at_start + wounds))
+            return evaluator_at(self.compiled, replace(self.resolved, holdings=tuple(holdings)), [self.level])
 
-        def make() -> Evaluator:
-            resolved = self._after_damage(taken)
-            own = {
-                stat: ad_hoc_formula(self._compiled, value, ("combat", "stats", stat))
-                for stat, value in bases
-            }
-            return evaluator_at(
-                self._compiled, replace(resolved, stats={**resolved.stats, **own}), [self._level]
-            )
+        plain = self._once(("evaluator", wounds, *conditions), without_effects)
+        return self._once((plain, active), lambda: plain.seen_as(View(active)))
 
-        return self._once(("evaluator", taken if self.condition else 0, bases), make)
+    def facing(self, own: FighterState, foe: FighterState) -> Facing:
+        """The build with the bases that `combat.stats` gives it against a foe. Foes that give the same share them."""
 
-    def _formula(self, text: str, *path: str) -> BoundFormula:
-        """A formula that may read `foe.<name>`. `path` is its place in the `combat` section, for errors."""
+        def make() -> Facing:
+            user = own.evaluator
+            bases = Facing(user, foe.evaluator).bases_against_foe()
+            if bases:
+                user = self._once((user, *bases.values()), partial(with_bases, user, bases))
+            return Facing(user, foe.evaluator)
+
+        return self._once((own, foe), make)
+
+    @cached_property
+    def uses(self) -> list[Use]:
+        """The plain attack, and each way to use one of its moves."""
+        require_fight_rules(self.compiled)
+        uses = (use for use, _ in FighterState(self).alone().uses())
+        return [use for use in uses if not use.move.is_assumed or changes_fights(self.compiled, use.move)]
+
+    @cached_property
+    def free_attacks(self) -> list[Use]:
+        """The moves that can take the plain attack's place in any turn."""
+        alone = FighterState(self).alone()
+        attacks = (use for use in self.uses[1:] if use.takes == "action" and "damage" in use.move.formulas)
+        unlimited = (
+            use for use in attacks if use.move.entry.returns is None and not use.move.entry.sustained
+        )
+        return [use for use in unlimited if not any(alone.cost(use).values())]
+
+    def after(self, taken: Outcome) -> FighterState:
+        """The fighter once it has taken so much in a duel."""
+        return FighterState(self, int(max(taken - self.shield, 0)) if self.condition else 0)
+
+    def odds(self, facing: Facing, formula: BoundFormula, node: Node) -> Odds:
         return self._once(
-            (text, path),
-            lambda: ad_hoc_formula(self._compiled, text, ("combat", *path), names=foe_names(text)),
+            ("odds", node), lambda: odds_of(facing.rolled(formula, partial(distribution_of, node)))
         )
 
-    def _evaluate(self, evaluator: Evaluator, formula: BoundFormula, foe: Stance | None = None) -> Node:
-        """A formula's number or roll. Foes that look the same to it share one result."""
-        seen = {}
-        if foe:
-            seen = {name: foe.fighter.shown_to_foe(name, foe.taken) for name in sorted(formula.locals)}
-        values = {name: single(node) for name, node in seen.items()}
-        work = partial(Evaluator.evaluate, formula=formula, values=values, rounded=True)
-        return self._once(
-            (evaluator, formula, *seen.values()), lambda: item(evaluator.result(work, formula.text))
-        )
+    @cached_property
+    def shield(self) -> Outcome:
+        formula = self.fights.shield
+        return max(exact(float(FighterState(self).alone().plain_number(formula))), 0) if formula else 0
 
-    def shown_to_foe(self, name: str, taken: Outcome) -> Node:
-        """What a foe reads as `foe.<name>`."""
-        (text,) = self._once(name, lambda: foe_names(f"`{name}`")).values()
-        return self._evaluate(self._evaluator(taken), self._formula(text))
+    def whole_health(self, foe: Fighter) -> float:
+        assert self.fights.health
+        return float(FighterState(self).facing(FighterState(foe)).plain_number(self.fights.health))
 
-    def _number(self, evaluator: Evaluator, formula: BoundFormula, foe: Stance) -> float:
-        node = self._evaluate(evaluator, formula, foe)
-        if not isinstance(node, Number):
-            raise self._refusal(
-                formula,
-                "must be one number, not a roll or text. Use `mean(...)`, or mark the stat `rolled: true`.",
-            )
-        return node.value
+    @property
+    def health_stat(self) -> str | None:
+        return self._stat_named(self.fights.health)
 
-    def _refusal(self, formula: BoundFormula, fault: str) -> Error:
-        return RulesetError(
-            self._compiled.document.located(formula.path, f"For {self.name}, `{formula.text}` {fault}")
-        )
-
-    def _facing(self, taken: Outcome, foe: Stance) -> Evaluator:
-        """The build with the bases that `combat.stats` gives it against this foe."""
-        stat_index = self._compiled.names.index["stats"]
-        plain = self._evaluator(taken)
-        bases = (
-            (stat_index.find(stat), self._number(plain, self._formula(text, "stats", stat), foe))
-            for stat, text in self.combat.stats.items()
-        )
-        return self._evaluator(taken, tuple(bases))
-
-    def _odds(self, node: Node, formula: BoundFormula) -> Odds:
-        def list_odds() -> Odds:
-            try:
-                roll: Distribution = distribution_of(node)
-            except Error as problem:
-                raise type(problem)(str(self._refusal(formula, f"cannot be rolled. {problem}"))) from None
-            total = sum(weight for _, weight in weights(roll))
-            return [(amount, weight / total) for amount, weight in weights(roll)]
-
-        return self._once(("odds", node), list_odds)
+    @property
+    def health_gone(self) -> float:
+        """What it has lost before the fight."""
+        return self.resolved.spent.get(self.health_stat or "", 0) + self._held_at_start
 
     def health(self, foe: Fighter) -> Outcome:
-        """The damage that it can still take."""
-        formula = self._formula(str(self.combat.health), "health")
-        whole = self._number(self._facing(0, Stance(foe)), formula, Stance(foe))
-        spent = self._resolved.spent.get(self._stat_named(formula) or "", 0)
-        left = exact(whole - spent - self._held_at_start)
+        """The damage that it can still take in a duel, with its shield."""
+        left = exact(self.whole_health(foe) - self.health_gone)
+        if left <= 0:
+            return left
         # Thirds and roots are rounded, so blows that add up to just the health may fall short by a hair.
-        return left - min(left * _HAIR, exact(TOLERANCE)) if left > 0 and not self.condition else left
+        return left + self.shield - (0 if self.condition else min(left * _HAIR, exact(TOLERANCE)))
 
-    def _stat_named(self, formula: BoundFormula) -> str | None:
+    def _stat_named(self, formula: BoundFormula | None) -> str | None:
         """The stat, if the formula is nothing but its name."""
-        tree = formula.tree
-        return self._compiled.names.index["stats"].by_fold.get(tree.id) if isinstance(tree, Name) else None
+        tree = formula.tree if formula else None
+        return self.compiled.names.index["stats"].by_fold.get(tree.id) if isinstance(tree, Name) else None
 
-    def damage(self, taken: Outcome, foe: Stance) -> Odds:
-        """What one of its turns deals to a foe, once it has itself taken so much."""
-        formula = self._formula(str(self.combat.damage), "damage")
-        odds = self._odds(self._evaluate(self._facing(taken, foe), formula, foe), formula)
-        least, _ = odds[0]
-        if least < 0:
-            raise self._refusal(
-                formula,
-                f"can come to {number_text(least)} against {foe.fighter.name}, and damage cannot heal. "
-                "Put it inside `max(0, ...)`.",
-            )
+    def damage(self, own: FighterState, foe: FighterState) -> Odds:
+        """What its plain attack deals to a foe."""
+        facing = own.facing(foe)
+        formula = self.plain_attack.move.formulas["damage"]
+        hit = (item(facing.damage(self.plain_attack)), float(facing.share(self.plain_attack)))
+        odds = self._once(
+            ("damage", *hit), lambda: odds_of(facing.rolled(formula, partial(total_damage, *hit)))
+        )
         if foe.fighter.condition and any(amount != int(amount) for amount, _ in odds):
-            raise self._refusal(formula, "must be whole, since it counts conditions. Use `floor(...)`.")
+            raise facing.refusal(formula, "must be whole, since it counts conditions. Use `floor(...)`.")
         return odds
 
-    def contest(self, taken: Outcome, foe: Stance) -> Odds:
+    def contest(self, own: FighterState, foe: FighterState) -> Odds:
         """Its total in a round's contest. It has none if it lacks an item that the action needs."""
-        formula = self._formula(str(self.combat.contest), "contest")
-        evaluator = self._facing(taken, foe)
+        formula = self.fights.contest
+        assert formula
+        facing = own.facing(foe)
         stat = self._stat_named(formula)
-        if stat is None or stat not in self._compiled.check_of:
-            return self._odds(self._evaluate(evaluator, formula, foe), formula)
+        if stat is None or stat not in self.compiled.check_of:
+            return self.odds(facing, formula, item(facing.column(formula)))
 
         def check_odds() -> Odds:
-            if not numbers_of(evaluator, Quantity("usable", stat)):
+            if not numbers_of(facing.user, Quantity("usable", stat)):
                 return []
-            return self._odds(item(evaluator.result(Attempt(self._compiled, stat).total, stat)), formula)
+            return self.odds(
+                facing, formula, item(facing.user.result(Attempt(self.compiled, stat).total, stat))
+            )
 
-        return self._once((evaluator, stat), check_odds)
+        return self._once((facing.user, stat), check_odds)

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rpglab.combat.fighters import Fighter, Odds, Stance
+from rpglab.combat.fighters import Fighter, Odds, higher_total
 from rpglab.dice.numbers import Outcome
 from rpglab.errors import LimitError
 
@@ -59,7 +59,7 @@ def _require_within(amount: float, limit: int, unit: str) -> None:
         )
 
 
-def _felling(damage: Odds, health: Outcome) -> Turns:
+def felling(damage: Odds, health: Outcome) -> Turns:
     """The turns of one side of a race, without end."""
     if not any(amount for amount, _ in damage):
         yield from repeat((0.0, 1.0))
@@ -119,13 +119,13 @@ def _felling_one_by_one(blow: list[tuple[int, float]], room: int) -> Turns:
 
 def race(a: Fighter, b: Fighter, first: str) -> Iterator[Round]:
     """The rounds of a duel in which neither side's blows depend on the other's."""
-    by_a, by_b = a.damage(0, Stance(b)), b.damage(0, Stance(a))
+    by_a, by_b = a.damage(a.after(0), b.after(0)), b.damage(b.after(0), a.after(0))
     if not any(amount for amount, _ in by_a + by_b):
         yield Round(stalled=1.0)
         return
     # Who is first matters only where both would fall in the same round.
     to_a, to_b = {"a": (1, 0), "b": (0, 1), "coin": (0.5, 0.5), "together": (0, 0)}[first]
-    turns = zip(_felling(by_a, b.health(a)), _felling(by_b, a.health(b)), strict=False)
+    turns = zip(felling(by_a, b.health(a)), felling(by_b, a.health(b)), strict=False)
     for (b_falls, b_stands), (a_falls, a_stands) in turns:
         both = a_falls * b_falls
         yield Round(
@@ -134,22 +134,6 @@ def race(a: Fighter, b: Fighter, first: str) -> Iterator[Round]:
             both * (1 - to_a - to_b),
             going=a_stands * b_stands,
         )
-
-
-def _higher(mine: Odds, theirs: Odds) -> tuple[float, float, float]:
-    """The chances that the first total is higher, lower and the same. No total loses to any."""
-    if not mine or not theirs:
-        return float(bool(mine)), float(bool(theirs)), float(not mine and not theirs)
-    my_totals, my_chances = np.array(mine, dtype=float).T
-    their_totals, their_chances = np.array(theirs, dtype=float).T
-    # For each of my totals, how many of theirs are under it, and how many are no higher.
-    under = np.searchsorted(their_totals, my_totals, "left")
-    up_to = np.searchsorted(their_totals, my_totals, "right")
-    # By such a count, the chance of that many of their lowest totals, and of all the rest.
-    below = np.append(0, their_chances.cumsum())
-    above = np.append(their_chances[::-1].cumsum()[::-1], 0)
-    higher, lower, same = below[under], above[up_to], below[up_to] - below[under]
-    return float(my_chances @ higher), float(my_chances @ lower), float(my_chances @ same)
 
 
 class _Fight:
@@ -176,8 +160,8 @@ class _Fight:
         """The damage that one side deals in a state."""
         felt = self._felt(state)
         if (side, felt) not in self._blows:
-            foe = Stance(self.sides[1 - side], felt[1 - side])
-            self._blows[side, felt] = self.sides[side].damage(felt[side], foe)
+            own, foe = (self.sides[each].after(felt[each]) for each in (side, 1 - side))
+            self._blows[side, felt] = self.sides[side].damage(own, foe)
         return self._blows[side, felt]
 
     def _struck(self, side: int, state: DamageTaken, chance: float = 1.0) -> list[tuple[DamageTaken, float]]:
@@ -198,11 +182,11 @@ class _Fight:
     def moves(self, state: DamageTaken) -> Iterator[tuple[DamageTaken, float]]:
         """Each state that a round can lead to, with its chance. A state may come more than once."""
         a, b = self.sides
-        if a.combat.contest:
+        if a.fights.contest:
             felt = self._felt(state)
             if felt not in self._contests:
-                totals = a.contest(felt[0], Stance(b, felt[1])), b.contest(felt[1], Stance(a, felt[0]))
-                self._contests[felt] = _higher(*totals)
+                now_a, now_b = a.after(felt[0]), b.after(felt[1])
+                self._contests[felt] = higher_total(a.contest(now_a, now_b), b.contest(now_b, now_a))
             *wins, tie = self._contests[felt]
             yield state, tie
             for side, chance in enumerate(wins):
@@ -254,7 +238,7 @@ def _transitions(fight: _Fight) -> tuple[list[int], list[int], list[float]]:
 
 def chain(a: Fighter, b: Fighter, first: str) -> Iterator[Round]:
     """The rounds of a duel in which a contest or a condition ties the two sides together."""
-    if first == "coin" and not a.combat.contest:
+    if first == "coin" and not a.fights.contest:
         for pair in zip(chain(a, b, "a"), chain(a, b, "b"), strict=False):
             yield Round(*np.mean(pair, axis=0).tolist())
         return

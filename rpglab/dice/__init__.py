@@ -1,6 +1,7 @@
 """Exact odds of dice: distributions, pools and attack maths. No text is parsed here."""
 
-from rpglab.dice.attack import Strike, save_for, strike, turn, turn_mean
+from rpglab.dice.attack import Strike, save_for, separate_attacks, strike, turn, turn_mean
+from rpglab.dice.blows import Blow, damage_of_blows, plain_blow
 from rpglab.dice.combining import mixture, sum_rolls
 from rpglab.dice.distribution import (
     Distribution,
@@ -20,6 +21,7 @@ from rpglab.dice.pool import HALF_STEP_RULES, group, half_step, pool
 __all__ = [
     "DEFAULT_DEPTH",
     "HALF_STEP_RULES",
+    "Blow",
     "Distribution",
     "Outcome",
     "PoolModifier",
@@ -27,6 +29,7 @@ __all__ = [
     "combine",
     "compare",
     "constant",
+    "damage_of_blows",
     "draw_group",
     "draw_pool",
     "from_weights",
@@ -35,8 +38,10 @@ __all__ = [
     "highest",
     "lowest",
     "mixture",
+    "plain_blow",
     "pool",
     "save_for",
+    "separate_attacks",
     "strike",
     "sum_rolls",
     "turn",

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from rpglab.arguments import glimpse
 from rpglab.dice import limits
+from rpglab.dice.blows import Blow
 from rpglab.dice.cache import with_bounded_cache
 from rpglab.dice.combining import mixture
 from rpglab.dice.distribution import (
@@ -109,6 +110,21 @@ def turn_mean(
 ) -> Fraction:
     """The mean of `turn(...)`, without its distribution."""
     return _mean(_aim_strikes(strikes, defence, advantage), once)
+
+
+def separate_attacks(
+    strikes: Sequence[Strike], *, defence: GivenNumber, advantage: int = 0, once: Once | None = None
+) -> list[Blow]:
+    """The attacks of `turn(...)`, one by one."""
+    blows: list[Blow] = []
+    for swing in _aim_strikes(strikes, defence, advantage):
+        damage = first = (swing.hit, swing.critical)
+        if once is not None:
+            first = (swing.hit + once[0], swing.critical + once[1])
+        blow = Blow(swing.misses, swing.hits, swing.crits, damage, first).with_damage(_at_least_zero)
+        for _ in range(swing.times):
+            blows.append(blow._replace(starts_run=not blows))
+    return blows
 
 
 @lru_cache(maxsize=4096)

@@ -17,7 +17,7 @@ from rpglab.engine.character.cards import (
     ways_to_take,
 )
 from rpglab.engine.character.class_legality import broken_limits, people_problem
-from rpglab.engine.character.experience import level_for
+from rpglab.engine.character.experience import experience_of, level_for, next_threshold
 from rpglab.engine.character.gates import scores_to_pass
 from rpglab.engine.character.gear import gear_after, seconds_on_offer
 from rpglab.engine.character.holding_legality import may_hold
@@ -43,13 +43,25 @@ from rpglab.engine.character.resolving import (
 )
 from rpglab.engine.character.skills import skills_on_offer
 from rpglab.engine.character.varying import with_cards
-from rpglab.engine.compiler.combat import foe_names
-from rpglab.engine.compiler.goals import GOAL_CALLS, HAND_NAMES, row_names
+from rpglab.engine.compiler.combat import fight_names, moment_names
+from rpglab.engine.compiler.goals import FIGHT_NAMES, GOAL_CALLS, HAND_NAMES, row_names
+from rpglab.engine.compiler.moves import find_move, tactics_entries
 from rpglab.engine.compiler.tables import cell_node
 from rpglab.engine.drafts import Draft
+from rpglab.engine.enemies import enemy_reward
 from rpglab.engine.evaluation.checks import Attempt
 from rpglab.engine.evaluation.class_values import has_value
 from rpglab.engine.evaluation.evaluator import Evaluator, Work
+from rpglab.engine.evaluation.fighting.day import best_days, checked_shape
+from rpglab.engine.evaluation.fighting.facing import (
+    Facing,
+    Use,
+    amount_getting_through,
+    reference_foe,
+    require_fight_rules,
+    require_plain_attack,
+    with_bases,
+)
 from rpglab.engine.evaluation.holdings import granted, trains
 from rpglab.engine.evaluation.improvements import improvement_points
 from rpglab.engine.evaluation.lacking import warn_of_lacking_abilities, warn_unless_held
@@ -75,15 +87,28 @@ from rpglab.engine.evaluation.stats import people_bonus
 from rpglab.engine.mentions.characters import character_without_missing, renamed_character
 from rpglab.engine.mentions.places import section_named_at
 from rpglab.engine.model.ad_hoc import ad_hoc_formula
+from rpglab.engine.model.bestiary import RESTS, bestiary_of
 from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.model.dependencies import (
     Edge,
     depends_on_history,
     edges_of,
+    fight_reads,
     modifier_edges,
     reached_from,
     reads_of,
     stat_edges,
+)
+from rpglab.engine.model.fight_rules import (
+    DAMAGE_JUST_TAKEN,
+    FOE,
+    FOES_LEFT,
+    HEALTH_LEFT,
+    MOMENT_NAMES,
+    PLAIN_ATTACK,
+    SHIELD_LEFT,
+    CompiledMove,
+    is_short_rest,
 )
 from rpglab.engine.model.keys import ALL_ACTIONS, CHARACTER, CHOSEN, LEVEL, NO_CLASS, RANK, EntityId, Quantity
 from rpglab.engine.model.name_index import NameIndex
@@ -115,13 +140,22 @@ __all__ = [
     "ALL_ACTIONS",
     "CHARACTER",
     "CHOSEN",
+    "DAMAGE_JUST_TAKEN",
+    "FIGHT_NAMES",
+    "FOE",
+    "FOES_LEFT",
     "GOAL_CALLS",
     "HAND_NAMES",
+    "HEALTH_LEFT",
     "LEVEL",
+    "MOMENT_NAMES",
     "NOUNS",
     "NO_CLASS",
+    "PLAIN_ATTACK",
     "RANK",
     "RESERVED",
+    "RESTS",
+    "SHIELD_LEFT",
     "SIDES",
     "Attempt",
     "BoundFormula",
@@ -130,12 +164,14 @@ __all__ = [
     "Builds",
     "Combining",
     "CompiledModifier",
+    "CompiledMove",
     "CompiledRules",
     "Draft",
     "Edge",
     "EntityId",
     "Evaluator",
     "Explanation",
+    "Facing",
     "Grant",
     "Holding",
     "NameIndex",
@@ -148,10 +184,14 @@ __all__ = [
     "Ruleset",
     "Sheet",
     "StatedPick",
+    "Use",
     "View",
     "Work",
     "ad_hoc_formula",
+    "amount_getting_through",
     "apply_modifier",
+    "best_days",
+    "bestiary_of",
     "broken_limits",
     "build_from",
     "by_ruleset",
@@ -160,6 +200,7 @@ __all__ = [
     "card_ranks",
     "cell_node",
     "character_without_missing",
+    "checked_shape",
     "compiled_of",
     "cost_reads",
     "default_builds_by_entry",
@@ -167,13 +208,17 @@ __all__ = [
     "demand_text",
     "depends_on_history",
     "edges_of",
+    "enemy_reward",
     "evaluator_at",
     "evaluator_for",
     "evaluator_of",
+    "experience_of",
+    "fight_names",
+    "fight_reads",
     "find_budget",
     "find_improvement",
+    "find_move",
     "find_pool",
-    "foe_names",
     "gains",
     "gear_after",
     "granted",
@@ -182,6 +227,7 @@ __all__ = [
     "holding_problems",
     "improvement_points",
     "is_pool_call",
+    "is_short_rest",
     "lacks_its_action",
     "level_for",
     "level_taken_back",
@@ -191,8 +237,10 @@ __all__ = [
     "may_level_without_class",
     "mending_scores",
     "modifier_edges",
+    "moment_names",
     "named_builds",
     "next_levels",
+    "next_threshold",
     "number_column",
     "numbers",
     "numbers_of",
@@ -216,9 +264,12 @@ __all__ = [
     "reached_from",
     "reads_of",
     "reference",
+    "reference_foe",
     "remark_on",
     "renamed_character",
     "reported",
+    "require_fight_rules",
+    "require_plain_attack",
     "require_ruleset",
     "resolve_choices",
     "resolve_scores",
@@ -236,11 +287,13 @@ __all__ = [
     "stat_query",
     "state_of",
     "subclasses_on_offer",
+    "tactics_entries",
     "times_counted",
     "trains",
     "warn_of_lacking_abilities",
     "warn_unless_held",
     "ways_to_take",
+    "with_bases",
     "with_cards",
     "with_experience",
     "with_holdings",

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, Unpack
@@ -12,15 +13,18 @@ from typing import Any, Self, Unpack
 from rpglab.audience import loading
 from rpglab.engine.build_changes import BuildChanges
 from rpglab.engine.build_state import BuildState
-from rpglab.engine.building import make_state, named_state, with_level_stated
+from rpglab.engine.building import change_state, make_state, named_state, with_level_stated
 from rpglab.engine.character.choices import BuildChoices, read_choices, showing_keywords
 from rpglab.engine.character.resolving import resolve_choices
 from rpglab.engine.compiler.pipeline import compile_document
 from rpglab.engine.drafts import Draft, read_draft
+from rpglab.engine.enemies import enemy_character, enemy_state
 from rpglab.engine.mentions.deleting import check_deletions
 from rpglab.engine.mentions.renaming import renamed_document
+from rpglab.engine.model.bestiary import bestiary_of
 from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.model.keys import EntityId
+from rpglab.engine.model.path_reading import read_path
 from rpglab.engine.model.path_writing import class_title
 from rpglab.engine.model.resolved_build import ResolvedBuild
 from rpglab.engine.samples import default_classes, may_stand_alone
@@ -34,7 +38,7 @@ from rpglab.schema.readers.layers import RulesetSource
 from rpglab.schema.save import save
 from rpglab.text import counted
 
-_SUMMARY_SECTIONS = ("actions", "traits", "peoples", "knobs", "builds", "goals")
+_SUMMARY_SECTIONS = ("actions", "traits", "peoples", "knobs", "builds", "encounters", "goals")
 
 
 class Build(BuildChanges):
@@ -108,6 +112,16 @@ class Ruleset:
     def stats(self) -> list[str]:
         """The ids of the stats and actions that sheets and DataFrames show, in their order."""
         return list(self._compiled.shown_stats)
+
+    @property
+    def enemies(self) -> list[str]:
+        """The ids of the enemies, with each row of a table that serves as enemies."""
+        return list(bestiary_of(self._compiled).ids)
+
+    @property
+    def encounters(self) -> list[str]:
+        """The ids of the encounters."""
+        return list(self._compiled.spec.encounters)
 
     def _contents(self) -> dict[str, list[str]]:
         spec = self._compiled.spec
@@ -219,7 +233,8 @@ class Ruleset:
 
         Args:
             path: Its classes in the order taken, such as `"fighter 3 / wizard 2"` or `{"fighter": 3}`; or the id of
-                one of the ruleset's `builds`. A lone class with no number is at its top level, or at `level`.
+                one of the ruleset's `builds` or `enemies`. A lone class with no number is at its top level, or at
+                `level`.
             check: Whether to refuse a build that breaks a rule. If not, `build.problems` lists what is wrong.
             level: The character's level. Any levels beyond the path wait for a class.
             stats: Its own bases, as numbers or formulas: `{"str": 15}`.
@@ -242,6 +257,9 @@ class Ruleset:
             conditions: How many it has of each condition, as in `{"wound": 2}`; or a list of them.
             experience: Its total experience, which gives its level if nothing else does.
             spent: How much of each pool, or of health, is gone.
+            tactics: How it chooses its moves in an `encounter`: a list of them by priority, or a dict with any of
+                `priority`, `weights`, `aim` and `heal_below`.
+            unmodelled: What it can do in the game and not in these rules. The result of a fight names these.
             seed: What its `rolled` stats are drawn from.
             name: What tables and plots call it.
             description: A note that is saved with it.
@@ -267,6 +285,9 @@ class Ruleset:
             if isinstance(path, str) and not indexes["classes"].get(path)
             else None
         )
+        if not named and _names_an_enemy(compiled, path):
+            enemy = self.enemy(str(path))
+            return Build(self, change_state(state_of(enemy), choices)) if choices else enemy
         if named:
             state = named_state(compiled, named, choices)
         else:
@@ -277,6 +298,25 @@ class Ruleset:
         if check:
             state.refuse_any(state.problems)
         return Build(self, state)
+
+    def enemy(self, name: str) -> Build:
+        """One of the ruleset's enemies, as a build with a sheet. It need not keep the rules that players do.
+
+        Args:
+            name: Its id or display name. `build` finds it too, unless a class or a named build is called the same.
+
+        Returns:
+            The build, which can stand on either side of `duel` and `encounter`.
+
+        Raises:
+            Error: If there is no such enemy.
+
+        Example:
+            >>> import rpglab
+            >>> rpglab.load("srd51").enemy("ogre").value("hp")
+            59
+        """
+        return Build(self, enemy_state(self._compiled, bestiary_of(self._compiled).find(name)))
 
     def load_build(
         self, file: str | os.PathLike[str], *, check: bool = True, encoding: str | None = None
@@ -352,6 +392,19 @@ class Ruleset:
         }
 
 
+def _names_an_enemy(compiled: CompiledRules, path: object) -> bool:
+    """Classes come first. The start of a class's name comes before a table's row, which then need not be read."""
+    if not (isinstance(path, str) and path and compiled.spec.enemies) or compiled.names.index["classes"].get(
+        path
+    ):
+        return False
+    if not compiled.names.index["enemies"].get(path):
+        with suppress(Error):
+            read_path(compiled, path)
+            return False
+    return bestiary_of(compiled).index.get(path) is not None
+
+
 def _check_named_builds(compiled: CompiledRules) -> None:
     classes = compiled.names.index["classes"]
     faults = []
@@ -362,6 +415,14 @@ def _check_named_builds(compiled: CompiledRules) -> None:
             resolve_choices(compiled, character)
         except Error as problem:
             faults.append(compiled.document.located(("builds", name), str(problem)))
+    for name, enemy in compiled.spec.enemies.items():
+        try:
+            if enemy.table:  # Its formulas have been checked, and have no numbers before a row is filled in.
+                enemy = enemy.model_copy(update={"stats": dict.fromkeys(enemy.stats, "0"), "level": None})
+            if not compiled.document.is_bundled(("enemies", name)):
+                resolve_choices(compiled, enemy_character(enemy))
+        except Error as problem:
+            faults.append(compiled.document.located(("enemies", name), str(problem)))
     if faults:
         raise RulesetError(listed(faults))
 

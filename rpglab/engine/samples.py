@@ -52,8 +52,9 @@ def _sample_choices(compiled: CompiledRules, character: Character) -> tuple[dict
             if stat := compiled.names.index["stats"].get(name):
                 scores[stat] = text
         choices |= {key: getattr(entry.sample_choices, key) for key in entry.sample_choices.model_fields_set}
+    picks = (pick for family in families for entry in family for pick in entry.sample_choices.picks)
     choices["picks"] = tuple(
-        pick for family in families for entry in family for pick in entry.sample_choices.picks
+        pick for pick in picks if compiled.names.index["abilities"].matches(pick.ability)
     )
     return scores, choices
 

@@ -224,6 +224,13 @@ def distribution_of(node: Node) -> Distribution:
         return as_odds(_Rolling().of(node))
 
 
+def attacks_in(turn: Op) -> list[dice.Blow]:
+    """The attacks of a call of `turn_damage`, one by one."""
+    with limits.count_steps():
+        strikes, options = _Rolling().turn(turn)
+        return dice.separate_attacks(strikes, **options)
+
+
 @lru_cache(maxsize=16384)
 def mean_of(node: Node) -> Fraction:
     """The mean, without the whole distribution where there is a shorter way."""

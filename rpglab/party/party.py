@@ -306,6 +306,16 @@ class Party(Mapping[str, Build]):
         return rendered("party.html", roster=self._roster(), pages=pages)
 
 
+def fighting_builds(party: Party) -> dict[str, Build]:
+    """The members, with the battle numbers that count for each as the bases of the stats which bind them."""
+    bound = party._bound_stats()  # noqa: SLF001
+    members = dict(party)
+    for member, numbers in party.battle().query("source == 'given'").drop(columns="source").iterrows():
+        stats = {bound[key]: number for key, number in numbers.dropna().to_dict().items() if key in bound}
+        members[str(member)] = party[str(member)].change(stats=stats, check=False)
+    return members
+
+
 def _make_party(
     members: Mapping[str, Build], player: str, battle: Mapping[str, Mapping[str, float]]
 ) -> Party:

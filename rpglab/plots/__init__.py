@@ -4,6 +4,7 @@ from rpglab.plots.chances import odds
 from rpglab.plots.differences import changes
 from rpglab.plots.distributions import distributions
 from rpglab.plots.duels import rounds
+from rpglab.plots.fights import day, encounters
 from rpglab.plots.frontiers import frontier
 from rpglab.plots.grids import heat_map
 from rpglab.plots.prices import prices
@@ -13,7 +14,9 @@ from rpglab.plots.timeline import timeline
 __all__ = [
     "changes",
     "curves",
+    "day",
     "distributions",
+    "encounters",
     "frontier",
     "heat_map",
     "odds",

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from rpglab.combat.duel import Duel, likely_rounds
+from rpglab.combat.endings import FightOdds, likely_rounds
 from rpglab.errors import Error
 from rpglab.plots import style
 from rpglab.plots.canvas import given_axes, new_axes
@@ -16,13 +16,13 @@ from rpglab.plots.canvas import given_axes, new_axes
 _OUTCOMES = ["win", "lose", "draw"]
 
 
-def rounds(frame: pd.DataFrame | Duel, *, ax: Axes | None = None, title: str | None = None) -> Axes:
-    """Plot the chance that a duel ends in each round, stacked by who wins.
+def rounds(frame: pd.DataFrame | FightOdds, *, ax: Axes | None = None, title: str | None = None) -> Axes:
+    """Plot the chance that a fight ends in each round, stacked by who wins.
 
     The key gives each outcome's chance in all. The thin tails, under 0.1% of the endings, are not drawn.
 
     Args:
-        frame: What `rpglab.duel` gives, or its `.rounds`.
+        frame: What `rpglab.duel` or `rpglab.encounter` gives, or its `.rounds`.
         ax: The matplotlib Axes to draw on. Without it, a new figure is made.
         title: A heading. By default there is none.
 
@@ -42,7 +42,7 @@ def rounds(frame: pd.DataFrame | Duel, *, ax: Axes | None = None, title: str | N
         >>> [text.get_text() for text in ax.get_legend().get_texts()][:2]
         ['Ann wins: 66.7%', 'Bob wins: 33.3%']
     """
-    table = frame.rounds if isinstance(frame, Duel) else frame
+    table = frame.rounds if isinstance(frame, FightOdds) else frame
     if not isinstance(table, pd.DataFrame) or table.empty or not set(_OUTCOMES) <= set(table.columns):
         raise Error("Give a duel, as in `plots.rounds(rpglab.duel(a, b))`, or its `.rounds`.")
     if table.index.name != "round":

@@ -149,6 +149,13 @@ class Document:
         key = folded(path)
         return any(key[: len(edit)] == edit[: len(key)] for edit in self.edited)
 
+    def is_bundled(self, path: KeyPath) -> bool:
+        """Whether what stands at a path is as a bundled file has it, and so is none of the user's doing."""
+        key = folded(path)
+        while key and key not in self.places:
+            key = key[:-1]
+        return key in self.bundled_keys and bool(self.places[key]) and not self.is_edited(path)
+
     def _with_place(self, path: KeyPath, message: str) -> str:
         if self.is_edited(path) or is_open_on_screen():
             return located({}, path, message)

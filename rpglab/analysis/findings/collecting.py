@@ -13,10 +13,10 @@ from rpglab.analysis.findings.multiclassing import multiclassing
 from rpglab.analysis.findings.single_classes import dominated, empty_levels, spikes
 from rpglab.analysis.findings.survey import Advice, Finding, Survey
 from rpglab.analysis.key_stats import sign_of
-from rpglab.analysis.noted_frame import with_note
 from rpglab.analysis.search.space import require_level, shared_character
 from rpglab.engine import Ruleset, compiled_of, queries, require_ruleset, resolve_choices
 from rpglab.errors import BuildError, Error
+from rpglab.noted_frame import with_note
 from rpglab.text import counted, joined
 
 # By what the note calls each, should it be refused.

@@ -4,16 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rpglab.analysis.deck.hands import best_builds
+from rpglab.combat.encounter import encounter
+from rpglab.combat.encounter_table import encounter_row, party_at
+from rpglab.combat.endings import MAX_ROUNDS
+from rpglab.combat.sides import build_named
 from rpglab.engine import (
+    FIGHT_NAMES,
     Build,
     CompiledRules,
     Evaluator,
     Quantity,
+    ResolvedBuild,
     Rows,
     Ruleset,
     compiled_of,
@@ -29,7 +36,7 @@ from rpglab.errors import LimitError
 from rpglab.formula.show import shown
 from rpglab.formula.tree import Text
 from rpglab.formula.values import Coded, Column, Integers, Mask, by_item, take
-from rpglab.schema.models.goals import Goal, level_range
+from rpglab.schema.models.goals import Goal, GoalFights, level_range
 from rpglab.text import fold, loose
 
 MAX_CASES = 2_000_000
@@ -67,16 +74,13 @@ class _HandPurpose(NamedTuple):
     budget: str
 
 
+def _given_stats(goal: Goal) -> dict[str, Any]:
+    return {"stats": goal.stats} if goal.stats else {}
+
+
 def goal_build(rules: Ruleset, goal: Goal, text: str) -> Build:
     """The build that a goal means by a class, a path or a named build. The first two get their classes' samples."""
-    names = compiled_of(rules).names
-    choices: dict[str, Any] = {"stats": goal.stats} if goal.stats else {}
-    lone_class = names.index["classes"].get(text)
-    if lone_class:
-        choices["name"] = names.of("classes", lone_class)
-    if lone_class or not names.index["builds"].get(text):
-        choices["sample"] = True
-    return rules.build(text, check=False, **choices)
+    return build_named(rules, text, **_given_stats(goal))
 
 
 def _own_builds(rules: Ruleset, goal: Goal) -> tuple[dict[str, Build], list[_HandPurpose]]:
@@ -152,8 +156,51 @@ def _budget_numbers(hands: Sequence[_HandPurpose], build_count: int) -> Integers
     return numbers
 
 
+def _fight_cases(rules: Ruleset, goal: Goal, fights: GoalFights) -> Cases:
+    """Each encounter takes the place of a build. All have the goal's seed, and so do two versions of a ruleset."""
+    compiled = compiled_of(rules)
+    party = named_builds(
+        [goal_build(rules, goal, text) for text in fights.party or compiled.fights.entry.party]
+    )
+    highest = max(party.values(), key=lambda build: build.level)
+    at_level = cache(partial(party_at, party))
+    ids = (
+        list(dict.fromkeys(map(compiled.names.index["encounters"].find, fights.encounters)))
+        or rules.encounters
+    )
+    paths, results = [], []
+    for name in ids:
+        own_level = compiled.spec.encounters[name].level
+        levels = _tested_levels(compiled, goal, highest) if goal.levels else [own_level or highest.level]
+        paths.append((ResolvedBuild(name=compiled.names.of("encounters", name)), levels))
+        for level in levels:
+            members = at_level(level) if goal.levels or own_level else party
+            fight = encounter(members, name, runs=fights.runs, seed=fights.seed)
+            results.append(encounter_row(name, level, members, fight))
+    values = {
+        name: np.array([getattr(row, "mean_rounds" if name == "rounds" else name) for row in results])
+        for name in FIGHT_NAMES
+    }
+    for name in ("rounds", "mean_rounds"):  # Where no fight ends, it is longer than any goal would allow.
+        values[name] = np.nan_to_num(values[name], nan=MAX_ROUNDS)
+    row_levels = np.array([row.level for row in results], dtype=np.int64)
+    return Cases(
+        evaluator=evaluator_for(compiled, replace(Rows.along(paths), values=values)),
+        build=np.repeat(np.arange(len(paths)), [len(levels) for _, levels in paths]),
+        group=row_levels,
+        level=row_levels,
+        subject=np.ones(len(results), dtype=bool),
+        names=[resolved.name for resolved, _ in paths],
+        builds=[],
+        referred={},
+        row_titles=[],
+    )
+
+
 def cases_of(rules: Ruleset, goal: Goal, referred: Sequence[str]) -> Cases:
     """`referred` has the texts that the goal's formulas give to `of`."""
+    if goal.fights is not None:
+        return _fight_cases(rules, goal, goal.fights)
     compiled = compiled_of(rules)
     own, hands = _own_builds(rules, goal)
     names, builds = list(own), list(own.values())

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from rpglab.analysis.goals.cases import Cases
-from rpglab.engine import GOAL_CALLS, HAND_NAMES, BoundFormula, Evaluator, number_column
+from rpglab.engine import FIGHT_NAMES, GOAL_CALLS, HAND_NAMES, BoundFormula, Evaluator, number_column
 from rpglab.errors import Error, RulesetError
 from rpglab.formula import tree
 from rpglab.formula.evaluate import mean
@@ -230,7 +230,7 @@ class Judgement:
                 body = self._formula.functions[part.name].body
                 names |= {name.id for name in body.names} - body.locals
         same_for_all_builds = {"level", "budget", *self._cases.evaluator.compiled.knobs}
-        same_for_all_builds |= self._values.keys() - set(HAND_NAMES)
+        same_for_all_builds |= self._values.keys() - {*HAND_NAMES, *FIGHT_NAMES}
         return not names.isdisjoint(self._looks) and names <= same_for_all_builds
 
     def _looks_in(self, node: Node) -> list[Figure]:

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from rpglab.analysis.noted_frame import with_note
 from rpglab.analysis.search.dependence import Dependence
 from rpglab.analysis.search.orders import Orders
 from rpglab.analysis.search.space import Space, SplitBatch
 from rpglab.engine import EntityId, Quantity, Query, warn_unless_held
 from rpglab.errors import RulesetWarning
+from rpglab.noted_frame import with_note
 
 
 def with_progress(space: Space, batches: Sequence[SplitBatch] | None = None) -> Iterator[SplitBatch]:

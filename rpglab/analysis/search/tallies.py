@@ -92,17 +92,20 @@ class Tallying:
         self.caps = dependence.caps
         self.tallies: list[Tally] = []
         self._asking = asking
+        conditions = filter(None, (move.condition for move in self.compiled.fights.moves.values()))
+        modifiers = self.compiled.modifiers_of_conditions
+        self._changed_by_moves = {stat for each in conditions for stat, _ in modifiers.get(each, ())}
         self._volatile = {
             quantity for quantity in dependence.reach(quantities) if self._is_volatile(quantity)
         }
         reachable(quantities, self._settle)
 
     def _is_volatile(self, quantity: Quantity) -> bool:
-        """Whether it can have another value inside `using`, or for a class's own abilities."""
+        """Whether it can have another value inside `using` or a day's fights, or for a class's own abilities."""
         if quantity.kind != "stat":
-            return False
+            return quantity.kind in ("day", "experience")
         has_effects = any(modifier.is_effect for modifier in self.dependence.modifiers(quantity.name))
-        return has_effects or quantity.name in self.compiled.replaced_stats
+        return has_effects or quantity.name in (*self.compiled.replaced_stats, *self._changed_by_moves)
 
     def _are_steady(self, quantities: Iterable[Quantity]) -> bool:
         return not self._volatile or self._volatile.isdisjoint(self.dependence.reach(quantities))
@@ -139,7 +142,7 @@ class Tallying:
                 name: np.repeat([number, 0], cap) for number, (name, cap) in enumerate(self.caps.items())
             }
             self.tallies.append(Tally("sum", first_class))
-        if quantity.kind in ("uses", "ability"):
+        if quantity.kind in ("uses", "ability", "move"):
             return self._owner_reads(EntityId("abilities", quantity.owner or quantity.name), reads) + reads
         return reads
 

@@ -15,19 +15,18 @@ import pandas as pd
 from tqdm import tqdm
 
 from rpglab.analysis.goals.checking import check
-from rpglab.analysis.noted_frame import with_note
 from rpglab.analysis.tuning.dials import Candidates, Dial, dials_of
-from rpglab.arguments import as_list, glimpse
+from rpglab.arguments import as_list
 from rpglab.engine import Ruleset, compiled_of, require_ruleset
 from rpglab.errors import Error, RulesetError
+from rpglab.executors import QUIET_SECONDS, require_executor, results_of
+from rpglab.noted_frame import with_note
 from rpglab.text import counted, joined
 
 COLUMNS = ("passed", "change", "margin", "failing", "problem", "edit")
 # An executor gets the candidates in about so many batches. They stay small, so that an interrupt is soon obeyed.
 _BATCHES = 64
 _LARGEST_BATCH = 16
-# How long the progress bar stays hidden.
-_QUIET_SECONDS = 2
 
 # One candidate, as `Ruleset.edit` takes it: a value for each dial's path.
 _Candidate: TypeAlias = dict[Any, Any]
@@ -62,21 +61,9 @@ def _sweep(
     rules: Ruleset, goals: list[str] | None, edits: list[_Candidate], executor: Executor | None
 ) -> Generator[Trial]:
     """A trial for each edit, in their order."""
-    if executor is None:
-        yield from (_try_candidate(rules, goals, edit) for edit in edits)
-        return
-    size = min(ceil(len(edits) / _BATCHES), _LARGEST_BATCH)
-    futures = []
-    try:
-        for start in range(0, len(edits), size):
-            # The arguments travel inside the function, where Dask does not search them for its own keys.
-            futures.append(executor.submit(partial(_try_batch, rules, goals, edits[start : start + size])))
-        for future in futures:
-            yield from future.result()
-    finally:
-        # After an interrupt, the executor is not left with the rest of the grid to do.
-        for future in futures:
-            future.cancel()
+    size = 1 if executor is None else min(ceil(len(edits) / _BATCHES), _LARGEST_BATCH)
+    batches = (edits[start : start + size] for start in range(0, len(edits), size))
+    return results_of((partial(_try_batch, rules, goals, batch) for batch in batches), executor)
 
 
 def _goal_ids(rules: Ruleset, goals: str | Iterable[str] | None) -> list[str] | None:
@@ -172,17 +159,14 @@ def tune(
         2     4   False    0.00
     """
     require_ruleset("tune", rules)
-    if executor is not None and (isinstance(executor, type) or not hasattr(executor, "submit")):
-        raise Error(
-            f"`executor` takes an executor, such as `ProcessPoolExecutor()`, not {glimpse(executor)}."
-        )
+    require_executor(executor)
     dials = dials_of(rules, candidates, taken=COLUMNS)
     wanted = _goal_ids(rules, goals)
     paths = [dial.path for dial in dials]
     edits = [dict(zip(paths, values, strict=True)) for values in product(*(dial.values for dial in dials))]
     with (
         closing(_sweep(rules, wanted, edits, executor)) as sweep,
-        tqdm(sweep, "Tuning", len(edits), leave=False, unit=" tries", delay=_QUIET_SECONDS) as progress,
+        tqdm(sweep, "Tuning", len(edits), leave=False, unit=" tries", delay=QUIET_SECONDS) as progress,
     ):
         trials = list(progress)
     columns = [*(dial.column for dial in dials), *COLUMNS]

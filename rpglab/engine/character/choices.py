@@ -46,6 +46,8 @@ class BuildChoices(TypedDict, total=False):
     conditions: Mapping[str, int | None] | Iterable[str] | None
     experience: float | None
     spent: Mapping[str, float] | None
+    tactics: Iterable[str | Mapping[str, Any]] | Mapping[str, Any] | None
+    unmodelled: str | Iterable[str] | None
     seed: int | None
     name: str | None
     description: str | None

@@ -1,49 +1,117 @@
-"""Checks a ruleset's `combat` as it loads. combat/fighters.py works it out."""
+"""Compiles a ruleset's `combat` section, and binds any formula that is read in a fight."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
+
 from rpglab.engine.compiler.context import Compiler
-from rpglab.engine.model.formula_faults import name_faults
+from rpglab.engine.model.compiled_rules import CompiledRules
+from rpglab.engine.model.fight_rules import DAMAGE_JUST_TAKEN, FOE, MOMENT_NAMES, CompiledMove
+from rpglab.engine.model.keys import EntityId
 from rpglab.engine.model.records import BoundFormula
+from rpglab.engine.model.references import reference
 from rpglab.errors import Error
 from rpglab.formula.parse import parse
+from rpglab.schema.models.moves import Move
 from rpglab.schema.readers.shapes import KeyPath
-
-FOE = "foe."
-
-
-def foe_names(text: str) -> dict[str, str]:
-    """Each `foe.<name>` that a formula reads, with the formula that asks the foe for it."""
-    names = (name.id for name in parse(text).names)
-    return {name: f"`{name.removeprefix(FOE)}`" for name in names if name.startswith(FOE)}
+from rpglab.text import fold
 
 
-def _check_formula(compiler: Compiler, text: str, path: KeyPath) -> None:
+def moment_names(compiled: CompiledRules) -> list[str]:
+    """Those for which the ruleset has no stat or knob of its own."""
+    return [name for name in MOMENT_NAMES if not reference(compiled, name.removeprefix(FOE))]
+
+
+def fight_names(text: str, own: Iterable[str] = ()) -> list[str]:
+    """The local names of a formula in a fight: each `foe.<name>`, and those of its `own` that it reads."""
     try:
-        asked_of_foe = foe_names(text)
-    except Error as problem:
-        # A broken formula never falls back to a number: it would decide every fight.
-        compiler.refuse(path, str(problem))
-        return
-    formula = compiler.bind(text, path, names=asked_of_foe)
-    for name in formula.names:
-        if name.id in asked_of_foe:
-            for fault in name_faults(compiler.compiled, BoundFormula(parse(asked_of_foe[name.id]), path)):
-                compiler.refuse(path, formula.parsed.pointed(name.span, fault.message))
+        read = [name.id for name in parse(text).names]
+    except Error:  # Whoever binds it reports that.
+        return []
+    own = set(own)
+    return [name for name in read if name.startswith(FOE) or name in own]
 
 
-def check_combat(compiler: Compiler) -> None:
-    combat = compiler.compiled.spec.combat
-    indexes = compiler.compiled.names.index
-    if combat is None:
-        return
-    for key, text in (("health", combat.health), ("damage", combat.damage), ("contest", combat.contest)):
-        if text is not None:
-            _check_formula(compiler, text, ("combat", key))
-    for stat, text in combat.stats.items():
-        path = ("combat", "stats", stat)
-        _check_formula(compiler, text, path)
-        if indexes["stats"].get(stat) is None:
-            compiler.refuse(path, indexes["stats"].complaint(stat))
-    if combat.condition is not None and indexes["conditions"].get(combat.condition) is None:
-        compiler.refuse(("combat", "condition"), indexes["conditions"].complaint(combat.condition))
+def bind_in_fight(
+    compiler: Compiler, text: str, path: KeyPath, own: Iterable[str] = (), source: EntityId | None = None
+) -> BoundFormula:
+    """A broken formula never falls back to a number here, since that would decide every fight."""
+    return compiler.bind(text, path, source, names=fight_names(text, own), fallback=None)
+
+
+def find_strictly(compiler: Compiler, section: str, typed: str, path: KeyPath) -> str | None:
+    """As `Compiler.find`, but a lenient ruleset is refused too. What a bundled file names may have been deleted."""
+    index = compiler.compiled.names.index[section]
+    found = index.get(typed)
+    if found is None and not compiler.compiled.document.is_bundled(path):
+        compiler.refuse(path, index.complaint(typed))
+    return found
+
+
+def by_stat(
+    compiler: Compiler, entries: Mapping[str, str], path: KeyPath, source: EntityId | None = None
+) -> dict[str, BoundFormula]:
+    """A mapping of stats to formulas, compiled."""
+    found = {}
+    for typed, text in entries.items():
+        formula = bind_in_fight(compiler, text, (*path, typed), source=source)
+        if stat := find_strictly(compiler, "stats", typed, formula.path):
+            found[stat] = formula
+    return found
+
+
+def _bind_key(compiler: Compiler, key: str, own: Iterable[str] = ()) -> BoundFormula | None:
+    text = getattr(compiler.compiled.fights.entry, key)
+    return None if text is None else bind_in_fight(compiler, text, ("combat", key), own)
+
+
+def _unwritten(text: str, key: str) -> BoundFormula:
+    """A formula that `combat` leaves out, and that follows from the stats which bind."""
+    return BoundFormula(parse(text), ("combat", key), locals=frozenset(fight_names(text)))
+
+
+def _compile_health_and_damage(compiler: Compiler) -> None:
+    compiled = compiler.compiled
+    fights = compiled.fights
+    bound = {stat.entry.binds: name for name, stat in compiled.stats.items() if stat.entry.binds}
+    fights.health = _bind_key(compiler, "health")
+    if not fights.health and "health" in bound:
+        fights.health = _unwritten(f"`{bound['health']}`", "health")
+
+    damage = _bind_key(compiler, "damage")
+    if not damage and fights.contest:
+        damage = _unwritten("1", "damage")
+    if not damage and "attack" in bound:
+        less_defence = f" - `foe.{bound['defence']}`" if "defence" in bound else ""
+        damage = _unwritten(f"max(0, `{bound['attack']}`{less_defence})", "damage")
+    damage_type = _bind_key(compiler, "type", fights.types)
+    if damage:
+        formulas = {"damage": damage, "type": damage_type} if damage_type else {"damage": damage}
+        fights.plain = CompiledMove(None, Move(damage=damage.text), formulas)
+
+
+def compile_combat(compiler: Compiler) -> None:
+    fights = compiler.compiled.fights
+    combat = fights.entry
+    for name, text in combat.types.items():
+        fights.types[fold(name)] = bind_in_fight(compiler, text, ("combat", "types", name))
+    fights.contest = _bind_key(compiler, "contest")
+    _compile_health_and_damage(compiler)
+    fights.shield = _bind_key(compiler, "shield")
+    fights.initiative = _bind_key(compiler, "initiative")
+    fights.concentration = _bind_key(compiler, "concentration", [DAMAGE_JUST_TAKEN])
+    fights.stats = by_stat(compiler, combat.stats, ("combat", "stats"))
+    fights.target = by_stat(compiler, combat.target, ("combat", "target"))
+    fights.tiers = by_stat(compiler, combat.tiers, ("combat", "tiers"))
+    for formula in (fights.shield, fights.initiative, *fights.target.values(), *fights.tiers.values()):
+        refuse_reading_foe(compiler, formula)
+    if combat.condition is not None:
+        wound = find_strictly(compiler, "conditions", combat.condition, ("combat", "condition"))
+        fights.wound = EntityId("conditions", wound) if wound else None
+
+
+def refuse_reading_foe(compiler: Compiler, formula: BoundFormula | None) -> None:
+    for name in formula.parsed.names if formula else ():
+        if formula and name.id.startswith(FOE):
+            message = "This is worked out with no foe at hand. Read only the fighter's own stats here."
+            compiler.refuse(formula.path, formula.parsed.pointed(name.span, message))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from rpglab.engine.compiler.combat import find_strictly
 from rpglab.engine.compiler.context import Compiler
 from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.model.records import BoundFormula, CompiledGoal
 from rpglab.engine.model.references import reference
 from rpglab.errors import suggest
 from rpglab.formula.tree import CHOOSE, LET, Name, Node, Op, Text, is_condition
-from rpglab.schema.models.goals import Goal
+from rpglab.schema.models.goals import Goal, GoalFights
 from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import fold, loose
 
@@ -16,6 +17,8 @@ _AGGREGATES = ("lowest", "highest", "average", "median")
 # The functions that look across builds, and the names that a goal about hands of cards can read.
 GOAL_CALLS = (*_AGGREGATES, "of")
 HAND_NAMES = ("rating", "reserve", "points", "budget", "action")
+# What a goal about fights can read. `rounds` is another name for `mean_rounds`.
+FIGHT_NAMES = ("win", "lose", "draw", "unresolved", "rounds", "mean_rounds", "falls", "health_left")
 
 
 def row_names(compiled: CompiledRules, table: str) -> dict[str, str]:
@@ -60,7 +63,31 @@ def _is_plainly_a_number(compiled: CompiledRules, formula: BoundFormula) -> bool
     """Such a goal would always be met, since any number but 0 passes for true."""
     root = formula.tree
     quantity = reference(compiled, root.id) if isinstance(root, Name) else None
-    return _is_arithmetic(formula, root) or (quantity is not None and quantity.kind == "stat")
+    is_a_figure = isinstance(root, Name) and root.id in FIGHT_NAMES and root.id in formula.locals
+    return _is_arithmetic(formula, root) or (quantity is not None and quantity.kind == "stat") or is_a_figure
+
+
+def _check_fights(compiler: Compiler, fights: GoalFights, path: KeyPath) -> None:
+    compiled = compiler.compiled
+    for place, typed in enumerate(fights.encounters):
+        find_strictly(compiler, "encounters", typed, (*path, "encounters", place))
+    if not compiled.spec.encounters:
+        compiler.refuse(path, "This ruleset has no `encounters`. Add some.")
+    if not (fights.party or compiled.fights.entry.party):
+        compiler.refuse(path, "Nobody is named to fight. List some classes or builds under `party`.")
+
+
+def _refuse_reading_a_build(compiler: Compiler, formula: BoundFormula) -> None:
+    """A party has no one value of a stat, and one member's would be taken for the party's."""
+    read = ((name, reference(compiler.compiled, name.id)) for name in formula.parsed.names)
+    spans = [
+        name.span
+        for name, quantity in read
+        if quantity and quantity.kind not in ("level", "knob", "true", "false") and name.id not in FIGHT_NAMES
+    ]
+    for span in (*spans, *(call.span for call in formula.parsed.calls if call.name == "of")):
+        message = f"A goal over fights is about a whole party. It reads `level`, knobs and: {', '.join(FIGHT_NAMES)}."
+        compiler.refuse(formula.path, formula.parsed.pointed(span, message))
 
 
 def _compile_goal(compiler: Compiler, name: str, goal: Goal) -> None:
@@ -81,12 +108,19 @@ def _compile_goal(compiler: Compiler, name: str, goal: Goal) -> None:
                 message = f"There is no budget `{budget}`.{suggest(budget, compiled.spec.budgets)}"
                 compiler.refuse((*path, "hands", "budgets"), message)
 
+    if goal.fights is not None:
+        names += FIGHT_NAMES
+        _check_fights(compiler, goal.fights, (*path, "fights"))
+
     require = _bind_condition(compiler, goal.require, (*path, "require"), names)
     if _is_plainly_a_number(compiled, require):
         message = "This is a number, not a condition. Compare it, as in `x >= 3` or `between(x, 3, 5)`."
         compiler.refuse(require.path, message)
     where = None if goal.where is None else _bind_condition(compiler, goal.where, (*path, "where"), names)
     compiled.goals[name] = CompiledGoal(require, where)
+    if goal.fights is not None:
+        for formula in filter(None, (require, where)):
+            _refuse_reading_a_build(compiler, formula)
     for stat, text in goal.stats.items():
         compiler.find("stats", stat, (*path, "stats", stat))
         compiler.bind(text, (*path, "stats", stat))

@@ -6,17 +6,19 @@ from collections.abc import Iterable
 
 from rpglab.dice import HALF_STEP_RULES
 from rpglab.engine.compiler.class_rules import compile_class_rules, compile_families
-from rpglab.engine.compiler.combat import check_combat
+from rpglab.engine.compiler.combat import compile_combat
 from rpglab.engine.compiler.context import Compiler
 from rpglab.engine.compiler.cycles import cycle_faults
+from rpglab.engine.compiler.enemies import check_enemies
 from rpglab.engine.compiler.entities import compile_entities
 from rpglab.engine.compiler.functions import compile_functions
 from rpglab.engine.compiler.goals import GOAL_CALLS, compile_goals
+from rpglab.engine.compiler.moves import compile_moves
 from rpglab.engine.compiler.slips import warn_of_slips
 from rpglab.engine.compiler.stats import compile_stats
 from rpglab.engine.compiler.tables import compile_tables
 from rpglab.engine.model.compiled_rules import CompiledRules
-from rpglab.engine.model.formula_faults import fault_messages
+from rpglab.engine.model.formula_faults import fault_messages, is_about_fights
 from rpglab.engine.model.keys import HALF_STEP_KNOB
 from rpglab.engine.model.references import RESERVED
 from rpglab.errors import RulesetError, listed, suggest
@@ -70,8 +72,9 @@ def _check_half_step(compiler: Compiler) -> None:
 def _compile_or_reuse_tables(compiler: Compiler, earlier: CompiledRules | None) -> None:
     compiled = compiler.compiled
     entries = compiled.spec.tables
-    if earlier and all(earlier.spec.tables.get(name) is entry for name, entry in entries.items()):
-        compiled.tables = {name: earlier.tables[name] for name in map(fold, entries)}
+    are_the_same = earlier and len(earlier.spec.tables) == len(entries)
+    if earlier and are_the_same and all(earlier.spec.tables.get(name) is entries[name] for name in entries):
+        compiled.tables = earlier.tables
     else:
         compiled.tables = compile_tables(compiled.document, compiler.faults)
 
@@ -94,7 +97,9 @@ def _fill_in(compiled: CompiledRules, earlier: CompiledRules | None) -> Compiler
     compile_families(compiler)
     compile_entities(compiler)
     compile_class_rules(compiler)
-    check_combat(compiler)
+    compile_combat(compiler)
+    compile_moves(compiler)
+    check_enemies(compiler)
     compile_goals(compiler)
     compiled.formulas = compiler.formulas
     return compiler
@@ -121,9 +126,14 @@ def compile_document(
     if earlier and _differ_only_in_numbers(earlier.document.data, document.data):
         # A slider's edit cannot change what reads what.
         compiled.wiring = earlier.wiring
+        compiled.fights.postponed_faults = earlier.fights.postponed_faults
     else:
         for formula in compiled.formulas:
-            faults += fault_messages(compiled, formula)
+            found = fault_messages(compiled, formula)
+            if found and is_about_fights(formula.path) and document.is_bundled(formula.path):
+                compiled.fights.postponed_faults += found
+            else:
+                faults += found
         faults += cycle_faults(compiled)
     if faults:
         raise RulesetError(listed(faults))

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from rpglab.audience import is_open_on_screen
 from rpglab.engine.model.records import CompiledTable
-from rpglab.errors import Error, RulesetError, suggest
+from rpglab.errors import Error, RulesetError, listed, suggest
 from rpglab.formula import tree
 from rpglab.formula.evaluate import evaluate_alone
 from rpglab.formula.parse import parse
@@ -18,6 +20,7 @@ from rpglab.schema.document import Document
 from rpglab.schema.models.fields import described, read_number
 from rpglab.schema.models.ruleset import Table
 from rpglab.schema.readers.cells import is_dash
+from rpglab.schema.readers.layers import bundled_tables
 from rpglab.text import fold, loose, number_text
 
 
@@ -82,15 +85,51 @@ def _cells_in_order(row: Any, columns: list[str]) -> list[Any]:
     return list(row)
 
 
-def compile_tables(document: Document, problems: list[str]) -> dict[str, CompiledTable]:
-    """The tables that can be read, by folded id. The faults of all go into `problems`."""
-    tables = {}
+class _TableShelf(Mapping[str, CompiledTable]):
+    """Tables by folded id, of which some are read only when they are first looked at."""
+
+    def __init__(self, tables: dict[str, CompiledTable | Callable[[], CompiledTable]]) -> None:
+        self._tables = tables
+
+    def __getitem__(self, name: str) -> CompiledTable:
+        table = self._tables[name]
+        if callable(table):
+            table = self._tables[name] = table()
+        return table
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._tables
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tables)
+
+    def __len__(self) -> int:
+        return len(self._tables)
+
+
+def _compile_late(document: Document, name: str, table: Table) -> CompiledTable:
+    problems: list[str] = []
+    compiled = _compile_table(document, name, table, problems)
+    if problems:
+        raise RulesetError(listed(problems))
+    return compiled
+
+
+def compile_tables(document: Document, problems: list[str]) -> Mapping[str, CompiledTable]:
+    """The tables that can be read, by folded id. The faults of all go into `problems`.
+
+    A bundled CSV file is large and has no faults, so it waits until it is needed.
+    """
+    tables: dict[str, CompiledTable | Callable[[], CompiledTable]] = {}
     for name, table in document.rules().tables.items():
         try:
-            tables[fold(name)] = _compile_table(document, name, table, problems)
+            if table.file and Path(table.file) in bundled_tables().values():
+                tables[fold(name)] = partial(_compile_late, document, name, table)
+            else:
+                tables[fold(name)] = _compile_table(document, name, table, problems)
         except Error as problem:
             problems.append(str(problem))
-    return tables
+    return _TableShelf(tables)
 
 
 def _compile_table(document: Document, name: str, table: Table, problems: list[str]) -> CompiledTable:

@@ -1,9 +1,10 @@
-"""The quantities that say which classes a character has, and in which order."""
+"""The quantities that say which classes a character has, in which order, and what its level has taken."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
+from dataclasses import replace
+from functools import partial, reduce
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from rpglab.engine.evaluation.evaluator import Evaluator
 from rpglab.engine.evaluation.rows import NOTHING, ONE
 from rpglab.engine.model.keys import NO_CLASS, EntityId, Quantity
 from rpglab.formula.functions import Numbers, some
-from rpglab.formula.values import Mask, where
+from rpglab.formula.values import Column, Mask, put, where
 
 
 def class_held(evaluator: Evaluator, name: str) -> Numbers:
@@ -60,6 +61,32 @@ def classes_mastered(evaluator: Evaluator) -> Numbers:
         if cap := evaluator.compiled.classes.cap(name):
             count = count + (levels >= cap)
     return count
+
+
+def _curve_of(evaluator: Evaluator, first_class: str, mask: Mask) -> Column:
+    """The total that an experience curve asks for, as if all of a character's levels were in its first class."""
+    compiled = evaluator.compiled
+    places = np.flatnonzero(np.broadcast_to(mask, evaluator.rows.size))
+    rows = evaluator.rows.only(places)
+    formula = compiled.growth.exp_curve
+    if first_class != NO_CLASS:
+        formula = compiled.classes[first_class].exp_curve or formula
+        rows = replace(rows, class_levels={first_class: rows.level}, ranks={first_class: NOTHING})
+    totals = evaluator.over(rows).result(lambda at: at.evaluate(formula, at.rows.level > 1), "exp_curve")
+    return put(NOTHING, places, totals, evaluator.rows.size)
+
+
+def experience(evaluator: Evaluator) -> Column:
+    """What a build says that it has, at its own level; and otherwise the least that the level takes."""
+    rows = evaluator.rows
+    totals = evaluator.first_of(
+        (evaluator.get(Quantity("classfirst", name)) > 0, partial(_curve_of, evaluator, name))
+        for name in (*rows.class_levels, NO_CLASS)
+    )
+    stated = rows.grouped(lambda each: None if each.experience is None else (each.level, each.experience))
+    for (level, total), mask in stated:
+        totals = where(mask & (rows.level == level), np.float64(total), totals)
+    return totals
 
 
 def earliest(evaluator: Evaluator, options: Sequence[tuple[str, Mask]]) -> list[tuple[str, Mask]]:

@@ -35,6 +35,7 @@ _WITH_NEITHER: dict[QuantityKind, Callable[[Evaluator], Column]] = {
     "level": lambda evaluator: evaluator.rows.level,
     "classes": class_levels.classes_held,
     "mastered": class_levels.classes_mastered,
+    "experience": class_levels.experience,
 }
 _WITH_NAME: dict[QuantityKind, Callable[[Evaluator, str], Column]] = {
     "stat": stats.final,

@@ -10,24 +10,27 @@ import numpy as np
 
 from rpglab.engine.evaluation.checks import Attempt
 from rpglab.engine.evaluation.evaluator import Evaluator, FormulaOptions
+from rpglab.engine.evaluation.fighting.day import day_damage
 from rpglab.engine.evaluation.holdings import owning_classes
 from rpglab.engine.evaluation.memory import FunctionUse, Read
 from rpglab.engine.evaluation.rows import NOTHING
 from rpglab.engine.evaluation.variation import TableCell
+from rpglab.engine.model.fight_rules import DAY_SIGNATURE
 from rpglab.engine.model.formula_faults import name_faults
 from rpglab.engine.model.keys import Quantity
 from rpglab.engine.model.records import BoundFormula, CompiledFunction
 from rpglab.engine.model.references import (
     find_checked_stat,
     in_context,
+    is_day_call,
     is_local,
     is_pool_call,
     lookup_for,
     reference,
 )
 from rpglab.formula import tree
-from rpglab.formula.evaluate import Evaluation, Scope, evaluate
-from rpglab.formula.functions import argument_fault
+from rpglab.formula.evaluate import Evaluation, Scope, evaluate, mean
+from rpglab.formula.functions import argument_fault, arranged
 from rpglab.formula.pool_calls import pool_call_fault
 from rpglab.formula.table import Lookup
 from rpglab.formula.tree import Name, Node, Op, Text
@@ -127,6 +130,8 @@ class FormulaScope(Scope):
         function = compiled.functions.get(call.name)
         if function and not (self.lenient and argument_fault(call, function.signature)):
             return self._call_function(function, call, at)
+        if is_day_call(compiled, call) and not argument_fault(call, DAY_SIGNATURE):
+            return self._day(call, at)
         if is_pool_call(compiled, call) and not pool_call_fault(call):
             return super().call(call, at)
         lookup = lookup_for(compiled, call)
@@ -169,6 +174,12 @@ class FormulaScope(Scope):
             if isinstance(action, Text)
         )
         return take(evaluator.first_of(options), self.rows)
+
+    def _day(self, call: Op, at: Evaluation) -> Column:
+        evaluator = self.evaluator
+        shape = [mean(at.of(arg), strict=self.strict) for arg in arranged(call, DAY_SIGNATURE)]
+        rows = evaluator.rows if self.rows is None else evaluator.rows.only(self.rows)
+        return day_damage(evaluator.over(rows), evaluator.view.active, shape)
 
     def _look_up(self, lookup: Lookup, call: Op, at: Evaluation) -> Column:
         varied = {

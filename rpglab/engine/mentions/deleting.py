@@ -9,10 +9,12 @@ from rpglab.engine.compiler.pipeline import compile_on_trial
 from rpglab.engine.mentions.finding import MentionFinder, entry_text, user_text
 from rpglab.engine.mentions.mention import Mention
 from rpglab.engine.model.compiled_rules import CompiledRules
+from rpglab.engine.model.formula_faults import is_about_fights
 from rpglab.engine.model.keys import EntityId
 from rpglab.engine.model.names import NOUNS
 from rpglab.errors import RulesetError, listed
 from rpglab.schema.document import Document
+from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import counted, fold, joined
 
 # How many users of one entry a message names, and how many deleted entries.
@@ -50,6 +52,12 @@ def _changed_entries(before: Document, after: Document) -> set[EntityId]:
     }
 
 
+def _can_do_without(edited: Document, path: KeyPath) -> bool:
+    """Bundled sample picks and rules for fights do not stand in the way of a deletion. See `FightRules`."""
+    is_sample_pick = path[2:4] == ("sample_choices", "picks")
+    return (is_sample_pick or is_about_fights(path)) and edited.is_bundled(path)
+
+
 def _uses(before: CompiledRules, edited: Document, deleted: set[EntityId]) -> Iterator[tuple[EntityId, str]]:
     """Each deleted entry that is still wanted, with the part of the rules that wants it."""
     after = compile_on_trial(edited, before)
@@ -59,7 +67,7 @@ def _uses(before: CompiledRules, edited: Document, deleted: set[EntityId]) -> It
     for (place, old), (_, new) in zip(by_old_names, by_new_names, strict=True):
         lost = [mention for mention in old if mention.entry in deleted]
         # The usual budget and locale count only if they exist, so a setting that is left out needs neither.
-        if lost and edited.get(place.path[:2]) is not None:
+        if lost and edited.get(place.path[:2]) is not None and not _can_do_without(edited, place.path):
             for mention in lost:
                 if _is_stranded(mention, old, new, changed):
                     yield mention.entry, user_text(after, place.path)

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 
-from rpglab.engine.compiler.combat import FOE
 from rpglab.engine.mentions.in_fields import (
     in_build,
     in_id_or_tag,
@@ -16,6 +15,7 @@ from rpglab.engine.mentions.in_fields import (
 )
 from rpglab.engine.mentions.mention import Mention, entry_of, reaching
 from rpglab.engine.model.compiled_rules import CompiledRules
+from rpglab.engine.model.fight_rules import FOE
 from rpglab.engine.model.keys import EntityId, Quantity
 from rpglab.engine.model.references import holders, reference, stat_trained
 from rpglab.engine.model.slots import value_of_second

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from rpglab.engine.model.class_tree import ClassTree
+from rpglab.engine.model.fight_rules import FightRules
 from rpglab.engine.model.keys import HALF_STEP_KNOB, RANK, EntityId
 from rpglab.engine.model.names import Names
 from rpglab.engine.model.records import (
@@ -28,6 +29,7 @@ from rpglab.engine.model.records import (
 from rpglab.engine.model.warning_log import WarningLog
 from rpglab.formula.parse import Formula
 from rpglab.schema.document import Document
+from rpglab.schema.models.combat import Combat
 from rpglab.schema.models.ruleset import Stat
 from rpglab.text import fold
 
@@ -73,7 +75,7 @@ class CompiledRules:
 
         # These six go by folded name, as formulas spell it.
         self.knobs = {fold(name): knob.value for name, knob in spec.knobs.items()}
-        self.tables: dict[str, CompiledTable] = {}
+        self.tables: Mapping[str, CompiledTable] = {}
         self.suffixes: dict[str, BoundFormula] = {}
         self.functions: dict[str, CompiledFunction] = {}
         self.class_values: dict[str, ClassValue] = {}
@@ -86,6 +88,7 @@ class CompiledRules:
         # All of those four, and the peoples, estates and conditions.
         self.entities: dict[EntityId, CompiledEntity] = {}
         self.growth = Growth()
+        self.fights = FightRules(spec.combat or Combat())
         self.goals: dict[str, CompiledGoal] = {}
         # Every formula of the ruleset, wherever it stands.
         self.formulas: list[BoundFormula] = []
@@ -123,6 +126,16 @@ class CompiledRules:
             abilities = self.spec.abilities.items()
             found[people] = {name for name, entry in abilities if lists.intersection(map(fold, entry.lists))}
         return found
+
+    @cached_property
+    def modifiers_of_conditions(self) -> dict[EntityId, list[tuple[str, CompiledModifier]]]:
+        """By condition, its modifiers, each after the stat that it changes."""
+        found = defaultdict(list)
+        for stat, modifiers in self.modifiers.items():
+            for modifier in modifiers:
+                if modifier.source.section == "conditions":
+                    found[modifier.source].append((stat, modifier))
+        return dict(found)
 
     def items_in_slot(self, slot: str) -> list[str]:
         return [name for name, item in self.spec.items.items() if item.slot and fold(item.slot) == fold(slot)]

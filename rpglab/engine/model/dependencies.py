@@ -12,9 +12,10 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from rpglab.engine.model.compiled_rules import CompiledRules, Wiring
+from rpglab.engine.model.fight_rules import FOE, CompiledMove
 from rpglab.engine.model.keys import ALL_ACTIONS, LEVEL, NO_CLASS, EntityId, Quantity
 from rpglab.engine.model.records import BoundFormula, CompiledModifier
-from rpglab.engine.model.references import holders, in_context, is_local, reference
+from rpglab.engine.model.references import holders, in_context, is_day_call, is_local, reference
 from rpglab.engine.model.resolved_build import ResolvedBuild
 from rpglab.engine.model.slots import value_of_second
 from rpglab.formula.tree import Text
@@ -54,6 +55,8 @@ def reads_of(
             action = compiled.names.index["stats"].get(call.args[0].value)
             if action and action in compiled.check_of:
                 yield Quantity("success", action)
+        elif is_day_call(compiled, call):
+            yield Quantity("day")
     # Each text has local names of its own.
     texts = [formula, *(function.body for function in formula.functions.values())]
     names = [(text, name) for text in texts for name in text.parsed.names]
@@ -164,6 +167,49 @@ def _holding_edges(sources: Iterable[EntityId]) -> list[Edge]:
     return [Edge(source.held, source) for source in sources]
 
 
+def fight_reads(compiled: CompiledRules, formulas: Iterable[BoundFormula | None]) -> Iterator[Quantity]:
+    """What some formulas of a fight name, of the fighter or of its foe."""
+    for formula in filter(None, formulas):
+        yield from reads_of(compiled, formula)
+        of_foe = (name.removeprefix(FOE) for name in formula.locals if name.startswith(FOE))
+        yield from filter(None, (reference(compiled, name) for name in of_foe))
+
+
+def _move_reads(compiled: CompiledRules, move: CompiledMove) -> Iterator[Quantity]:
+    yield from fight_reads(compiled, move.all_formulas)
+    yield from (Quantity("stat", pool) for pool in (*move.cost, *move.buys))
+    if move.source:
+        yield move.source.held
+        if compiled.abilities[move.source.id].uses:
+            yield Quantity("uses", move.source.id)
+    if move.condition:
+        toll = compiled.fights.tolls.get(move.condition.id)
+        yield from fight_reads(compiled, toll.all_formulas if toll else ())
+        # The move brings the condition, so what that reads counts even for a character who does not hold it.
+        for stat, modifier in compiled.modifiers_of_conditions.get(move.condition, ()):
+            yield from (edge.reads for edge in modifier_edges(compiled, modifier, stat))
+
+
+def _day_edges(compiled: CompiledRules) -> Iterator[Edge]:
+    fights = compiled.fights
+    formulas = [fights.health, fights.shield, *fights.target.values(), *fights.tiers.values()]
+    reads = [LEVEL, *fight_reads(compiled, [*formulas, *fights.types.values()])]
+    reads += [Quantity("stat", pool) for pool in fights.tiers]
+    reads += _move_reads(compiled, fights.plain) if fights.plain else ()
+    yield from map(Edge, dict.fromkeys(reads))
+    for name, move in fights.moves.items():
+        yield Edge(Quantity("move", name), None if move.is_common else move.source)
+
+
+def _experience_edges(compiled: CompiledRules) -> Iterator[Edge]:
+    yield Edge(LEVEL)
+    yield from _formula_edges(compiled, "", None, compiled.growth.exp_curve)
+    for name in compiled.classes.roots:
+        source = EntityId("classes", name)
+        yield Edge(Quantity("classfirst", name), source)
+        yield from _formula_edges(compiled, "", source, compiled.classes[name].exp_curve)
+
+
 def _built_in_edges(compiled: CompiledRules, quantity: Quantity) -> list[Edge]:
     """All that a stat reads, and what any other quantity reads besides the formulas that feed it."""
     name = quantity.name
@@ -180,6 +226,14 @@ def _built_in_edges(compiled: CompiledRules, quantity: Quantity) -> list[Edge]:
         case "class":
             owners = (NO_CLASS, *compiled.classes.roots)
             return [Edge(Quantity("own", name, owner), EntityId("classes", owner)) for owner in owners]
+        case "day":
+            return list(_day_edges(compiled))
+        case "move":
+            move = compiled.fights.moves[name]
+            source = None if move.is_common else move.source
+            return [Edge(read, source) for read in dict.fromkeys(_move_reads(compiled, move))]
+        case "experience":
+            return list(_experience_edges(compiled))
         case "has":
             return [Edge(source.held) for source in holders(compiled, name)]
         case "trained":

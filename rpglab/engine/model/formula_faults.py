@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rpglab.engine.model.compiled_rules import ENTITY_SECTIONS, CompiledRules
-from rpglab.engine.model.keys import RANK, Quantity
+from rpglab.engine.model.fight_rules import DAY_SIGNATURE, FOE, MOMENT_NAMES
+from rpglab.engine.model.keys import EXPERIENCE, RANK, Quantity
 from rpglab.engine.model.records import BoundFormula
 from rpglab.engine.model.references import (
     BARE_NAMES,
     find_checked_stat,
+    is_day_call,
     is_local,
     is_pool_call,
     lookup_for,
@@ -21,6 +23,7 @@ from rpglab.errors import BuildError, suggest
 from rpglab.formula.functions import argument_fault
 from rpglab.formula.pool_calls import pool_call_fault
 from rpglab.formula.tree import Name, Op, Span, Text
+from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import fold
 
 
@@ -36,9 +39,23 @@ def _is_function(formula: BoundFormula) -> bool:
     return formula.path[:1] == ("functions",)
 
 
+def _is_of_the_moment(formula: BoundFormula) -> bool:
+    return "tactics" in formula.path or formula.path[2:3] == ("move",)
+
+
+def is_about_fights(path: KeyPath) -> bool:
+    """Whether a place is in one of the keys that only an encounter or a day reads."""
+    section, *keys = path or ("",)
+    if section == "combat":
+        return not {"health", "damage", "contest", "stats", "condition"}.intersection(keys[:1])
+    if section == "conditions":
+        return keys[1:2] in (["damage"], ["type"])
+    return section in ("enemies", "encounters", "tactics") or keys[1:2] in (["move"], ["tactics"])
+
+
 def _known_names(compiled: CompiledRules, formula: BoundFormula) -> list[str]:
     spec = compiled.spec
-    names = [*formula.locals, *compiled.stats, *spec.knobs, *BARE_NAMES]
+    names = [*formula.locals, *compiled.stats, *spec.knobs, *BARE_NAMES, EXPERIENCE.kind]
     names += [f"class.{name}" for name in compiled.class_values]
     if formula.in_class:
         names += [f"own.{name}" for name in compiled.class_values]
@@ -56,6 +73,11 @@ def _why_unknown(compiled: CompiledRules, formula: BoundFormula, name: str) -> s
         return f"`{name}` is a class value. Write `{'own' if formula.in_class else 'class'}.{name}`."
     if name == RANK and compiled.cards:
         return "`rank` means something only in a card's cost, gate and modifiers. Here, write `has.<card>`."
+    if formula.path[-1:] == ("type",):
+        fix = suggest(name, compiled.fights.types) or " List it under `combat.types`."
+        return f"There is no type of damage `{name}`.{fix}"
+    if name in MOMENT_NAMES:
+        return f"`{name}` means something only in a move or in tactics."
     prefix, dot, rest = name.partition(".")
     is_plain_goal = formula.path[:1] == ("goals",) and not formula.locals
     if dot and is_plain_goal and (prefix == "row" or prefix in compiled.tables):
@@ -73,7 +95,11 @@ def _why_unknown(compiled: CompiledRules, formula: BoundFormula, name: str) -> s
 
 def _name_fault(compiled: CompiledRules, formula: BoundFormula, name: str) -> str | None:
     if is_local(compiled, formula, name):
-        return None
+        # A goal's table may be called `foe`.
+        is_of_foe = name.startswith(FOE) and formula.path[:1] != ("goals",)
+        is_of_foe = is_of_foe and not (name in MOMENT_NAMES and _is_of_the_moment(formula))
+        as_foe_reads_it = BoundFormula(formula.parsed, formula.path[:1])
+        return _name_fault(compiled, as_foe_reads_it, name.removeprefix(FOE)) if is_of_foe else None
     quantity = reference(compiled, name)
     if quantity is None:
         return _why_unknown(compiled, formula, name)
@@ -120,6 +146,8 @@ def _call_fault(compiled: CompiledRules, formula: BoundFormula, call: Op) -> str
         return _using_fault(compiled, call)
     if call.name in compiled.functions:
         return argument_fault(call, compiled.functions[call.name].signature)
+    if is_day_call(compiled, call):
+        return argument_fault(call, DAY_SIGNATURE)
     if is_pool_call(compiled, call):
         return pool_call_fault(call)
     found = lookup_for(compiled, call)
@@ -136,10 +164,11 @@ def name_faults(compiled: CompiledRules, formula: BoundFormula) -> Iterator[Name
 
 
 def fault_messages(compiled: CompiledRules, formula: BoundFormula) -> list[str]:
-    """The formula's faults, each with its place. Outside its goals, a lenient ruleset warns of them instead."""
-    is_tolerated = compiled.settings.lenient and formula.path[:1] != ("goals",)
+    """The formula's faults, each with its place. A lenient ruleset warns instead, except of goals and fights."""
+    is_strict = formula.path[:1] == ("goals",) or is_about_fights(formula.path)
     messages = []
     for fault in name_faults(compiled, formula):
+        is_tolerated = compiled.settings.lenient and not (is_strict or fault.name.startswith(FOE))
         text = f"{fault.message} It counts as 0." if is_tolerated else fault.message
         message = compiled.document.located(formula.path, formula.parsed.pointed(fault.span, text))
         if is_tolerated:

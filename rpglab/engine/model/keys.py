@@ -35,6 +35,7 @@ QuantityKind: TypeAlias = Literal[
     "level",
     "classes",
     "mastered",
+    "experience",
     # Of the class `name`: its level, whether it came first, the level by which its abilities scale, and where its
     # values stand in their look-up tables.
     "classlevel",
@@ -58,6 +59,9 @@ QuantityKind: TypeAlias = Literal[
     "check",
     "success",
     "improvements",
+    # All that a call of `day` reads, and the part of that which is for the move of the ability `name`.
+    "day",
+    "move",
 ]
 
 
@@ -93,5 +97,6 @@ class EntityId(NamedTuple):
 
 
 LEVEL = Quantity("level")
+EXPERIENCE = Quantity("experience")
 # The source of the modifiers that a build gives itself.
 CHARACTER = EntityId("character", "")

@@ -23,6 +23,8 @@ NOUNS = {
     "actions": "action",
     "checks": "check",
     "builds": "named build",
+    "enemies": "enemy",
+    "encounters": "encounter",
     "goals": "goal",
     "knobs": "knob",
     "tables": "table",

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
 from rpglab.engine.model.compiled_rules import ENTITY_SECTIONS, CompiledRules, Wiring
-from rpglab.engine.model.keys import EntityId, Quantity, QuantityKind
+from rpglab.engine.model.fight_rules import DAY
+from rpglab.engine.model.keys import EXPERIENCE, EntityId, Quantity, QuantityKind
 from rpglab.engine.model.records import BoundFormula
 from rpglab.engine.model.slots import value_of_second
 from rpglab.errors import BuildError, suggest
@@ -102,6 +103,9 @@ def _meaning(compiled: CompiledRules, name: str) -> Quantity | None:
         return Quantity("knob", name)
     if name in BARE_NAMES:
         return BARE_NAMES[name]
+    # This name is not reserved, since rulesets had stats of that name before the language did.
+    if name == EXPERIENCE.kind:
+        return EXPERIENCE
     stem, _, suffix = name.rpartition(".")
     if stem in stats and suffix in compiled.suffixes:
         groups = next(entry.group for key, entry in compiled.spec.suffixes.items() if fold(key) == suffix)
@@ -151,6 +155,13 @@ def is_pool_call(compiled: CompiledRules, call: Op) -> bool:
     )
 
 
+def is_day_call(compiled: CompiledRules, call: Op) -> bool:
+    """A ruleset's own `day` comes first. But no table takes keywords, so a call with them is still the built-in."""
+    if call.name != DAY or DAY in compiled.functions:
+        return False
+    return DAY not in compiled.tables or any(call.words)
+
+
 def lookup_for(compiled: CompiledRules, call: Op) -> Lookup | str:
     """The table column that `slots.first(caster)` or `slots(caster, 'first')` reads, or what is wrong."""
     name, column = call.name, ""
@@ -158,7 +169,7 @@ def lookup_for(compiled: CompiledRules, call: Op) -> Lookup | str:
         name, _, column = call.name.rpartition(".")
     if name not in compiled.tables:
         name = name or column
-        fix = function_advice(name, [*compiled.tables, *compiled.functions, "using", "success"])
+        fix = function_advice(name, [*compiled.tables, *compiled.functions, "using", "success", DAY])
         return f"There is no function or table `{name}`.{fix}"
     table = compiled.tables[name]
     args = call.args

@@ -35,6 +35,7 @@ from rpglab.schema.models.fields import (
     Whole,
     Words,
 )
+from rpglab.schema.models.moves import Tactics
 from rpglab.schema.models.references import RefersTo
 from rpglab.text import loose
 
@@ -76,6 +77,9 @@ class Character(Described):
     experience: NonNegative | None = None
     spent: dict[StatKey, NonNegative] = {}
     """How much of each pool, or of health, is gone."""
+    tactics: Tactics | None = None
+    unmodelled: tuple[Words, ...] = ()
+    """What it can do in the game and not in these rules. The result of a fight names these."""
 
     @classmethod
     def respelt(cls, data: Mapping[Any, Any]) -> Mapping[Any, Any]:

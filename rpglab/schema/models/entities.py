@@ -25,6 +25,7 @@ from rpglab.schema.models.fields import (
     StatKey,
     Words,
 )
+from rpglab.schema.models.moves import Move, Tactics
 from rpglab.schema.models.references import Form, RefersTo
 from rpglab.text import loose
 
@@ -110,11 +111,22 @@ class Entity(Described):
 
 
 class Bearer(Entity):
-    """Something that a character can have, such as a condition. It may bring abilities, or rule some out."""
+    """Something that a character can have, such as an item. It may bring abilities, or rule some out."""
 
     abilities: tuple[AbilityId, ...] = ()
     forbids: tuple[Annotated[Id, RefersTo("abilities", Form.ID_OR_TAG)], ...] = ()
     """Abilities that its owner can never have, by id, tag or list."""
+
+
+class CharacterCondition(Bearer):
+    """A passing state, such as a wound or a blessing. A build can start with it, and a move can put it on."""
+
+    stuns: bool = False
+    """Its holder loses its turns."""
+    damage: FormulaText | None = None
+    """What its holder takes at the start of each of its turns."""
+    type: FormulaText | None = None
+    """The type of that damage, from `combat.types`."""
 
 
 class Origin(Bearer):
@@ -131,10 +143,13 @@ class Ability(Entity):
     """A class. While it is held, `level` in this ability is the level in that class."""
     uses: FormulaText | None = None
     recharge: Words = ""
+    """With `short rest`, its uses come back at any rest. Otherwise they come back at a long one."""
     cost: dict[StatKey, FormulaText] = {}
     """What one use takes from each pool."""
     effects: tuple[Modifier, ...] = ()
     """Modifiers that hold only while the ability is in use."""
+    move: Move | None = None
+    """What it does in a fight."""
     values: dict[OwnKey, FormulaText] = {}
     """Read as `ability.<id>.<name>`."""
     lists: tuple[Label, ...] = ()
@@ -326,3 +341,5 @@ class CharacterClass(Origin):
     sample: dict[StatKey, FormulaText] = {}
     """The scores of the class's default build."""
     sample_choices: SampleChoices = SampleChoices()
+    tactics: Tactics | None = None
+    """How a character who began in this class fights."""

@@ -9,7 +9,17 @@ from pydantic import AfterValidator, model_validator
 
 from rpglab.formula.notation import plain_signs
 from rpglab.schema.models.entities import Described
-from rpglab.schema.models.fields import ActionId, Condition, FormulaText, Id, Model, StatKey, Words
+from rpglab.schema.models.fields import (
+    ActionId,
+    Condition,
+    Count,
+    FormulaText,
+    Id,
+    Level,
+    Model,
+    StatKey,
+    Words,
+)
 from rpglab.schema.models.references import Form, RefersTo
 
 
@@ -36,6 +46,18 @@ class Hands(Model):
     budgets: tuple[Annotated[Id, RefersTo("budgets", Form.BUDGET)], ...] = ()
 
 
+class GoalFights(Model):
+    """The encounters that a goal is about, and the party that fights them."""
+
+    encounters: tuple[Annotated[Id, RefersTo("encounters")], ...] = ()
+    """By default all."""
+    party: tuple[Annotated[Words, RefersTo(None, Form.BUILD)], ...] = ()
+    """Classes, paths or named builds. By default `combat.party`."""
+    runs: Level = 1000
+    """How often each is fought."""
+    seed: Count = 0
+
+
 class Goal(Described):
     """Something that must be true of a balanced game. A lone formula is its `require`."""
 
@@ -51,6 +73,8 @@ class Goal(Described):
     """It must hold for each row of this table too, which it reads as `row.<column>`."""
     hands: Hands | None = None
     """In place of builds: the best hand for each action and budget. `{}` means all of them."""
+    fights: GoalFights | None = None
+    """In place of builds: a party in each encounter. The goal reads `win` and `rounds`. `{}` means all of them."""
     where: Condition | None = None
     """Only the cases in which this holds take part."""
 
@@ -58,4 +82,8 @@ class Goal(Described):
     def _has_one_subject(self) -> Self:
         if self.hands is not None and (self.builds or self.stats):
             raise ValueError("A goal over `hands` has no `builds` or `stats`. Remove one or the other.")
+        if self.fights is not None and (self.builds or self.table or self.hands is not None):
+            raise ValueError(
+                "A goal over `fights` has no `builds`, `table` or `hands`. Name its builds in `fights.party`."
+            )
         return self

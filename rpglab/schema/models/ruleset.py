@@ -8,10 +8,11 @@ from pydantic import Field, model_validator
 
 from rpglab.schema.models.characters import Character
 from rpglab.schema.models.combat import Combat
+from rpglab.schema.models.enemies import EncounterSpec, Enemy
 from rpglab.schema.models.entities import (
     Ability,
-    Bearer,
     CharacterClass,
+    CharacterCondition,
     Described,
     Item,
     Learning,
@@ -103,6 +104,8 @@ class Stat(Described):
     min: FormulaText | None = None
     max: FormulaText | None = None
     pool: bool = False
+    recharge: Words = ""
+    """With `short rest`, a pool or health comes back at any rest. Otherwise it comes back at a long one."""
     binds: Annotated[Literal["health", "attack", "defence", "point"], Keyword] | None = None
     hidden: bool = False
     hide_zero: bool = False
@@ -144,7 +147,7 @@ class Table(Described):
     rows: tuple[Any, ...] = ()
     """Each a list in the order of `columns`, or a mapping by column."""
     file: Words | None = None
-    """A CSV file, relative to the ruleset."""
+    """A CSV file, relative to the ruleset; or the name of a bundled table."""
     below: Cell | None = None
     above: Cell | None = None
     otherwise: Cell | None = None
@@ -258,9 +261,11 @@ class RulesetSpec(Described):
     budgets: dict[str, Amount] = {}
     estates: dict[str, Origin] = {}
     traits: dict[str, Trait] = {}
-    conditions: dict[str, Bearer] = {}
+    conditions: dict[str, CharacterCondition] = {}
     builds: dict[str, Character] = {}
     combat: Combat | None = None
+    enemies: dict[str, Enemy] = {}
+    encounters: dict[str, EncounterSpec] = {}
     goals: dict[str, Goal] = {}
     phrases: dict[str, Phrase] = {}
     locales: dict[str, dict[OwnKey, Words]] = {}

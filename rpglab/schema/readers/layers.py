@@ -37,6 +37,11 @@ def bundled() -> dict[str, Path]:
     return {path.stem: path for path in sorted(shipped("rulesets").glob("*.yaml"))}
 
 
+def bundled_tables() -> dict[str, Path]:
+    """The CSV files that come with rpglab, by name. Any ruleset can name one, wherever it is kept."""
+    return {path.stem: path for path in shipped("rulesets").glob("tables/*.csv")}
+
+
 class NamedFile(str):
     """The full path of a file that a ruleset names, which remembers how it was typed and in which folder.
 
@@ -123,9 +128,14 @@ def with_tables_found(data: dict[str, Any], folder: Path) -> dict[str, Any]:
     """The data with a `NamedFile` for each table's `file` that is still as it was typed in the folder."""
 
     def found(file: str) -> NamedFile:
-        return file if isinstance(file, NamedFile) else NamedFile.of(absolute(folder, file), file, folder)
+        return file if isinstance(file, NamedFile) else NamedFile.of(named_path(folder, file), file, folder)
 
     return with_table_files(data, found)
+
+
+def named_path(folder: Path, typed: str) -> Path:
+    """The full path of a bundled table, or else of the file that a ruleset in the folder names."""
+    return bundled_tables().get(typed) or absolute(folder, typed)
 
 
 def absolute(folder: Path, typed: str) -> Path:

@@ -155,6 +155,9 @@ class Speller:
             return self._mapping(value, shape, path, typed)
         if isinstance(value, Mapping):
             return self._mapping(shape.model.respelt(value), shape, path, typed)
+        main_key = shape.model.main_key
+        if main_key and shape.child(main_key).kind == "list":
+            return {main_key: self.spell(value, shape.child(main_key), (*path, main_key), typed)}
         return self._lone_value(value, shape.model, path)
 
     def _list(self, value: Any, shape: Shape, path: KeyPath, typed: KeyPath) -> list[Any]:

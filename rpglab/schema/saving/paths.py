@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rpglab.schema.document import Document
-from rpglab.schema.readers.layers import NamedFile, absolute, bundled, shipped
+from rpglab.schema.readers.layers import NamedFile, bundled, named_path, shipped
 from rpglab.text import loose
 
 
@@ -38,7 +38,7 @@ def _spellings(file: NamedFile, folder: Path) -> Iterator[str]:
 def file_name(file: NamedFile, folder: Path) -> str:
     """What a ruleset in the folder writes for a file. Links are followed only if nothing else leads there."""
     path = Path(file)
-    leading_there = (name for name in _spellings(file, folder) if absolute(folder, name) == path)
+    leading_there = (name for name in _spellings(file, folder) if named_path(folder, name) == path)
     return next(leading_there, None) or relative_name(path, folder)
 
 

@@ -41,6 +41,8 @@ _PAGES = {
         "Cards": "traits later_traits budget conditions",
         "More": "",
     },
+    "enemies": {"Numbers": "stats level abilities experience money table", "Tactics": "tactics", "More": ""},
+    "abilities": {"Effect": "", "In a fight": "move cost uses recharge"},
 }
 # The keys that lead that page, since they say the most about an entry.
 _FIRST = ("formula", "default", "require", "base", "roll", "outcomes", "inputs", "modifiers", "effects")

@@ -39,7 +39,9 @@ def _phrases(compiled: CompiledRules, entry: dict[str, Any]) -> Iterator[str]:
         yield f"from level {entry.get('at_level', 1)}"
     if "rows" in entry:
         yield counted(len(entry["rows"]), "row")
-    for key in ("formula", "require", "base", "roll", "path", "say"):
+    for enemy, count in entry.get("enemies", {}).items():
+        yield f"{count} × {enemy}"
+    for key in ("formula", "require", "base", "roll", "path", "say", "series"):
         if key in entry:
             yield text_of(entry[key])
     values_with_formulas = []

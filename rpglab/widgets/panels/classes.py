@@ -36,7 +36,7 @@ _FORMS = {
 # All parts, in the order of the list that chooses among them. Those that are no form are a list of entries.
 _PARTS = [
     *("classes", "class settings", "knobs", "stats", "tables", "abilities", "items", "peoples", "traits"),
-    *("actions", "checks", "conditions", "estates", "builds", "combat", "goals"),
+    *("actions", "checks", "conditions", "estates", "builds", "combat", "enemies", "encounters", "goals"),
     *("functions", "suffixes", "phrases", "locales", "game"),
 ]
 

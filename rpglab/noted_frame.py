@@ -27,3 +27,21 @@ def with_note(frame: pd.DataFrame, note: str, **attrs: Any) -> pd.DataFrame:
     result.attrs = dict(frame.attrs)
     result.attrs.update(attrs, note=note)
     return result
+
+
+class NotedInFull(Noted):
+    """Shows every row and every cell whole, as a story must."""
+
+    def __repr__(self) -> str:
+        with pd.option_context("display.max_rows", None, "display.max_columns", None, "display.width", 1000):
+            return super().__repr__()
+
+    def _repr_html_(self) -> str | None:
+        with pd.option_context("display.max_rows", None, "display.max_colwidth", None):
+            return super()._repr_html_()
+
+
+def shown_in_full(frame: pd.DataFrame, note: str) -> pd.DataFrame:
+    result = NotedInFull(frame)
+    result.attrs["note"] = note
+    return result

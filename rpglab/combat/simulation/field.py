@@ -1,0 +1,298 @@
+"""The state of many fights between the same fighters, and the few ways in which it changes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from rpglab.combat.fighters import FighterState
+from rpglab.combat.simulation import draws
+from rpglab.combat.simulation.kits import Kit
+from rpglab.combat.simulation.ledger import Combatant, Ledger, StoryLine
+from rpglab.combat.simulation.lookups import Moment
+from rpglab.combat.simulation.tables import Pairs, Tables
+from rpglab.engine import FOE, FOES_LEFT, HEALTH_LEFT, SHIELD_LEFT, CompiledMove
+from rpglab.formula.functions import TOLERANCE, Numbers
+from rpglab.formula.values import Integers, Mask
+
+PARTY, ENEMIES = 0, 1
+NOBODY = -1
+# The timer of a mark that is made ready at a long rest, and holds until the next.
+ALL_DAY = 2**30
+
+
+class Entrant(NamedTuple):
+    """One fighter of a stage."""
+
+    name: str
+    combatant: Combatant
+    kit: Kit
+    whole_health: float
+
+
+class Field:
+    """Every array here has an entry for each cell: fight by fight, and in each the party and then its enemies.
+
+    A call takes at most one cell from each fight. A mark's timer counts halves of its holder's turns, since it runs
+    down at both the start and the end of one. So a stun of one round costs a foe its next turn, and a fighter's own
+    boost of one round holds until its next turn starts.
+    """
+
+    def __init__(
+        self, title: str, entrants: Sequence[Entrant], tables: Tables, ledger: Ledger, keys: Integers
+    ) -> None:
+        self.title = title
+        self.entrants = entrants
+        self.tables = tables
+        self.ledger = ledger
+        self.fights = tables.compiled.fights
+        self._keys = keys
+        self.width = len(entrants)
+        self.count = len(keys) // self.width
+        party_size = sum(entrant.combatant.is_in_party for entrant in entrants)
+        # The places of each side's fighters.
+        self.sides = (np.arange(party_size), np.arange(party_size, self.width))
+        self.round = 0
+
+        fighters = [entrant.kit.fighter for entrant in entrants]
+        self.whole_health = self._for_each([entrant.whole_health for entrant in entrants])
+        self.health = np.maximum(
+            self.whole_health - self._for_each([each.health_gone for each in fighters]), 0
+        )
+        self.shield = self._for_each([float(each.shield) for each in fighters])
+        self.has_fallen = self.health <= 0
+        self.state = self._for_each([tables.number_of_state(FighterState(each)) for each in fighters])
+        self.state_at_round_start = self.state
+        self.stock = np.zeros((len(keys), max(len(entrant.kit.stocks) for entrant in entrants)))
+        for place, entrant in enumerate(entrants):
+            self.stock[place :: self.width, : len(entrant.kit.stocks)] = entrant.kit.stocks_at_start
+
+        # By cell and mark: the timer; the place of whoever put it there; whether they sustain it; and with what use.
+        by_mark = (len(keys), len(tables.marks))
+        self.timer = np.zeros(by_mark, dtype=np.int32)
+        self.giver = np.full(by_mark, NOBODY, dtype=np.int16)
+        self.is_sustained = np.zeros(by_mark, dtype=bool)
+        self.started_with = np.zeros(by_mark, dtype=np.int16)
+        # False only for those who certainly sustain nothing.
+        self._may_sustain = np.zeros(len(keys), dtype=bool)
+        self.has_shields = bool(self.shield.any())
+        # By fight: whether anyone has been hurt in this round, and how many of each side stand.
+        self.has_changed = np.zeros(self.count, dtype=bool)
+        self.standing = np.zeros((2, self.count), dtype=np.intp)
+        self.count_standing()
+
+    def _for_each(self, values: Sequence[float]) -> Numbers:
+        return np.tile(values, self.count)
+
+    def count_standing(self) -> None:
+        is_up = self.health.reshape(self.count, self.width) > 0
+        for side, places in enumerate(self.sides):
+            self.standing[side] = is_up[:, places].sum(axis=1)
+
+    # Looking.
+
+    def side_of(self, cells: Integers) -> int:
+        """That of some cells which are all on one side."""
+        return int(cells[0] % self.width >= len(self.sides[PARTY]))
+
+    def around(self, cells: Integers, side: int) -> Integers:
+        """For each cell, a row with the cells of one side in its fight."""
+        return (cells - cells % self.width)[:, None] + self.sides[side]
+
+    def foes_left(self, cells: Integers) -> Integers:
+        return self.standing[1 - self.side_of(cells)].take(cells // self.width)
+
+    def luck(self, cells: Integers, *purpose: object) -> Numbers:
+        return draws.uniform(self._keys.take(cells), (self.round, *purpose))
+
+    def _moment(self, cells: Integers, targets: Integers) -> Moment:
+        return {
+            HEALTH_LEFT: self.health[cells],
+            SHIELD_LEFT: self.shield[cells],
+            FOE + HEALTH_LEFT: self.health[targets],
+            FOE + SHIELD_LEFT: self.shield[targets],
+            FOES_LEFT: self.foes_left(cells).astype(float),
+        }
+
+    def pairs(self, cells: Integers, targets: Integers) -> Pairs:
+        return Pairs(self.state.take(cells), self.state.take(targets), partial(self._moment, cells, targets))
+
+    def stocks_of(self, kit: Kit, cells: Integers) -> Numbers:
+        """What each can spend. Nobody pays with the last of its health."""
+        stocks = self.stock[cells]
+        if kit.health_place is not None:
+            stocks[:, kit.health_place] = self.health[cells] - 1e-6
+        return stocks
+
+    def can_afford(self, kit: Kit, cells: Integers) -> Mask:
+        """By cell and use."""
+        affordable = np.ones((len(cells), len(kit.uses)), dtype=bool)
+        if kit.stocks:
+            stocks = self.stocks_of(kit, cells).clip(0) + TOLERANCE
+            prices = kit.prices(self.state.take(cells))
+            for payer in range(kit.payers.shape[1]):
+                affordable &= stocks.take(kit.payers[:, payer], axis=1) >= prices[:, :, payer]
+        return affordable
+
+    def _sustained_by(self, cells: Integers) -> tuple[Integers, Mask]:
+        """All the cells of each one's fight, and by mark whether that one sustains it there."""
+        who = cells % self.width
+        everyone = (cells - who)[:, None] + np.arange(self.width)
+        return everyone, self.is_sustained[everyone] & (self.giver[everyone] == who[:, None, None])
+
+    def are_sustaining(self, cells: Integers) -> Mask:
+        unsure = cells[self._may_sustain[cells]]
+        if len(unsure):
+            self._may_sustain[unsure] = self._sustained_by(unsure)[1].reshape(len(unsure), -1).any(axis=1)
+        return self._may_sustain[cells]
+
+    # Changing.
+
+    def pay(self, kit: Kit, cells: Integers, places: Integers, times: Numbers = 1) -> None:
+        """Takes what a use costs from each cell. `places` are those of the uses in the kit."""
+        if not kit.stocks:
+            return
+        prices = kit.prices(self.state.take(cells))[np.arange(len(cells)), places]
+        for payer in range(kit.payers.shape[1]):
+            stocks = kit.payers[places, payer]
+            amounts = prices[:, payer] * times
+            self.stock[cells, stocks] -= amounts
+            if kit.health_place is not None:
+                self._set_health(cells, self.health[cells] - amounts * (stocks == kit.health_place))
+
+    def _set_health(self, cells: Integers, health: Numbers) -> None:
+        self.health[cells] = health
+        if self.fights.wound:
+            wounds = np.floor(self.whole_health[cells] - health + TOLERANCE).astype(np.intp)
+            self.state[cells] = self.tables.with_wounds(self.state[cells], wounds)
+
+    def hurt(
+        self, cells: Integers, damage: Numbers, *, pierces: bool, purpose: tuple[object, ...]
+    ) -> Numbers:
+        """Gives back what each really loses, of its shield and its health. All of them are standing."""
+        absorbed = 0
+        if self.has_shields and not pierces:
+            absorbed = np.minimum(self.shield[cells], damage)
+            self.shield[cells] -= absorbed
+        before = self.health.take(cells)
+        after = before - damage + absorbed
+        # Blows that add up to just the health may fall short by a hair.
+        is_felled = after <= TOLERANCE
+        after[is_felled] = 0
+        self._set_health(cells, after)
+        fights = cells // self.width
+        self.has_changed[fights[damage > 0]] = True
+        if is_felled.any():
+            self.standing[self.side_of(cells), fights[is_felled]] -= 1
+            self._fall(cells[is_felled])
+        if self.fights.concentration and self.tables.marks:
+            self._test_concentration(cells, damage, purpose)
+        return before - after + absorbed
+
+    def _test_concentration(self, cells: Integers, damage: Numbers, purpose: tuple[object, ...]) -> None:
+        is_tested = self._may_sustain[cells] & (damage > 0)
+        if is_tested.any():
+            cells = cells[is_tested]
+            chances = self.tables.keeps_concentration(self.state[cells], damage[is_tested])
+            self.stop_sustaining(cells[self.luck(cells, "concentration", *purpose) >= chances])
+
+    def _fall(self, cells: Integers) -> None:
+        self.has_fallen[cells] = True
+        if self.tables.marks:
+            self.stop_sustaining(cells)
+            self.end_passing_marks(cells)
+
+    def heal(self, cells: Integers, amounts: Numbers) -> Numbers:
+        """Gives back what each really gains."""
+        before = self.health[cells]
+        after = np.minimum(before + amounts, self.whole_health[cells])
+        self._set_health(cells, after)
+        self.standing[self.side_of(cells), cells[(before <= 0) & (after > 0)] // self.width] += 1
+        return after - before
+
+    def give_shield(self, cells: Integers, amounts: Numbers) -> None:
+        self.has_shields = True
+        self.shield[cells] = np.maximum(self.shield[cells], amounts)
+
+    def put_mark(
+        self,
+        cells: Integers,
+        mark: int,
+        timers: Integers,
+        givers: Integers,
+        uses: Integers,
+        *,
+        is_sustained: bool,
+    ) -> None:
+        """A mark that is there already stays as it is, unless the new one lasts longer."""
+        is_longer = timers > self.timer[cells, mark]
+        cells, givers = cells[is_longer], givers[is_longer]
+        if not len(cells):
+            return
+        self.timer[cells, mark] = timers[is_longer]
+        self.giver[cells, mark] = givers % self.width
+        self.is_sustained[cells, mark] = is_sustained
+        self.started_with[cells, mark] = uses[is_longer]
+        self._may_sustain[givers] |= is_sustained
+        self.state[cells] = self.tables.with_mark(self.state[cells], mark)
+        self.stop_sustaining(cells[self.tables.are_stunned(self.state[cells])])
+
+    def end_marks(self, cells: Integers, ending: Mask) -> None:
+        """`ending` says by cell and mark which. Here a fight may have several cells."""
+        for mark in np.flatnonzero(ending.any(axis=0)).tolist():
+            holders = cells[ending[:, mark]]
+            self.timer[holders, mark] = 0
+            self.is_sustained[holders, mark] = False
+            self.state[holders] = self.tables.with_mark(self.state[holders], mark, is_on=False)
+
+    def end_passing_marks(self, cells: Integers) -> None:
+        timers = self.timer[cells]
+        self.end_marks(cells, (timers > 0) & (timers < ALL_DAY))
+
+    def stop_sustaining(self, cells: Integers) -> None:
+        cells = cells[self._may_sustain[cells]]
+        if len(cells):
+            everyone, sustained = self._sustained_by(cells)
+            if sustained.any():
+                self.tell(cells, "", cells, lambda: "loses concentration")
+            self.end_marks(everyone.ravel(), sustained.reshape(everyone.size, -1))
+            self._may_sustain[cells] = False
+
+    def run_timers(self, cells: Integers) -> None:
+        """Half a turn passes for some fighters."""
+        if self.tables.marks:
+            timers = self.timer[cells]
+            self.timer[cells] = timers - ((timers > 0) & (timers < ALL_DAY))
+            self.end_marks(cells, timers == 1)
+
+    def take_party_from(self, earlier: Field, fights: Integers) -> None:
+        """Carries the party over from some fights of an earlier field, one for each of these."""
+        theirs = earlier.around(fights * earlier.width, PARTY).ravel()
+        mine = self.around(np.arange(self.count) * self.width, PARTY).ravel()
+        for name in ("health", "has_fallen", "state", "timer", "giver", "started_with"):
+            getattr(self, name)[mine] = getattr(earlier, name)[theirs]
+        shared = min(self.stock.shape[1], earlier.stock.shape[1])
+        self.stock[mine, :shared] = earlier.stock[theirs, :shared]
+        self.count_standing()
+
+    # Writing down.
+
+    def credit(self, move: CompiledMove, what: str, cells: Integers, amounts: Numbers | None = None) -> None:
+        self.ledger.add(move, what, cells % self.width, amounts, self.width)
+
+    def tell(
+        self, cells: Integers, move: str | Callable[[], str], targets: Integers, outcome: Callable[[], str]
+    ) -> None:
+        """A line of the story, if one is being told. There is then just one fight."""
+
+        def line() -> StoryLine:
+            fighter, target = (self.entrants[int(each[0])].name for each in (cells, targets))
+            name = move if isinstance(move, str) else move()
+            health = float(self.health[targets[0]])
+            return StoryLine(self.title, self.round, fighter, name, target, outcome(), health)
+
+        if len(cells):
+            self.ledger.tell(line)

@@ -1,0 +1,161 @@
+"""One fight from its first round to its last, in all the runs of a field."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+import numpy as np
+
+from rpglab.combat.simulation.acting import Act, Users, first_foe
+from rpglab.combat.simulation.choosing import Turn
+from rpglab.combat.simulation.field import ALL_DAY, ENEMIES, NOBODY, PARTY, Field
+from rpglab.combat.simulation.kits import RETURNING, Kit
+from rpglab.engine import Use
+from rpglab.formula.values import Integers, Mask
+
+# How a fight ends. These are the fields of `solvers.Round`, in their order.
+WIN, LOSE, BOTH_FALL, STALLED, UNRESOLVED = range(5)
+
+
+class Fight:
+    """Steps through the places in the order of turns. At each, whoever stands there acts, in all fights at once."""
+
+    def __init__(self, field: Field) -> None:
+        self.field = field
+        self.tables = field.tables
+        # Fighters who can act together: those of one side who have the same kit, or no choice and the same aim.
+        teams: dict[object, list[int]] = defaultdict(list)
+        for place, entrant in enumerate(field.entrants):
+            kit = entrant.kit
+            teams[entrant.combatant.is_in_party, kit.conduct.aim if kit.is_plain else kit].append(place)
+        self._kits = [field.entrants[places[0]].kit for places in teams.values()]
+        self._team_of = np.zeros(field.width, dtype=np.intp)
+        for team, places in enumerate(teams.values()):
+            self._team_of[places] = team
+        conditions = self.tables.compiled.spec.conditions.values()
+        self._has_stuns = any(condition.stuns for condition in conditions)
+        everyone = np.arange(field.count * field.width).reshape(field.count, field.width)
+        self._tie_breaks = field.luck(everyone, "order")
+
+    def _order(self, fights: Integers) -> Integers:
+        """For each place in the order of turns, a row with who stands there in each of the fights."""
+        field = self.field
+        if not field.fights.initiative:
+            return self._tie_breaks[fights].argsort(axis=1).T.copy()
+        cells = (fights[:, None] * field.width + np.arange(field.width)).ravel()
+        totals = self.tables.initiative(field.state[cells], field.luck(cells, "initiative"))
+        return np.lexsort((self._tie_breaks[fights], -totals.reshape(len(fights), -1))).T.copy()
+
+    def _pay_tolls(self, cells: Integers, slot: int) -> None:
+        field = self.field
+        has_toll = self.tables.pay_tolls(field.state[cells])
+        for place in np.flatnonzero(has_toll.any(axis=0)).tolist():
+            toll = self.tables.tolls[place]
+            holders = cells[has_toll[:, place] & (field.health[cells] > 0)]
+            if len(holders):
+                givers = np.full(len(holders), NOBODY)
+                if toll.source in self.tables.marks:
+                    mark = self.tables.marks.index(toll.source)
+                    givers = np.where(field.timer[holders, mark] > 0, field.giver[holders, mark], NOBODY)
+                act = Act(field, toll, (slot, "toll", place))
+                act.take_toll(Users.of(holders, self.tables.number_of_use(Use(toll))), givers)
+
+    def _bring_back(self, kit: Kit, cells: Integers) -> None:
+        """Rolls for the spent moves that come back on a roll."""
+        field = self.field
+        for place, stock in enumerate(kit.stocks):
+            waiting = cells[field.stock[cells, place] < 1] if stock.section == RETURNING else ()
+            if len(waiting):
+                move = field.fights.moves[stock.id]
+                uses = np.full(len(waiting), kit.first_uses[move].numbers[0])
+                chance = self.tables.figure(move, uses, "returns", field.pairs(waiting, waiting))
+                field.stock[waiting, place] = field.luck(waiting, "returns", place) * 100 < chance
+
+    def _take_turn(self, kit: Kit, cells: Integers, slot: int) -> None:
+        field = self.field
+        field.run_timers(cells)
+        able = cells
+        if self.tables.tolls:
+            self._pay_tolls(cells, slot)
+            able = able[field.health[able] > 0]
+        if len(able):
+            self._bring_back(kit, able)
+        if self._has_stuns and len(able):
+            is_stunned = self.tables.are_stunned(field.state[able])
+            field.tell(able[is_stunned], "", able, lambda: "loses the turn")
+            able = able[~is_stunned]
+        if len(able) and kit.is_plain:
+            act = Act(field, kit.uses[0].move, (slot, 0), kit.conduct.aim)
+            field.credit(act.move, "uses", able)
+            act.strike(Users.of(able, kit.numbers[0]), first_foe(field, able, kit.conduct.aim, slot))
+        elif len(able):
+            Turn(field, kit, able, slot).play()
+        field.run_timers(cells)
+
+    def _play_round(self, fights: Integers, order: Integers) -> None:
+        field = self.field
+        starts = fights * field.width
+        for slot, who in enumerate(order):
+            cells = starts + who
+            is_acting = (field.health.take(cells) > 0) & field.standing.take(fights, axis=1).all(axis=0)
+            teams = np.where(is_acting, self._team_of.take(who), NOBODY)
+            for team, kit in enumerate(self._kits):
+                acting = cells[teams == team]
+                if len(acting):
+                    self._take_turn(kit, acting, slot)
+
+    def _can_hurt(self, place: int, fights: Integers) -> Mask:
+        """Whether the fighter at a place can, or will be able to, hurt some foe who stands."""
+        field = self.field
+        kit = field.entrants[place].kit
+        cells = fights * field.width + place
+        foes = field.around(cells, 1 - field.side_of(cells))
+        users = np.repeat(cells, foes.shape[1])
+        pairs = field.pairs(users, foes.ravel())
+        can_hurt = self.tables.steady_damage(pairs.own, pairs.foe) > 0
+        if not kit.is_plain:
+            paid = kit.paid_strikes
+            is_at_hand = field.can_afford(kit, users)[:, paid.places] | kit.comes_back[paid.places]
+            if len(paid.places):
+                can_hurt |= ((self.tables.figures(paid.numbers, "damage", pairs) > 0) & is_at_hand).any(
+                    axis=1
+                )
+        can_hurt = (can_hurt.reshape(foes.shape) & (field.health[foes] > 0)).any(axis=1)
+        return (can_hurt | (self.tables.toll_taken(field.state[cells]) > 0)) & (field.health[cells] > 0)
+
+    def _stalled(self, fights: Integers) -> Integers:
+        """The fights in which nobody was hurt in this round, and nobody ever can be."""
+        field = self.field
+        fights = fights[~field.has_changed[fights]]
+        timers = field.timer.reshape(field.count, -1)[fights]
+        fights = fights[~((timers > 0) & (timers < ALL_DAY)).any(axis=1)]
+        for place in range(field.width):
+            if len(fights):
+                fights = fights[~self._can_hurt(place, fights)]
+        return fights
+
+    def play(self, max_rounds: int) -> tuple[Integers, Integers]:
+        """How each fight ends, and in which round."""
+        field = self.field
+        endings = np.full(field.count, UNRESOLVED)
+        lengths = np.zeros(field.count, dtype=np.intp)
+        fights = np.arange(field.count)
+        order = None
+        while True:
+            party_is_down, enemies_are_down = field.standing[[PARTY, ENEMIES]][:, fights] == 0
+            endings[fights[enemies_are_down]] = WIN
+            endings[fights[party_is_down]] = np.where(enemies_are_down[party_is_down], BOTH_FALL, LOSE)
+            if field.round:
+                endings[self._stalled(fights[endings[fights] == UNRESOLVED])] = STALLED
+            lengths[fights] = field.round
+            goes_on = endings[fights] == UNRESOLVED
+            fights = fights[goes_on]
+            if not len(fights) or field.round == max_rounds:
+                return endings, lengths
+            field.round += 1
+            field.has_changed[:] = False
+            if field.fights.contest:
+                field.state_at_round_start = field.state.copy()
+            is_rolled = order is None or field.fights.entry.initiative_each_round
+            order = self._order(fights) if is_rolled or order is None else order[:, goes_on]
+            self._play_round(fights, order)
