@@ -72,15 +72,15 @@ stats:
   caster: {name: Caster level, group: magic, formula: magic * class.caster, hide_zero: true}
   spell_attack: {group: magic, formula: proficiency + casting_mod}
   spell_dc: {name: Spell save DC, group: magic, formula: 8 + proficiency + casting_mod}
-  slots_1: {name: 1st-level slots, group: magic, formula: slots.first(caster), hide_zero: true}
-  slots_2: {name: 2nd-level slots, group: magic, formula: slots.second(caster), hide_zero: true}
-  slots_3: {name: 3rd-level slots, group: magic, formula: slots.third(caster), hide_zero: true}
-  slots_4: {name: 4th-level slots, group: magic, formula: slots.fourth(caster), hide_zero: true}
-  slots_5: {name: 5th-level slots, group: magic, formula: slots.fifth(caster), hide_zero: true}
-  slots_6: {name: 6th-level slots, group: magic, formula: slots.sixth(caster), hide_zero: true}
-  slots_7: {name: 7th-level slots, group: magic, formula: slots.seventh(caster), hide_zero: true}
-  slots_8: {name: 8th-level slots, group: magic, formula: slots.eighth(caster), hide_zero: true}
-  slots_9: {name: 9th-level slots, group: magic, formula: slots.ninth(caster), hide_zero: true}
+  slots_1: {name: 1st-level slots, group: magic, formula: slots.first(caster), pool: true, hide_zero: true}
+  slots_2: {name: 2nd-level slots, group: magic, formula: slots.second(caster), pool: true, hide_zero: true}
+  slots_3: {name: 3rd-level slots, group: magic, formula: slots.third(caster), pool: true, hide_zero: true}
+  slots_4: {name: 4th-level slots, group: magic, formula: slots.fourth(caster), pool: true, hide_zero: true}
+  slots_5: {name: 5th-level slots, group: magic, formula: slots.fifth(caster), pool: true, hide_zero: true}
+  slots_6: {name: 6th-level slots, group: magic, formula: slots.sixth(caster), pool: true, hide_zero: true}
+  slots_7: {name: 7th-level slots, group: magic, formula: slots.seventh(caster), pool: true, hide_zero: true}
+  slots_8: {name: 8th-level slots, group: magic, formula: slots.eighth(caster), pool: true, hide_zero: true}
+  slots_9: {name: 9th-level slots, group: magic, formula: slots.ninth(caster), pool: true, hide_zero: true}
 
   action_surges: {name: Action Surges, group: counters, formula: uses.action_surge, hide_zero: true}
   rages: {description: 99 stands for unlimited., group: counters, formula: uses.rage, hide_zero: true}
@@ -120,7 +120,10 @@ stats:
   actions: {hidden: true, default: 1}
   bonus_attacks: {hidden: true, description: Weapon attacks made as a bonus action.}
   unarmed_strikes: {hidden: true, description: Martial Arts strikes made as a bonus action.}
-  attack_advantage: {hidden: true, min: -1, max: 1}
+  attack_advantage: {hidden: true, default: target_advantage_given, min: -1, max: 1}
+  advantage_given: {hidden: true, min: -1, max: 1, description: The advantage of those who attack it.}
+  target_advantage_given: {hidden: true}
+  rage_in_force: {hidden: true}
   melee_extra: {hidden: true, description: Damage added to every melee hit.}
   first_hit_extra: {hidden: true, description: Damage added to the turn's first weapon hit.}
   crit_dice: {hidden: true, description: Weapon dice added to a melee critical hit.}
@@ -175,6 +178,11 @@ stats:
     formula: >-
       if mean(cantrip_turn) > mean(weapon_turn) + mean(unarmed_turn) then cantrip_turn
       else weapon_turn + unarmed_turn
+  turn_is_cantrip: {hidden: true, formula: mean(cantrip_turn) > mean(weapon_turn) + mean(unarmed_turn)}
+  weapon_damage_type:
+    hidden: true
+    formula: >-
+      if gear.weapon.slashing then 'slashing' else if gear.weapon.piercing then 'piercing' else 'bludgeoning'
   target_hit_chance: {hidden: true, formula: "clamp(21 + target_attack - ac, 1, 19) / 20"}
   damage_taken:
     description: The share of weapon damage that gets through, taking its three types equally.
@@ -224,7 +232,15 @@ checks:
 
 combat:
   damage: turn
-  stats: {target_ac: foe.ac}
+  stats: {target_ac: foe.ac, target_advantage_given: foe.advantage_given}
+  initiative: 1d20 + initiative
+  tiers: {slots_1: 1, slots_2: 2, slots_3: 3, slots_4: 4, slots_5: 5, slots_6: 6, slots_7: 7, slots_8: 8, slots_9: 9}
+  concentration: rage_in_force or 1d20 + save_con >= max(10, floor(damage_just_taken / 2))
+  types:
+    bludgeoning: 1 - foe.resist_bludgeoning / 2
+    piercing: 1 - foe.resist_piercing / 2
+    slashing: 1 - foe.resist_slashing / 2
+  type: if turn_is_cantrip then 0 else weapon_damage_type
 
 class_rules:
   # What a class has unless it says otherwise, and what a character with no class has.
@@ -568,20 +584,28 @@ abilities:
       - {stat: resist_bludgeoning, add: 1, when: not gear.armor.heavy}
       - {stat: resist_piercing, add: 1, when: not gear.armor.heavy}
       - {stat: resist_slashing, add: 1, when: not gear.armor.heavy}
+      - {stat: rage_in_force, set: 1}
+    # Nobody concentrates on a spell in a rage, so it counts as the one sustained move.
+    move: {target: self, takes: bonus, lasts: 10, sustained: true}
   reckless_attack:
     name: Reckless Attack
     description: Advantage on melee attacks with Strength, at the price of giving it to foes.
     effects:
       - {stat: attack_advantage, add: 1, when: weapon_mod == str.mod and not gear.weapon.ranged}
+      - {stat: advantage_given, add: 1}
+    move: {target: self, takes: nothing}
   brutal_critical:
     name: Brutal Critical
     scales_with: barbarian
     modifiers:
       - {stat: crit_dice, add: "1 + reached(level, 13, 17)"}
   frenzy:
-    description: A bonus attack each turn of a rage, paid for in exhaustion.
+    description: A bonus attack each turn of a rage, paid for in exhaustion. A night's sleep pays for one frenzy.
+    uses: 1
+    recharge: long rest
     effects:
       - {stat: bonus_attacks, set: 1, when: not gear.weapon.ranged and not unarmed_strikes}
+    move: {target: self, takes: bonus, lasts: 9, when: rage_in_force}
 
   bardic_inspiration:
     name: Bardic Inspiration
@@ -638,6 +662,7 @@ abilities:
     uses: 1
     recharge: short rest
     values: {healing: 1d10 + level}
+    move: {target: self, takes: bonus, heal: ability.second_wind.healing}
   action_surge:
     name: Action Surge
     description: One more action this turn.
@@ -647,6 +672,7 @@ abilities:
     recharge: short rest
     effects:
       - {stat: actions, add: 1}
+    move: {target: self, takes: nothing}
   improved_critical:
     name: Improved Critical
     modifiers:
@@ -668,6 +694,7 @@ abilities:
     recharge: short rest
     effects:
       - {stat: unarmed_strikes, add: 1, when: monk_style}
+    move: {target: self, takes: bonus}
   open_hand_technique: {name: Open Hand Technique, description: A flurry can trip or push.}
 
   lay_on_hands:
@@ -677,12 +704,18 @@ abilities:
     tags: [magic]
     uses: 5 * level
     recharge: long rest
+    move: {target: ally, heal: 5 * level, uses: 5 * level, revives: true}
   divine_smite:
     name: Divine Smite
     description: Spends a slot for more damage on a melee hit.
     tags: [magic, burst]
     effects:
       - {stat: first_hit_extra, add: "(min(5, 1 + top_slot))d8", when: top_slot and not gear.weapon.ranged}
+    move:
+      takes: hit
+      tier: 1
+      when: not (gear.weapon.ranged or turn_is_cantrip)
+      damage: ((1 + critical) * min(5, 1 + tier))d8
   improved_divine_smite:
     name: Improved Divine Smite
     tags: [magic]
@@ -696,6 +729,7 @@ abilities:
     recharge: short rest
     effects:
       - {stat: attack_bonus, add: "max(1, cha.mod)", when: gear.weapon}
+    move: {target: self, lasts: 10}
 
   favored_enemy: {name: Favored Enemy, description: Tracks and knows chosen kinds of foe.}
   colossus_slayer:
@@ -804,6 +838,7 @@ abilities:
     lists: [sorcerer, wizard]
     effects:
       - {stat: ac, set: 13 + dex.mod, when: not gear.armor}
+    move: {target: self, takes: rest, tier: 1, when: not gear.armor and ac < 13 + dex.mod}
   hunters_mark:
     name: Hunter's Mark
     level: 1
@@ -811,6 +846,7 @@ abilities:
     lists: [ranger]
     effects:
       - {stat: damage, add: 1d6}
+    move: {target: self, takes: bonus, tier: 1, lasts: 600, sustained: true, one_a_turn: spell}
   guidance: {tags: [magic], lists: [cleric_cantrips, druid_cantrips]}
   light: {tags: [magic], lists: [bard_cantrips, cleric_cantrips, sorcerer_cantrips, wizard_cantrips]}
   mage_hand:
@@ -913,31 +949,31 @@ peoples:
     modifiers: [{stat: str, add: 2}, {stat: con, add: 2}]
 
 # A weapon rolls `dice` (1 unless given) of `die` sides. `monk` marks those that work with Martial Arts,
-# and `two_handed` the melee weapons that need both hands.
+# and `two_handed` the melee weapons that need both hands. One that is not `slashing` or `piercing` is bludgeoning.
 items:
   club: {slot: weapon, values: {die: 4, monk: 1}}
-  dagger: {slot: weapon, values: {die: 4, finesse: 1, monk: 1}}
-  handaxe: {slot: weapon, values: {die: 6, monk: 1}}
-  javelin: {slot: weapon, values: {die: 6, monk: 1}}
+  dagger: {slot: weapon, values: {die: 4, finesse: 1, monk: 1, piercing: 1}}
+  handaxe: {slot: weapon, values: {die: 6, monk: 1, slashing: 1}}
+  javelin: {slot: weapon, values: {die: 6, monk: 1, piercing: 1}}
   mace: {slot: weapon, values: {die: 6, monk: 1}}
   quarterstaff: {slot: weapon, values: {die: 6, monk: 1}}
-  spear: {slot: weapon, values: {die: 6, monk: 1}}
-  shortsword: {slot: weapon, values: {die: 6, finesse: 1, monk: 1}}
-  scimitar: {slot: weapon, values: {die: 6, finesse: 1}}
-  rapier: {slot: weapon, values: {die: 8, finesse: 1}}
-  battleaxe: {slot: weapon, values: {die: 8}}
-  longsword: {slot: weapon, values: {die: 8}}
+  spear: {slot: weapon, values: {die: 6, monk: 1, piercing: 1}}
+  shortsword: {slot: weapon, values: {die: 6, finesse: 1, monk: 1, piercing: 1}}
+  scimitar: {slot: weapon, values: {die: 6, finesse: 1, slashing: 1}}
+  rapier: {slot: weapon, values: {die: 8, finesse: 1, piercing: 1}}
+  battleaxe: {slot: weapon, values: {die: 8, slashing: 1}}
+  longsword: {slot: weapon, values: {die: 8, slashing: 1}}
   warhammer: {slot: weapon, values: {die: 8}}
-  glaive: {slot: weapon, values: {die: 10, two_handed: 1}, requires: not has.shield}
-  greataxe: {slot: weapon, values: {die: 12, two_handed: 1}, requires: not has.shield}
-  greatsword: {slot: weapon, values: {dice: 2, die: 6, two_handed: 1}, requires: not has.shield}
+  glaive: {slot: weapon, values: {die: 10, two_handed: 1, slashing: 1}, requires: not has.shield}
+  greataxe: {slot: weapon, values: {die: 12, two_handed: 1, slashing: 1}, requires: not has.shield}
+  greatsword: {slot: weapon, values: {dice: 2, die: 6, two_handed: 1, slashing: 1}, requires: not has.shield}
   maul: {slot: weapon, values: {dice: 2, die: 6, two_handed: 1}, requires: not has.shield}
-  dart: {slot: weapon, values: {die: 4, ranged: 1, finesse: 1}}
-  shortbow: {slot: weapon, values: {die: 6, ranged: 1}, requires: not has.shield}
-  longbow: {slot: weapon, values: {die: 8, ranged: 1}, requires: not has.shield}
-  hand_crossbow: {slot: weapon, values: {die: 6, ranged: 1, loading: 1}}
-  light_crossbow: {slot: weapon, values: {die: 8, ranged: 1, loading: 1}, requires: not has.shield}
-  heavy_crossbow: {slot: weapon, values: {die: 10, ranged: 1, loading: 1}, requires: not has.shield}
+  dart: {slot: weapon, values: {die: 4, ranged: 1, finesse: 1, piercing: 1}}
+  shortbow: {slot: weapon, values: {die: 6, ranged: 1, piercing: 1}, requires: not has.shield}
+  longbow: {slot: weapon, values: {die: 8, ranged: 1, piercing: 1}, requires: not has.shield}
+  hand_crossbow: {slot: weapon, values: {die: 6, ranged: 1, loading: 1, piercing: 1}}
+  light_crossbow: {slot: weapon, values: {die: 8, ranged: 1, loading: 1, piercing: 1}, requires: not has.shield}
+  heavy_crossbow: {slot: weapon, values: {die: 10, ranged: 1, loading: 1, piercing: 1}, requires: not has.shield}
 
   leather_armor: {slot: armor, values: {ac: 11 + dex.mod}}
   studded_leather: {slot: armor, values: {ac: 12 + dex.mod}}

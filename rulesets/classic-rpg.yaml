@@ -2,8 +2,8 @@ format: 1
 name: Classic RPG
 description: >-
   Six attributes, five derived stats and three archetypes that grow over 99 levels. The figures are those of the
-  Classic RPG Rules pack of the Cthangover engine. The wording, the item slots, the combat rule, the enemies, the sample
-  builds and the goals are ours.
+  Classic RPG Rules pack of the Cthangover engine. The wording, the item slots, the combat rule, the enemies, the
+  encounters, the sample builds and the goals are ours.
 
 settings:
   max_level: 99
@@ -76,10 +76,23 @@ archetypes:
       - {level: 2, action: guard_break}
 
 abilities:
-  power_strike: {description: One blow with the whole body behind it.}
-  guard_break: {description: Knocks a foe's defence aside.}
-  fireball: {description: Hurls flame at a foe.}
-  heal: {description: Closes an ally's wounds.}
+  power_strike:
+    description: One blow with the whole body behind it.
+    move: {damage: "atk * 1.5 + rand(0, str / 2)"}
+  guard_break:
+    description: Knocks a foe's defence aside.
+    move: {damage: atk + foe.def * 2, condition: stunned_by_guard_break, chance: 35}
+  fireball:
+    description: Hurls flame at a foe.
+    cost: {mp: 4}
+    move: {damage: "mag * 2 + rand(1, 6)"}
+  heal:
+    description: Closes an ally's wounds.
+    cost: {mp: 3}
+    move: {target: ally, heal: mag * 2 + 4}
+
+conditions:
+  stunned_by_guard_break: {name: Stunned, stuns: true}
 
 items:
   wood_sword:
@@ -104,8 +117,10 @@ items:
     modifiers: [{stat: mp, add: 6}, {stat: int, add: 1}]
 
 combat:
-  description: "House rule: a turn deals attack less the foe's defence, and at least 1."
+  description: "House rule: a plain attack deals attack less the foe's defence, and at least 1."
   damage: max(1, atk - foe.def)
+  experience: each
+  party: [classic/warrior, classic/mage, classic/rogue]
 
 tables:
   enemies:
@@ -116,6 +131,20 @@ tables:
       - [Bandit, 6, 64, 17, 5]
       - [Troll, 12, 120, 26, 9]
       - [Dragon, 30, 280, 54, 20]
+
+enemies:
+  bestiary:
+    table: enemies
+    level: row.level
+    stats: {hp: row.hp, atk: row.atk, def: row.def}
+    experience: 2 * row.level
+
+encounters:
+  rat_cellar: {enemies: {Rat: 4}, level: 1}
+  wolf_pack: {enemies: {Wolf: 4}, level: 3}
+  bandit_camp: {enemies: {Bandit: 4}, level: 6}
+  troll_bridge: {enemies: {Troll: 4}, level: 12}
+  dragon_nest: {enemies: {Dragon: 4}, level: 30}
 
 goals:
   nobody_is_paper:

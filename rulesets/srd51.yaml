@@ -3,13 +3,13 @@
 # Creative Commons Attribution 4.0 International License available at https://creativecommons.org/licenses/by/4.0/legalcode.
 #
 # The class tables and the monster figures come from 5e-bits/5e-database 5.10.0 (MIT, Adrian Padua and
-# Christopher Ward), with eleven cells corrected against the SRD text.
+# Christopher Ward), with some cells corrected against the SRD text.
 format: 1
 extends: classic-d20
 name: SRD 5.1
 description: >-
   The twelve SRD 5.1 classes with the book's numbers at every level, and the base for homebrew.
-  The sample builds, and the numbers of spell picks of the classes that prepare spells, are ours.
+  The sample builds, the encounters, and the numbers of spell picks of the classes that prepare spells, are ours.
 
 knobs:
   pool_half_casters:
@@ -20,6 +20,28 @@ knobs:
     name: At least 1 hit point a level
     description: A hit die and Constitution together give at least 1, as the errata say.
     value: true
+  day_fights: {name: Fights in a day, value: 4, min: 1, max: 8, step: 1}
+  day_rounds: {name: Rounds in a fight, value: 4, min: 1, max: 10, step: 1}
+  day_short_rests: {name: Short rests in a day, value: 2, min: 0, max: 4, step: 1}
+  day_targets: {name: Foes in an area, value: 1, min: 1, max: 6, step: 1}
+  day_save_start:
+    name: Target's save at level 0
+    description: With the next knob, a line through the Dex, Con and Wis saves of the monsters of CR 1 to 20.
+    value: 0.3
+    min: -2
+    max: 4
+    step: 0.1
+  day_save_per_level: {name: Target's save for each level, value: 0.43, min: 0, max: 1, step: 0.01}
+  magic_weapons_level:
+    name: Magic weapons from level
+    description: From this level on, weapons count as magical against resistance. At 21 they never do.
+    value: 21
+    min: 1
+    max: 21
+    step: 1
+
+settings:
+  exp_curve: level_experience(level)
 
 stats:
   hp:
@@ -42,9 +64,25 @@ stats:
   unarmed_turn:
     formula: >-
       if unarmed_strikes then turn_damage(target_ac,
-      attack(weapon_mod + proficiency, 1d(martial_arts_die) + weapon_mod + melee_extra + unarmed_strike_extra,
-      count = unarmed_strikes, crit_range = crit_range, crit_bonus = (crit_dice)d(martial_arts_die)),
+      attack(weapon_mod + proficiency + unarmed_strike_aim,
+      1d(martial_arts_die) + weapon_mod + melee_extra + unarmed_strike_extra, count = unarmed_strikes,
+      crit_range = crit_range, crit_bonus = (crit_dice)d(martial_arts_die)),
       advantage = attack_advantage) else 0
+
+  day_dpr:
+    name: Damage per round over a day
+    short: Day DPR
+    description: The mean damage of a turn over a day of fights, with all slots and uses spent where they add most.
+    group: benchmarks
+    hidden: true
+    formula: >-
+      day(fights = day_fights, rounds = day_rounds, short_rests = day_short_rests, targets = day_targets)
+      / (day_fights * day_rounds)
+  day_target_save:
+    name: Target's save
+    hidden: true
+    better: neither
+    formula: round(day_save_start + day_save_per_level * level)
 
   second_weapon_bonus: {name: Off-hand attack, group: combat, hide_zero: true}
   second_weapon_damage: {name: Off-hand damage, group: combat, hide_zero: true}
@@ -55,7 +93,7 @@ stats:
   hit_dice_d10: {name: Hit dice (d10), group: hit_dice, formula: class.hit_dice_d10, hide_zero: true, better: neither}
   hit_dice_d12: {name: Hit dice (d12), group: hit_dice, formula: class.hit_dice_d12, hide_zero: true, better: neither}
 
-  pact_slots: {group: magic, formula: magic * class.pact_slots, hide_zero: true}
+  pact_slots: {group: magic, formula: magic * class.pact_slots, pool: true, recharge: short rest, hide_zero: true}
   pact_level: {name: Pact slot level, group: magic, formula: magic * class.pact_level, hide_zero: true}
   cantrips: {name: Cantrips known, group: magic, formula: magic * class.cantrips, hide_zero: true}
   spells_known: {group: magic, formula: magic * class.spells_known, hide_zero: true}
@@ -63,9 +101,15 @@ stats:
 
   rage_damage: {group: counters, formula: ability.rage.damage, hide_zero: true}
   bardic_inspiration_die: {name: Bardic Inspiration die, group: counters, formula: ability.bardic_inspiration.die, hide_zero: true}
-  channel_divinity: {name: Channel Divinity, group: counters, formula: magic * class.channel_divinity, hide_zero: true}
+  channel_divinity:
+    name: Channel Divinity
+    group: counters
+    formula: magic * class.channel_divinity
+    pool: true
+    recharge: short rest
+    hide_zero: true
   indomitable_uses: {group: counters, formula: uses.indomitable, hide_zero: true}
-  ki: {name: Ki points, group: counters, formula: class.ki, pool: true, hide_zero: true}
+  ki: {name: Ki points, group: counters, formula: class.ki, pool: true, recharge: short rest, hide_zero: true}
   sorcery_points: {group: counters, formula: has.font_of_magic * classlevel.sorcerer, pool: true, hide_zero: true}
   invocations_known: {group: counters, formula: "magic * reached(classlevel.warlock, 2, 2, 5, 7, 9, 12, 15, 18)", hide_zero: true}
 
@@ -92,7 +136,9 @@ stats:
   mystic_arcanum_level_7: {hidden: true, formula: magic and classlevel.warlock >= 13}
   mystic_arcanum_level_8: {hidden: true, formula: magic and classlevel.warlock >= 15}
   mystic_arcanum_level_9: {hidden: true, formula: magic and classlevel.warlock >= 17}
-  arcane_recovery_levels: {hidden: true, formula: ability.arcane_recovery.slot_levels}
+  arcane_recovery_levels: {hidden: true, pool: true, formula: ability.arcane_recovery.slot_levels}
+  natural_recovery_levels: {hidden: true, pool: true, formula: ability.natural_recovery.slot_levels}
+  unspent_hit_dice: {name: Hit dice, hidden: true, pool: true, formula: level}
 
   # Hidden stats that peoples, gear and abilities change.
   heavy_armor_slowdown: {hidden: true, default: 10, description: The speed lost in armor that needs more Strength.}
@@ -100,6 +146,7 @@ stats:
   versatile_weapon_die: {hidden: true}
   second_weapon_in_use: {hidden: true, description: 1 while the off-hand attack is worked out.}
   unarmed_strike_extra: {hidden: true}
+  unarmed_strike_aim: {hidden: true}
   weapon_crit_dice:
     hidden: true
     formula: if crit_dice and weapon_die and not gear.weapon.ranged then (crit_dice)d(weapon_die) else 0
@@ -114,6 +161,49 @@ stats:
   check_d20: {hidden: true, formula: 1d20}
   check_d20_helped: {hidden: true, formula: 2d20kh1}
   check_d20_hindered: {hidden: true, formula: 2d20kl1}
+
+  # Hidden stats that fights read. First, the share of each type of damage that gets through.
+  acid_share: {hidden: true, default: 1, better: lower}
+  bludgeoning_share: {hidden: true, default: 1, better: lower}
+  cold_share: {hidden: true, default: 1, better: lower}
+  fire_share: {hidden: true, default: 1, better: lower}
+  force_share: {hidden: true, default: 1, better: lower}
+  lightning_share: {hidden: true, default: 1, better: lower}
+  necrotic_share: {hidden: true, default: 1, better: lower}
+  piercing_share: {hidden: true, default: 1, better: lower}
+  poison_share: {hidden: true, default: 1, better: lower}
+  psychic_share: {hidden: true, default: 1, better: lower}
+  radiant_share: {hidden: true, default: 1, better: lower}
+  slashing_share: {hidden: true, default: 1, better: lower}
+  thunder_share: {hidden: true, default: 1, better: lower}
+  mundane_weapon_share: {hidden: true, default: 1, better: lower}
+  strikes_as_magic: {hidden: true, formula: level >= magic_weapons_level}
+  spell_save_advantage: {hidden: true}
+  spell_attack_advantage: {hidden: true, default: target_advantage_given, min: -1, max: 1}
+  is_humanoid_creature: {hidden: true, default: 1}
+  can_be_held: {hidden: true, default: 1}
+  evocation_extra: {hidden: true, formula: "has.empowered_evocation * max(0, int.mod)"}
+  fire_spell_extra: {hidden: true, formula: "has.elemental_affinity * max(0, cha.mod)"}
+  plain_damage_type:
+    hidden: true
+    formula: >-
+      if not turn_is_cantrip then weapon_damage_type
+      else if mean(cantrip_turn) == mean(ability.eldritch_blast.turn) then 'force' else 'fire'
+  # What a monster's abilities read. The table of monsters fills these in.
+  monster_venom: {hidden: true}
+  monster_venom_dc: {hidden: true}
+  monster_venom_share: {hidden: true}
+  monster_venom_type: {hidden: true}
+  monster_venom_percent: {hidden: true}
+  monster_breath: {hidden: true}
+  monster_breath_dc: {hidden: true}
+  monster_breath_save: {hidden: true}
+  monster_breath_share: {hidden: true}
+  monster_breath_type: {hidden: true}
+  monster_breath_recharge: {hidden: true}
+  monster_breath_reach: {hidden: true}
+  monster_legendary_turn: {hidden: true}
+  monster_regeneration: {hidden: true}
 
 # The build's own rules fill in the four new inputs. Any advantage and any disadvantage cancel each other.
 checks:
@@ -148,7 +238,169 @@ checks:
       con: {own_boost: ability_check_boost + physical_check_boost}
     roll: *d20_roll
 
+combat:
+  tiers: {pact_slots: pact_level}
+  type: plain_damage_type
+  types:
+    acid: foe.acid_share
+    cold: foe.cold_share
+    fire: foe.fire_share
+    force: foe.force_share
+    lightning: foe.lightning_share
+    necrotic: foe.necrotic_share
+    poison: foe.poison_share
+    psychic: foe.psychic_share
+    radiant: foe.radiant_share
+    thunder: foe.thunder_share
+    bludgeoning: >-
+      foe.bludgeoning_share * min(1 - foe.resist_bludgeoning / 2, if strikes_as_magic then 1 else foe.mundane_weapon_share)
+    piercing: >-
+      foe.piercing_share * min(1 - foe.resist_piercing / 2, if strikes_as_magic then 1 else foe.mundane_weapon_share)
+    slashing: >-
+      foe.slashing_share * min(1 - foe.resist_slashing / 2, if strikes_as_magic then 1 else foe.mundane_weapon_share)
+  target:
+    save_str: day_target_save
+    save_dex: day_target_save
+    save_con: day_target_save
+    save_int: day_target_save
+    save_wis: day_target_save
+    save_cha: day_target_save
+  common: [spend_hit_die]
+  # Healing is weak beside damage in this game, so it waits until someone is about to fall.
+  tactics: {heal_below: 25}
+  party: [fighter, cleric, rogue, wizard]
+  # These count through a class value, a pick or another ability, or have no part in a fight without a map.
+  needs_no_move: [improvement, spellcasting, pact_magic, extra_attack, fighting_style, additional_fighting_style, ki,
+    channel_divinity, font_of_magic, eldritch_invocations, pact_boon, mystic_arcanum, magical_secrets,
+    additional_magical_secrets, bonus_cantrip, bonus_proficiency, bonus_proficiencies, domain_spells, oath_spells,
+    hunters_prey, dragon_ancestor, second_weapon_attack, expertise, darkvision, druidic, thieves_cant, fast_movement,
+    unarmored_movement, slow_fall, step_of_the_wind, timeless_body, tongue_of_the_sun_and_moon, divine_sense,
+    divine_health, natural_explorer, favored_enemy, primeval_awareness, lands_stride, hide_in_plain_sight,
+    second_story_work, supreme_sneak, reliable_talent, use_magic_device, evocation_savant, sculpt_spells,
+    indomitable_might, peerless_skill, fast_hands, aura_improvements]
+
+conditions:
+  under_bless:
+    name: Blessed
+    modifiers:
+      - {stat: attack_bonus, add: 1d4}
+      - {stat: spell_attack, add: 1d4}
+      - {stat: unarmed_strike_aim, add: 1d4}
+      - {stat: save_str, add: 1d4}
+      - {stat: save_dex, add: 1d4}
+      - {stat: save_con, add: 1d4}
+      - {stat: save_int, add: 1d4}
+      - {stat: save_wis, add: 1d4}
+      - {stat: save_cha, add: 1d4}
+  under_shield_of_faith: {name: Shield of Faith, modifiers: [{stat: ac, add: 2}]}
+  under_haste:
+    name: Hasted
+    modifiers: [{stat: ac, add: 2}, {stat: bonus_attacks, add: 1}]
+  under_greater_invisibility:
+    name: Invisible
+    modifiers:
+      - {stat: attack_advantage, add: 1}
+      - {stat: spell_attack_advantage, add: 1}
+      - {stat: advantage_given, add: -1}
+  under_faerie_fire: {name: Outlined, modifiers: [{stat: advantage_given, add: 1}]}
+  # Paralysis also makes a hit from close by critical, and that is left out.
+  held_helpless:
+    name: Helpless
+    description: Stunned or paralyzed. It fails every Strength and Dexterity save.
+    stuns: true
+    modifiers: [{stat: advantage_given, add: 1}, {stat: save_str, add: -99}, {stat: save_dex, add: -99}]
+
+enemies:
+  srd_monsters:
+    table: srd_monsters
+    name: row.name
+    level: clamp(ceil(row.cr), 1, 20)
+    experience: row.xp
+    unmodelled: row.unmodelled
+    abilities: [monster_venom, monster_breath, monster_daily_breath, monster_legendary_attacks, monster_regeneration]
+    tactics: {heal_below: 100}
+    stats:
+      hp: row.hp
+      ac: row.ac
+      str: row.str
+      dex: row.dex
+      con: row.con
+      int: row.int
+      wis: row.wis
+      cha: row.cha
+      save_str: row.save_str
+      save_dex: row.save_dex
+      save_con: row.save_con
+      save_int: row.save_int
+      save_wis: row.save_wis
+      save_cha: row.save_cha
+      attacks: row.count_1 + row.count_2 + row.count_3
+      attack_bonus: row.hit_1
+      damage: row.damage_1
+      turn: >-
+        turn_damage(target_ac, attack(attack_bonus, damage, row.count_1), attack(row.hit_2, row.damage_2, row.count_2),
+        attack(row.hit_3, row.damage_3, row.count_3), advantage = attack_advantage)
+      plain_damage_type: if attacks then row.type else 0
+      acid_share: row.acid
+      bludgeoning_share: row.bludgeoning
+      cold_share: row.cold
+      fire_share: row.fire
+      force_share: row.force
+      lightning_share: row.lightning
+      necrotic_share: row.necrotic
+      piercing_share: row.piercing
+      poison_share: row.poison
+      psychic_share: row.psychic
+      radiant_share: row.radiant
+      slashing_share: row.slashing
+      thunder_share: row.thunder
+      mundane_weapon_share: row.mundane
+      strikes_as_magic: row.magic_weapons
+      spell_save_advantage: row.magic_resistance
+      is_humanoid_creature: row.humanoid
+      can_be_held: not row.steadfast
+      monster_venom: row.venom
+      monster_venom_dc: row.venom_dc
+      monster_venom_share: row.venom_share
+      monster_venom_type: row.venom_type
+      monster_venom_percent: row.venom_percent
+      monster_breath: row.breath
+      monster_breath_dc: row.breath_dc
+      monster_breath_save: row.breath_save
+      monster_breath_share: row.breath_share
+      monster_breath_type: row.breath_type
+      monster_breath_recharge: row.breath_recharge
+      monster_breath_reach: row.breath_reach
+      monster_regeneration: row.regeneration
+      monster_legendary_turn: >-
+        turn_damage(target_ac, attack(row.legend_hit, row.legend_damage, row.legend_count),
+        advantage = attack_advantage)
+
+# These are ours. Each `level` is that of a party of four for which it is a hard fight.
+encounters:
+  goblin_ambush: {enemies: {goblin: 4}, level: 1}
+  crypt_guards: {enemies: {skeleton: 4, zombie: 2}, level: 2}
+  ogre_brothers: {enemies: {ogre: 2}, level: 3}
+  bandit_camp: {enemies: {bandit_captain: 1, thug: 2, bandit: 4}, level: 4}
+  troll_bridge: {enemies: {troll: 2}, level: 6}
+  young_dragon: {enemies: {young_red_dragon: 1}, level: 8}
+  giant_raiders: {enemies: {frost_giant: 2, winter_wolf: 2}, level: 11}
+  adult_dragon: {enemies: {adult_red_dragon: 1}, level: 15}
+
+functions:
+  fails_spell_save:
+    description: The percentage of times that a save against this caster's spell fails.
+    of: [save, edge]
+    formula: 100 * prob((if edge then 2d20kh1 else 1d20) + save < spell_dc)
+
 tables:
+  srd_monsters: {name: The SRD's monsters, file: srd51-monsters}
+  level_experience:
+    match: step
+    columns: [level, total]
+    rows: [[1, 0], [2, 300], [3, 900], [4, 2700], [5, 6500], [6, 14000], [7, 23000], [8, 34000], [9, 48000],
+      [10, 64000], [11, 85000], [12, 100000], [13, 120000], [14, 140000], [15, 165000], [16, 195000], [17, 225000],
+      [18, 265000], [19, 305000], [20, 355000]]
   spells_known:
     below: 0
     columns: [class_level, bard, ranger, sorcerer, warlock]
@@ -277,7 +529,8 @@ classes:
       - {level: 20, abilities: [superior_inspiration]}
     sample_choices:
       improve: [cha, dex, con]
-      picks: [expertise_persuasion, expertise_performance, cure_wounds]
+      picks: [expertise_persuasion, expertise_performance, cure_wounds, vicious_mockery, healing_word, thunderwave,
+        shatter, fireball, scorching_ray, cone_of_cold, disintegrate, meteor_swarm]
   lore:
     skills: {count: 3}
     learning:
@@ -324,7 +577,10 @@ classes:
       - {level: 18, abilities: [channel_divinity]}
       - {level: 19, abilities: [improvement]}
       - {level: 20, abilities: [divine_intervention_improvement]}
-    sample_choices: {improve: [wis, con, str]}
+    sample_choices:
+      improve: [wis, con, str]
+      picks: [sacred_flame, guiding_bolt, healing_word, bless, spiritual_weapon, spirit_guardians, flame_strike, harm,
+        heal]
   life:
     trained: {armor: [heavy]}
     features:
@@ -360,7 +616,9 @@ classes:
       - {level: 18, abilities: [timeless_body, beast_spells]}
       - {level: 19, abilities: [improvement]}
       - {level: 20, abilities: [archdruid]}
-    sample_choices: {improve: [wis, con, dex]}
+    sample_choices:
+      improve: [wis, con, dex]
+      picks: [thunderwave, healing_word, flaming_sphere, moonbeam, call_lightning, blight, sunbeam, fire_storm]
   land:
     learning:
       picks:
@@ -399,6 +657,7 @@ classes:
     sample_choices:
       improve: [str, con, wis]
       picks: [fighting_style_defence]
+    tactics: {heal_below: 50}
   champion:
     learning:
       picks:
@@ -473,7 +732,7 @@ classes:
       - {level: 19, abilities: [improvement]}
     sample_choices:
       improve: [str, cha, con]
-      picks: [fighting_style_defence]
+      picks: [fighting_style_defence, divine_favor]
   devotion:
     features:
       - {level: 3, abilities: [sacred_weapon, turn_the_unholy]}
@@ -510,7 +769,7 @@ classes:
       - {level: 20, abilities: [foe_slayer]}
     sample_choices:
       improve: [dex, wis, con]
-      picks: [fighting_style_archery, cure_wounds]
+      picks: [fighting_style_archery, hunters_mark, cure_wounds]
   hunter:
     learning:
       picks:
@@ -586,7 +845,9 @@ classes:
       - {level: 17, abilities: [metamagic]}
       - {level: 19, abilities: [improvement]}
       - {level: 20, abilities: [sorcerous_restoration]}
-    sample_choices: {improve: [cha, con, dex]}
+    sample_choices:
+      improve: [cha, con, dex]
+      picks: [magic_missile, burning_hands, scorching_ray, fireball, cone_of_cold, disintegrate, meteor_swarm]
   draconic:
     features:
       - {level: 1, abilities: [dragon_ancestor, draconic_resilience]}
@@ -614,6 +875,7 @@ classes:
           at_levels: [2, 5, 7, 9, 12, 15, 18]
           count: if level == 2 then 2 else 1
         - {label: A pact boon, lists: [warlock_pact_boons], at_levels: [3]}
+        - {label: A mystic arcanum, lists: [warlock_arcana], at_levels: [11, 13]}
     features:
       - {level: 1, abilities: [pact_magic, eldritch_blast]}
       - {level: 2, abilities: [eldritch_invocations]}
@@ -630,8 +892,10 @@ classes:
       - {level: 20, abilities: [eldritch_master]}
     sample_choices:
       improve: [cha, con, dex]
-      picks: [agonizing_blast]
+      picks: [agonizing_blast, arcanum_circle_of_death, arcanum_finger_of_death]
   fiend:
+    lists: [fiend]
+    sample_choices: {picks: [burning_hands, scorching_ray, fireball]}
     features:
       - {level: 1, abilities: [dark_ones_blessing]}
       - {level: 6, abilities: [dark_ones_own_luck]}
@@ -659,7 +923,10 @@ classes:
       - {level: 18, abilities: [spell_mastery]}
       - {level: 19, abilities: [improvement]}
       - {level: 20, abilities: [signature_spells]}
-    sample_choices: {improve: [int, con, dex]}
+    sample_choices:
+      improve: [int, con, dex]
+      picks: [mage_armor, magic_missile, burning_hands, scorching_ray, flaming_sphere, fireball, lightning_bolt,
+        cone_of_cold, arcane_hand, disintegrate, meteor_swarm]
   evocation:
     features:
       - {level: 2, abilities: [evocation_savant, sculpt_spells]}
@@ -698,6 +965,46 @@ abilities:
       - stat: healing
         add: casting_mod + (if has.supreme_healing then 8 * top_slot else (top_slot)d8)
         when: top_slot
+    move:
+      # One spell from a slot in a turn, so that a bonus spell goes only with a cantrip.
+      <<: &spell {one_a_turn: spell, when: not rage_in_force}
+      tier: 1
+      target: ally
+      revives: true
+      heal: casting_mod + has.disciple_of_life * (2 + tier) + (if has.supreme_healing then 8 * tier else (tier)d8)
+  arcane_recovery:
+    cost: {arcane_recovery_levels: 1}
+    move: &recovery {takes: rest, buys: {slots_1: 1, slots_2: 2, slots_3: 3, slots_4: 4, slots_5: 5}}
+  natural_recovery: {cost: {natural_recovery_levels: 1}, move: *recovery}
+  flexible_casting:
+    name: Flexible Casting
+    cost: {sorcery_points: 1}
+    move: {takes: rest, buys: {slots_1: 2, slots_2: 3, slots_3: 5, slots_4: 6, slots_5: 7}}
+  metamagic:
+    description: Its move is Quickened Spell, which leaves the action free for a Fire Bolt. The others are left out.
+    cost: {sorcery_points: 2}
+    move: {takes: bonus, when: not rage_in_force, type: fire, damage: ability.fire_bolt.turn}
+  preserve_life:
+    name: Preserve Life
+    cost: {channel_divinity: 1}
+    move: {target: ally, revives: true, heal: "min(5 * classlevel.cleric, floor(foe.hp / 2) - foe.health_left)"}
+  survivor:
+    move: {target: self, takes: nothing, heal: 5 + con.mod}
+  stunning_strike:
+    name: Stunning Strike
+    cost: {ki: 1}
+    move: {takes: hit, condition: held_helpless, chance: 100 * prob(1d20 + foe.save_con < ability.ki.save_dc)}
+  ki_empowered_strikes:
+    name: Ki-Empowered Strikes
+    modifiers: [{stat: strikes_as_magic, set: 1}]
+  holy_nimbus:
+    name: Holy Nimbus
+    uses: 1
+    move: {target: foes, reach: 6, type: radiant, damage: 10, again: nothing, lasts: 10}
+  hurl_through_hell:
+    name: Hurl Through Hell
+    uses: 1
+    move: {takes: hit, type: psychic, damage: 10d10}
   wild_shape: {uses: if has.archdruid then 99 else 2}
   remarkable_athlete:
     name: Remarkable Athlete
@@ -720,7 +1027,11 @@ abilities:
     modifiers:
       - {stat: crit_range, add: -1}
   ki: {values: {save_dc: 8 + proficiency + wis.mod}}
-  wholeness_of_body: {name: Wholeness of Body, uses: 1, recharge: long rest}
+  wholeness_of_body:
+    name: Wholeness of Body
+    uses: 1
+    recharge: long rest
+    move: {target: self, heal: 3 * classlevel.monk}
   flurry_of_blows: {uses: null, recharge: null, cost: {ki: 1}}
   unarmored_movement:
     name: Unarmored Movement
@@ -746,7 +1057,7 @@ abilities:
       - {stat: save_wis, add: "max(1, cha.mod)"}
       - {stat: save_cha, add: "max(1, cha.mod)"}
   hide_in_plain_sight: {name: Hide in Plain Sight, effects: [{stat: stealth, add: 10}]}
-  foe_slayer: {name: Foe Slayer, effects: [{stat: first_hit_extra, add: "max(0, wis.mod)"}]}
+  foe_slayer: {name: Foe Slayer, effects: [{stat: first_hit_extra, add: "max(0, wis.mod)"}], move: false}
   hunters_mark:
     effects: [{stat: damage, add: 1d6}, {stat: unarmed_strike_extra, add: 1d6}]
   sneak_attack:
@@ -765,6 +1076,7 @@ abilities:
     uses: 1
     recharge: short rest
     effects: [{stat: all_actions, add: 1d10}]
+    move: false
   slippery_mind: {name: Slippery Mind, trained: {save: [wis]}}
   font_of_magic: {description: Trades sorcery points and slots., uses: null, recharge: null}
   elemental_affinity: {name: Elemental Affinity, description: Adds Charisma to fire spells., tags: [magic]}
@@ -773,15 +1085,30 @@ abilities:
     values:
       damage: >-
         (cantrip_dice)d10 + has.elemental_affinity * max(0, cha.mod) + has.empowered_evocation * max(0, int.mod)
+      turn: >-
+        turn_damage(target_ac, attack(spell_attack, ability.fire_bolt.damage, count = actions),
+        advantage = spell_attack_advantage)
+    move: {when: not rage_in_force, type: fire, damage: ability.fire_bolt.turn}
   produce_flame:
     values:
       damage: (cantrip_dice)d8 + has.elemental_affinity * max(0, cha.mod)
+      turn: >-
+        turn_damage(target_ac, attack(spell_attack, ability.produce_flame.damage, count = actions),
+        advantage = spell_attack_advantage)
+    move: {when: not rage_in_force, type: fire, damage: ability.produce_flame.turn}
+  eldritch_blast:
+    values:
+      turn: >-
+        turn_damage(target_ac, attack(spell_attack, ability.eldritch_blast.damage, count = actions * cantrip_dice),
+        advantage = spell_attack_advantage)
+    move: {when: not rage_in_force, type: force, damage: ability.eldritch_blast.turn}
 
   # Ways to hold weapons. Light weapons grant the first, and a build takes the second with `abilities`.
   second_weapon_attack:
     name: Off-hand attack
     description: With two light weapons, a bonus attack that adds no positive modifier to its damage.
     requires: gear.weapon.second
+    move: false
     # In use, it turns the weapon's stats into those of the off hand, with all that modifies them.
     effects:
       - {stat: second_weapon_in_use, set: 1}
@@ -988,13 +1315,645 @@ abilities:
     uses: 1
     recharge: short rest
     values: {save_dc: 8 + proficiency + con.mod, damage: "(2 + reached(level, 6, 11, 16))d6"}
+    move:
+      target: foes
+      reach: 2
+      type: fire
+      damage: save_damage(ability.breath_weapon.damage, ability.breath_weapon.save_dc, foe.save_dex)
   half_elf_str: {name: Strength +1, lists: [half_elf_scores], modifiers: [{stat: str, add: 1}]}
   half_elf_dex: {name: Dexterity +1, lists: [half_elf_scores], modifiers: [{stat: dex, add: 1}]}
   half_elf_con: {name: Constitution +1, lists: [half_elf_scores], modifiers: [{stat: con, add: 1}]}
   half_elf_int: {name: Intelligence +1, lists: [half_elf_scores], modifiers: [{stat: int, add: 1}]}
   half_elf_wis: {name: Wisdom +1, lists: [half_elf_scores], modifiers: [{stat: wis, add: 1}]}
   gnome_cunning: {name: Gnome Cunning}
-  hellish_resistance: {name: Hellish Resistance}
+  hellish_resistance: {name: Hellish Resistance, modifiers: [{stat: fire_share, multiply: 0.5}]}
+
+  # Spells with moves. A move's `reach` is how many foes its area is taken to catch. Where a spell's zone stays and
+  # foes could walk out of it, it strikes once, or again only for the action that moves it.
+  acid_splash:
+    name: Acid Splash
+    tags: [magic]
+    lists: [sorcerer_cantrips, wizard_cantrips]
+    move:
+      when: not rage_in_force
+      target: foes
+      reach: 2
+      type: acid
+      damage: >-
+        save_damage((cantrip_dice)d6, spell_dc, foe.save_dex, has.potent_cantrip / 2, advantage =
+        foe.spell_save_advantage)
+  chill_touch:
+    name: Chill Touch
+    tags: [magic]
+    lists: [sorcerer_cantrips, warlock_cantrips, wizard_cantrips]
+    move:
+      when: not rage_in_force
+      type: necrotic
+      damage: turn_damage(target_ac, attack(spell_attack, (cantrip_dice)d8), advantage = spell_attack_advantage)
+  poison_spray:
+    name: Poison Spray
+    tags: [magic]
+    lists: [sorcerer_cantrips, warlock_cantrips, wizard_cantrips, druid_cantrips]
+    move:
+      when: not rage_in_force
+      type: poison
+      damage: >-
+        save_damage((cantrip_dice)d12, spell_dc, foe.save_con, has.potent_cantrip / 2, advantage =
+        foe.spell_save_advantage)
+  ray_of_frost:
+    name: Ray of Frost
+    tags: [magic]
+    lists: [sorcerer_cantrips, wizard_cantrips]
+    move:
+      when: not rage_in_force
+      type: cold
+      damage: >-
+        turn_damage(target_ac, attack(spell_attack, (cantrip_dice)d8 + evocation_extra), advantage =
+        spell_attack_advantage)
+  sacred_flame:
+    move:
+      when: not rage_in_force
+      type: radiant
+      damage: >-
+        save_damage((cantrip_dice)d8, spell_dc, foe.save_dex, has.potent_cantrip / 2, advantage =
+        foe.spell_save_advantage)
+  shocking_grasp:
+    name: Shocking Grasp
+    tags: [magic]
+    lists: [sorcerer_cantrips, wizard_cantrips]
+    move:
+      when: not rage_in_force
+      type: lightning
+      damage: >-
+        turn_damage(target_ac, attack(spell_attack, (cantrip_dice)d8 + evocation_extra), advantage =
+        spell_attack_advantage)
+  vicious_mockery:
+    move:
+      when: not rage_in_force
+      type: psychic
+      damage: >-
+        save_damage((cantrip_dice)d4, spell_dc, foe.save_wis, has.potent_cantrip / 2, advantage =
+        foe.spell_save_advantage)
+  bless:
+    move: {<<: *spell, tier: 1, target: allies, reach: 2 + tier, condition: under_bless, lasts: 10, sustained: true}
+  burning_hands:
+    name: Burning Hands
+    level: 1
+    tags: [magic]
+    lists: [sorcerer, wizard, fiend]
+    move:
+      <<: *spell
+      tier: 1
+      target: foes
+      reach: 2
+      type: fire
+      damage: >-
+        save_damage((2 + tier)d6 + evocation_extra + fire_spell_extra, spell_dc, foe.save_dex, advantage =
+        foe.spell_save_advantage)
+  divine_favor:
+    name: Divine Favor
+    level: 1
+    tags: [magic]
+    lists: [paladin]
+    effects: [{stat: damage, add: 1d4}]
+    move: {<<: *spell, tier: 1, target: self, takes: bonus, lasts: 10, sustained: true}
+  faerie_fire:
+    name: Faerie Fire
+    level: 1
+    tags: [magic]
+    lists: [bard, druid]
+    move:
+      <<: *spell
+      tier: 1
+      target: foes
+      reach: 4
+      condition: under_faerie_fire
+      chance: fails_spell_save(foe.save_dex, foe.spell_save_advantage)
+      lasts: 10
+      sustained: true
+  false_life:
+    name: False Life
+    level: 1
+    tags: [magic]
+    lists: [sorcerer, wizard]
+    move: {<<: *spell, tier: 1, target: self, shield: 1d4 + 5 * tier - 1}
+  guiding_bolt:
+    name: Guiding Bolt
+    level: 1
+    tags: [magic]
+    lists: [cleric]
+    move:
+      <<: *spell
+      tier: 1
+      type: radiant
+      damage: turn_damage(target_ac, attack(spell_attack, (3 + tier)d6), advantage = spell_attack_advantage)
+  healing_word:
+    move:
+      <<: *spell
+      tier: 1
+      target: ally
+      takes: bonus
+      revives: true
+      heal: casting_mod + has.disciple_of_life * (2 + tier) + (if has.supreme_healing then 4 * tier else (tier)d4)
+  inflict_wounds:
+    name: Inflict Wounds
+    level: 1
+    tags: [magic]
+    lists: [cleric]
+    move:
+      <<: *spell
+      tier: 1
+      type: necrotic
+      damage: turn_damage(target_ac, attack(spell_attack, (2 + tier)d10), advantage = spell_attack_advantage)
+  magic_missile:
+    move: {<<: *spell, tier: 1, type: force, hits: 2 + tier, damage: 1d4 + 1}
+  shield_of_faith:
+    name: Shield of Faith
+    level: 1
+    tags: [magic]
+    lists: [cleric, paladin]
+    move:
+      <<: *spell
+      tier: 1
+      target: ally
+      takes: bonus
+      condition: under_shield_of_faith
+      lasts: 100
+      sustained: true
+  thunderwave:
+    level: 1
+    tags: [magic]
+    lists: [bard, druid, sorcerer, wizard]
+    move:
+      <<: *spell
+      tier: 1
+      target: foes
+      reach: 3
+      type: thunder
+      damage: save_damage((1 + tier)d8 + evocation_extra, spell_dc, foe.save_con, advantage = foe.spell_save_advantage)
+  blur:
+    level: 2
+    tags: [magic]
+    lists: [sorcerer, wizard]
+    effects: [{stat: advantage_given, add: -1}]
+    move: {<<: *spell, tier: 2, target: self, lasts: 10, sustained: true}
+  flaming_sphere:
+    name: Flaming Sphere
+    level: 2
+    tags: [magic]
+    lists: [druid, wizard]
+    move:
+      <<: *spell
+      tier: 2
+      type: fire
+      again: bonus
+      lasts: 10
+      sustained: true
+      damage: save_damage((tier)d6, spell_dc, foe.save_dex, advantage = foe.spell_save_advantage)
+  hold_person:
+    move:
+      <<: *spell
+      tier: 2
+      target: foes
+      reach: tier - 1
+      when: foe.is_humanoid_creature and foe.can_be_held and not rage_in_force
+      condition: held_helpless
+      chance: fails_spell_save(foe.save_wis, foe.spell_save_advantage)
+      escape: 100 - fails_spell_save(foe.save_wis, foe.spell_save_advantage)
+      lasts: 10
+      sustained: true
+  moonbeam:
+    level: 2
+    tags: [magic]
+    lists: [druid]
+    move:
+      <<: *spell
+      tier: 2
+      type: radiant
+      again: action
+      lasts: 10
+      sustained: true
+      damage: save_damage((tier)d10, spell_dc, foe.save_con, advantage = foe.spell_save_advantage)
+  prayer_of_healing:
+    name: Prayer of Healing
+    level: 2
+    tags: [magic]
+    lists: [cleric]
+    move:
+      tier: 2
+      target: allies
+      reach: 6
+      takes: rest
+      revives: true
+      heal: casting_mod + has.disciple_of_life * (2 + tier) + (if has.supreme_healing then 8 * tier else (tier)d8)
+  scorching_ray:
+    name: Scorching Ray
+    level: 2
+    tags: [magic]
+    lists: [sorcerer, wizard, fiend]
+    move:
+      <<: *spell
+      tier: 2
+      type: fire
+      damage: >-
+        turn_damage(target_ac, attack(spell_attack, 2d6, 1 + tier), once = evocation_extra + fire_spell_extra, advantage
+        = spell_attack_advantage)
+  shatter:
+    level: 2
+    tags: [magic]
+    lists: [bard, sorcerer, warlock, wizard]
+    move:
+      <<: *spell
+      tier: 2
+      target: foes
+      reach: 2
+      type: thunder
+      damage: save_damage((1 + tier)d8 + evocation_extra, spell_dc, foe.save_con, advantage = foe.spell_save_advantage)
+  spiritual_weapon:
+    name: Spiritual Weapon
+    level: 2
+    tags: [magic]
+    lists: [cleric]
+    move:
+      <<: *spell
+      tier: 2
+      takes: bonus
+      type: force
+      again: bonus
+      lasts: 10
+      damage: >-
+        turn_damage(target_ac, attack(spell_attack, (floor(tier / 2))d8 + casting_mod), advantage =
+        spell_attack_advantage)
+  call_lightning:
+    name: Call Lightning
+    level: 3
+    tags: [magic]
+    lists: [druid]
+    move:
+      <<: *spell
+      tier: 3
+      type: lightning
+      again: action
+      lasts: 100
+      sustained: true
+      damage: save_damage((tier)d10, spell_dc, foe.save_dex, advantage = foe.spell_save_advantage)
+  fireball:
+    lists: [sorcerer, wizard, fiend]
+    move:
+      <<: *spell
+      tier: 3
+      target: foes
+      reach: 4
+      type: fire
+      damage: >-
+        save_damage((5 + tier)d6 + evocation_extra + fire_spell_extra, spell_dc, foe.save_dex, advantage =
+        foe.spell_save_advantage)
+  haste:
+    level: 3
+    tags: [magic]
+    lists: [sorcerer, wizard]
+    move: {<<: *spell, tier: 3, target: ally, condition: under_haste, lasts: 10, sustained: true}
+  lightning_bolt:
+    name: Lightning Bolt
+    level: 3
+    tags: [magic]
+    lists: [sorcerer, wizard]
+    move:
+      <<: *spell
+      tier: 3
+      target: foes
+      reach: 4
+      type: lightning
+      damage: save_damage((5 + tier)d6 + evocation_extra, spell_dc, foe.save_dex, advantage = foe.spell_save_advantage)
+  mass_healing_word:
+    name: Mass Healing Word
+    level: 3
+    tags: [magic]
+    lists: [cleric]
+    move:
+      <<: *spell
+      tier: 3
+      target: allies
+      reach: 6
+      takes: bonus
+      revives: true
+      heal: >-
+        casting_mod + has.disciple_of_life * (2 + tier) + (if has.supreme_healing then 4 * (tier - 2) else (tier - 2)d4)
+  spirit_guardians:
+    name: Spirit Guardians
+    level: 3
+    tags: [magic]
+    lists: [cleric]
+    move:
+      <<: *spell
+      tier: 3
+      target: foes
+      reach: 3
+      type: radiant
+      again: nothing
+      lasts: 100
+      sustained: true
+      damage: save_damage((tier)d8, spell_dc, foe.save_wis, advantage = foe.spell_save_advantage)
+  blight:
+    level: 4
+    tags: [magic]
+    lists: [druid, sorcerer, warlock, wizard]
+    move:
+      <<: *spell
+      tier: 4
+      type: necrotic
+      damage: save_damage((4 + tier)d8, spell_dc, foe.save_con, advantage = foe.spell_save_advantage)
+  greater_invisibility:
+    name: Greater Invisibility
+    level: 4
+    tags: [magic]
+    lists: [bard, sorcerer, wizard]
+    move: {<<: *spell, tier: 4, target: ally, condition: under_greater_invisibility, lasts: 10, sustained: true}
+  ice_storm:
+    name: Ice Storm
+    level: 4
+    tags: [magic]
+    lists: [druid, sorcerer, wizard]
+    move:
+      <<: *spell
+      tier: 4
+      target: foes
+      reach: 4
+      type: cold
+      damage: >-
+        save_damage((tier - 2)d8 + 4d6 + evocation_extra, spell_dc, foe.save_dex, advantage = foe.spell_save_advantage)
+  arcane_hand:
+    name: Arcane Hand
+    level: 5
+    tags: [magic]
+    lists: [wizard]
+    move:
+      <<: *spell
+      tier: 5
+      type: force
+      again: bonus
+      lasts: 10
+      sustained: true
+      damage: turn_damage(target_ac, attack(spell_attack, (2 * tier - 6)d8), advantage = spell_attack_advantage)
+  cone_of_cold:
+    move:
+      <<: *spell
+      tier: 5
+      target: foes
+      reach: 6
+      type: cold
+      damage: save_damage((3 + tier)d8 + evocation_extra, spell_dc, foe.save_con, advantage = foe.spell_save_advantage)
+  flame_strike:
+    name: Flame Strike
+    level: 5
+    tags: [magic]
+    lists: [cleric, fiend]
+    move:
+      <<: *spell
+      tier: 5
+      target: foes
+      reach: 2
+      type: radiant
+      damage: save_damage((3 + tier)d6, spell_dc, foe.save_dex, advantage = foe.spell_save_advantage)
+  hold_monster:
+    move:
+      <<: *spell
+      tier: 5
+      target: foes
+      reach: tier - 4
+      when: foe.can_be_held and not rage_in_force
+      condition: held_helpless
+      chance: fails_spell_save(foe.save_wis, foe.spell_save_advantage)
+      escape: 100 - fails_spell_save(foe.save_wis, foe.spell_save_advantage)
+      lasts: 10
+      sustained: true
+  mass_cure_wounds:
+    name: Mass Cure Wounds
+    level: 5
+    tags: [magic]
+    lists: [bard, cleric, druid]
+    move:
+      <<: *spell
+      tier: 5
+      target: allies
+      reach: 6
+      revives: true
+      heal: >-
+        casting_mod + has.disciple_of_life * (2 + tier) + (if has.supreme_healing then 8 * (tier - 2) else (tier - 2)d8)
+  chain_lightning:
+    name: Chain Lightning
+    level: 6
+    tags: [magic]
+    lists: [sorcerer, wizard]
+    move:
+      <<: *spell
+      tier: 6
+      target: foes
+      reach: tier - 2
+      type: lightning
+      damage: save_damage(10d8 + evocation_extra, spell_dc, foe.save_dex, advantage = foe.spell_save_advantage)
+  circle_of_death:
+    name: Circle of Death
+    level: 6
+    tags: [magic]
+    lists: [sorcerer, warlock, wizard]
+    move:
+      <<: *spell
+      tier: 6
+      target: foes
+      reach: 12
+      type: necrotic
+      damage: save_damage((2 * tier - 4)d6, spell_dc, foe.save_con, advantage = foe.spell_save_advantage)
+  disintegrate:
+    move:
+      <<: *spell
+      tier: 6
+      type: force
+      damage: save_damage((3 * tier - 8)d6 + 40, spell_dc, foe.save_dex, 0, advantage = foe.spell_save_advantage)
+  harm:
+    level: 6
+    tags: [magic]
+    lists: [cleric]
+    move:
+      <<: *spell
+      tier: 6
+      type: necrotic
+      damage: save_damage(14d6, spell_dc, foe.save_con, advantage = foe.spell_save_advantage)
+  heal:
+    move: {<<: *spell, tier: 6, target: ally, revives: true, heal: 10 + 10 * tier + has.disciple_of_life * (2 + tier)}
+  sunbeam:
+    level: 6
+    tags: [magic]
+    lists: [druid, sorcerer, wizard]
+    move:
+      <<: *spell
+      tier: 6
+      target: foes
+      reach: 2
+      type: radiant
+      again: action
+      lasts: 10
+      sustained: true
+      damage: save_damage(6d8, spell_dc, foe.save_con, advantage = foe.spell_save_advantage)
+  delayed_blast_fireball:
+    name: Delayed Blast Fireball
+    level: 7
+    tags: [magic]
+    lists: [sorcerer, wizard]
+    move:
+      <<: *spell
+      tier: 7
+      target: foes
+      reach: 4
+      type: fire
+      damage: >-
+        save_damage((5 + tier)d6 + evocation_extra + fire_spell_extra, spell_dc, foe.save_dex, advantage =
+        foe.spell_save_advantage)
+  finger_of_death:
+    name: Finger of Death
+    level: 7
+    tags: [magic]
+    lists: [sorcerer, warlock, wizard]
+    move:
+      <<: *spell
+      tier: 7
+      type: necrotic
+      damage: save_damage(7d8 + 30, spell_dc, foe.save_con, advantage = foe.spell_save_advantage)
+  fire_storm:
+    name: Fire Storm
+    level: 7
+    tags: [magic]
+    lists: [cleric, druid, sorcerer]
+    move:
+      <<: *spell
+      tier: 7
+      target: foes
+      reach: 10
+      type: fire
+      damage: >-
+        save_damage(7d10 + evocation_extra + fire_spell_extra, spell_dc, foe.save_dex, advantage =
+        foe.spell_save_advantage)
+  incendiary_cloud:
+    name: Incendiary Cloud
+    level: 8
+    tags: [magic]
+    lists: [sorcerer, wizard]
+    move:
+      <<: *spell
+      tier: 8
+      target: foes
+      reach: 4
+      type: fire
+      damage: save_damage(10d8 + fire_spell_extra, spell_dc, foe.save_dex, advantage = foe.spell_save_advantage)
+  sunburst:
+    level: 8
+    tags: [magic]
+    lists: [druid, sorcerer, wizard]
+    move:
+      <<: *spell
+      tier: 8
+      target: foes
+      reach: 12
+      type: radiant
+      damage: save_damage(12d6 + evocation_extra, spell_dc, foe.save_con, advantage = foe.spell_save_advantage)
+  mass_heal:
+    name: Mass Heal
+    level: 9
+    tags: [magic]
+    lists: [cleric]
+    move: {<<: *spell, tier: 9, target: allies, reach: 4, revives: true, heal: 175 + has.disciple_of_life * (2 + tier)}
+  meteor_swarm:
+    name: Meteor Swarm
+    level: 9
+    tags: [magic]
+    lists: [sorcerer, wizard]
+    move:
+      <<: *spell
+      tier: 9
+      target: foes
+      type: fire
+      damage: >-
+        save_damage(40d6 + evocation_extra + fire_spell_extra, spell_dc, foe.save_dex, advantage =
+        foe.spell_save_advantage)
+  power_word_kill:
+    name: Power Word Kill
+    level: 9
+    tags: [magic]
+    lists: [bard, sorcerer, warlock, wizard]
+    move:
+      <<: *spell
+      tier: 9
+      when: foe.health_left <= 100 and not rage_in_force
+      pierces: true
+      damage: foe.health_left
+  arcanum_circle_of_death:
+    name: "Mystic Arcanum: Circle of Death"
+    tags: [magic]
+    lists: [warlock_arcana]
+    uses: 1
+    move:
+      <<: *spell
+      target: foes
+      reach: 12
+      type: necrotic
+      damage: save_damage(8d6, spell_dc, foe.save_con, advantage = foe.spell_save_advantage)
+  arcanum_finger_of_death:
+    name: "Mystic Arcanum: Finger of Death"
+    tags: [magic]
+    lists: [warlock_arcana]
+    requires: classlevel.warlock >= 13
+    uses: 1
+    move:
+      <<: *spell
+      type: necrotic
+      damage: save_damage(7d8 + 30, spell_dc, foe.save_con, advantage = foe.spell_save_advantage)
+
+  # What everyone can do, and what monsters do.
+  spend_hit_die:
+    name: Hit die
+    description: A character with several classes rolls the die of its first.
+    cost: {unspent_hit_dice: 1}
+    move: {target: self, takes: rest, revives: true, heal: 1d(class.hit_die) + con.mod}
+  monster_venom:
+    name: Venom
+    requires: monster_venom_percent
+    move:
+      takes: hit
+      type: monster_venom_type
+      damage: >-
+        if chance(monster_venom_percent)
+        then save_damage(monster_venom, monster_venom_dc, foe.save_con, monster_venom_share) else 0
+  monster_breath:
+    name: Breath or blast
+    requires: between(monster_breath_recharge, 1, 6)
+    move:
+      <<: &breath
+        target: foes
+        reach: monster_breath_reach
+        type: monster_breath_type
+        damage: >-
+          if monster_breath_save != 'dex'
+          then save_damage(monster_breath, monster_breath_dc,
+          if monster_breath_save == 'con' then foe.save_con else if monster_breath_save == 'str' then foe.save_str
+          else if monster_breath_save == 'wis' then foe.save_wis else foe.save_int, monster_breath_share)
+          else if foe.has.evasion and monster_breath_share
+          then save_damage(floor(monster_breath / 2), monster_breath_dc, foe.save_dex, 0)
+          else save_damage(monster_breath, monster_breath_dc, foe.save_dex, monster_breath_share, foe.has.danger_sense)
+      returns: 100 * (7 - monster_breath_recharge) / 6
+  monster_daily_breath:
+    name: Daily breath or blast
+    requires: monster_breath_recharge == 7
+    uses: 1
+    move: *breath
+  monster_legendary_attacks:
+    name: Legendary attacks
+    description: They all come in the monster's own turn.
+    requires: mean(monster_legendary_turn)
+    move: {takes: nothing, type: plain_damage_type, damage: monster_legendary_turn}
+  monster_regeneration:
+    name: Regeneration
+    requires: monster_regeneration
+    move: {target: self, takes: nothing, heal: monster_regeneration}
 
   # Features that show on sheets and timelines, and change no stat.
   feral_instinct: {name: Feral Instinct}
@@ -1016,7 +1975,6 @@ abilities:
   divine_intervention: {name: Divine Intervention}
   divine_intervention_improvement: {name: Divine Intervention Improvement}
   bonus_proficiency: {name: Bonus Proficiency}
-  preserve_life: {name: Preserve Life}
   blessed_healer: {name: Blessed Healer}
   druidic: {}
   timeless_body: {name: Timeless Body}
@@ -1028,13 +1986,10 @@ abilities:
   natures_sanctuary: {name: Nature's Sanctuary}
   fighting_style: {name: Fighting Style}
   additional_fighting_style: {name: Additional Fighting Style}
-  survivor: {}
   patient_defense: {name: Patient Defense}
   step_of_the_wind: {name: Step of the Wind}
   deflect_missiles: {name: Deflect Missiles}
   slow_fall: {name: Slow Fall}
-  stunning_strike: {name: Stunning Strike}
-  ki_empowered_strikes: {name: Ki-Empowered Strikes}
   stillness_of_mind: {name: Stillness of Mind}
   purity_of_body: {name: Purity of Body}
   tongue_of_the_sun_and_moon: {name: Tongue of the Sun and Moon}
@@ -1049,7 +2004,6 @@ abilities:
   turn_the_unholy: {name: Turn the Unholy}
   aura_of_devotion: {name: Aura of Devotion}
   purity_of_spirit: {name: Purity of Spirit}
-  holy_nimbus: {name: Holy Nimbus}
   natural_explorer: {name: Natural Explorer}
   primeval_awareness: {name: Primeval Awareness}
   vanish: {}
@@ -1064,7 +2018,6 @@ abilities:
   second_story_work: {name: Second-Story Work}
   use_magic_device: {name: Use Magic Device}
   thiefs_reflexes: {name: Thief's Reflexes}
-  flexible_casting: {name: Flexible Casting}
   sorcerous_restoration: {name: Sorcerous Restoration}
   dragon_ancestor: {name: Dragon Ancestor}
   dragon_wings: {name: Dragon Wings}
@@ -1074,7 +2027,6 @@ abilities:
   mystic_arcanum: {name: Mystic Arcanum}
   eldritch_master: {name: Eldritch Master}
   fiendish_resilience: {name: Fiendish Resilience}
-  hurl_through_hell: {name: Hurl Through Hell}
   spell_mastery: {name: Spell Mastery}
   signature_spells: {name: Signature Spells}
   evocation_savant: {name: Evocation Savant}

@@ -193,6 +193,18 @@ combat:
   contest: melee
   condition: wound
   health: wounds_to_fall
+  party: [brawler, archer, healer]
+
+enemies:
+  ruffian: {description: An average person with a grudge.}
+  soldier: {traits: [strong, fighter]}
+  ogre: {stats: {strength: 4}}
+
+encounters:
+  tavern_brawl: {enemies: {ruffian: 3}}
+  angry_mob: {enemies: {ruffian: 6}}
+  patrol: {enemies: {soldier: 2}}
+  ogre_den: {enemies: {ogre: 1}}
 
 goals:
   every_action_has_a_specialist:
