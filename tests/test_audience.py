@@ -168,6 +168,8 @@ ANSWERS_TO_PYTHON = (
     "`turn_damage` takes attacks, as in `[Attack(",
     "Give a ruleset, or a list of builds",
     "A duel is fought by builds",
+    "A party is builds",
+    "`move_table` takes one build",
 )
 # These keywords belong to the language of formulas.
 ABOUT_FORMULAS = ("Write it as `success(",)

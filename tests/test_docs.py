@@ -72,7 +72,15 @@ LIMITS = {
     "Kinds of hand": "analysis.deck.search.MAX_STATES",
     "Hands of the cards": "analysis.deck.costs.MAX_COST_CASES",
     "Values along": "plots.grids.MAX_SIDE",
-    "`max_rounds`": "combat.duel.MAX_ROUNDS",
+    "`max_rounds`": "combat.endings.MAX_ROUNDS",
+    "Fighters in one": "combat.sides.MAX_FIGHTERS",
+    "Fights and rests": "combat.sides.MAX_STAGES",
+    "`runs`": "combat.encounter.MAX_RUNS",
+    "Rows of an `encounter_table`": "combat.encounter_table.MAX_TABLE_CELLS",
+    "Fights in a day": "engine.evaluation.fighting.day.MAX_DAY_FIGHTS",
+    "Rounds in a day": "engine.evaluation.fighting.day.MAX_DAY_ROUNDS",
+    "Lasting effects": "engine.evaluation.fighting.day.MAX_BOOSTS",
+    "Ways to time": "engine.evaluation.fighting.schedules.MAX_SCHEDULES",
     "`health`": "combat.solvers.MAX_CONDITIONS",
     "Moves": "combat.solvers.MAX_MOVES",
     "Damage totals": "combat.solvers.MAX_TOTALS",
@@ -192,7 +200,7 @@ def test_public_members_are_on_their_own_pages():
     rules = rpglab.load("classic-d20")
     build = rules.build("fighter 1", sample=True)
     examples = [
-        (rules, "rulesets builds drafts"),
+        (rules, "rulesets builds drafts moves"),
         (build, "builds"),
         (build.sheet(), "builds"),
         (build.explain("hp"), "builds"),
@@ -200,6 +208,7 @@ def test_public_members_are_on_their_own_pages():
         (rpglab.roll("1d6"), "dice"),
         (rpglab.Attack(bonus=1, damage="1d6"), "dice"),
         (rpglab.duel(build, build), "combat"),
+        (rpglab.encounter(build, build, runs=1), "fights"),
         (rpglab.Party({"hero": build}), "parties"),
         (rpglab.patch_notes(rules, rules, builds=[build], columns=["hp"]), "tuning"),
         (widgets.dice_editor(), "studio"),

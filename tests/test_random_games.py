@@ -70,9 +70,9 @@ class Game:
         return self._answers[analysis]
 
 
-def first_against_last(game):
+def ends_of(game):
     fighters = game.rules.default_builds()
-    return rpglab.duel(fighters[0], fighters[-1], max_rounds=30)
+    return fighters[0], fighters[-1]
 
 
 ANALYSES = {
@@ -81,8 +81,14 @@ ANALYSES = {
     "cheapest_hand": lambda game: rpglab.cheapest_hand(game.rules, game.action, 2),
     "check": lambda game: rpglab.check(game.rules),
     "compare": lambda game: rpglab.compare(game.rules),
+    "day": lambda game: rpglab.day(game.rules, fights=2, rounds=2),
+    "encounter": lambda game: rpglab.encounter(*ends_of(game), runs=20, max_rounds=30),
+    "encounter_table": lambda game: rpglab.encounter_table(
+        ends_of(game)[0], {"last": ends_of(game)[1]}, levels=game.level or 1, runs=20, max_rounds=30
+    ),
+    "move_table": lambda game: rpglab.move_table(*ends_of(game)),
     "diff": lambda game: rpglab.diff(game.rules, game.edited),
-    "duel": first_against_last,
+    "duel": lambda game: rpglab.duel(*ends_of(game), max_rounds=30),
     "duel_matrix": lambda game: rpglab.duel_matrix(game.rules, level=game.level, max_rounds=30),
     "features": lambda game: rpglab.features(game.rules),
     "findings": lambda game: rpglab.findings(game.rules, **game.search),
@@ -98,6 +104,8 @@ ANALYSES = {
 PLOTS = {
     "changes": lambda game, ax: plots.changes(game.answer("diff"), ax=ax),
     "curves": lambda game, ax: plots.curves(game.answer("compare"), game.other_stat, ax=ax),
+    "day": lambda game, ax: plots.day(game.answer("day"), ax=ax),
+    "encounters": lambda game, ax: plots.encounters(game.answer("encounter_table"), ax=ax),
     "distributions": lambda game, ax: plots.distributions(
         {build.name: build.roll(game.action) for build in game.rules.default_builds()}, ax=ax
     ),

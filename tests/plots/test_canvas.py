@@ -20,6 +20,7 @@ ROW = {
 }
 ROW |= {"card": "big", "cost": 1, "worth": 0.1, "fair_cost": 1, "underpriced": False, "overpriced": False}
 ROW |= {"gained": "Parry", "count": 1, "empty": False, "win": 0.5, "lose": 0.5, "draw": 0}
+ROW |= {"encounter": "den", "move": "attack", "name": "Attack", "damage": 4}
 FRAME = pd.DataFrame([ROW], index=pd.Index([1], name="round"))
 ARGUMENTS = {
     "curves": {"stat": "hp"},

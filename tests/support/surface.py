@@ -17,7 +17,17 @@ SECTIONS = (
 # Python calls these, and users do not.
 _PLUMBING = {"__post_init__", "__setattr__", "__delattr__", "__reduce__"}
 # Their constructors take internal types. `load`, `Ruleset.build` and the like are the ways to get one.
-MADE_FOR_USERS = {"Build", "Distribution", "Draft", "Duel", "Editor", "Explanation", "Ruleset", "Sheet"}
+MADE_FOR_USERS = {
+    "Build",
+    "Distribution",
+    "Draft",
+    "Duel",
+    "Editor",
+    "Encounter",
+    "Explanation",
+    "Ruleset",
+    "Sheet",
+}
 
 
 def parameters(function):

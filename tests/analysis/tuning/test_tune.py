@@ -147,10 +147,10 @@ def test_an_interrupt_cancels_the_rest_and_leaves_the_ruleset_usable(rules):
 
 
 def test_a_progress_bar_shows_once_it_is_slow(rules, capsys, monkeypatch):
-    monkeypatch.setattr(tuning, "_QUIET_SECONDS", 3600)
+    monkeypatch.setattr(tuning, "QUIET_SECONDS", 3600)
     rpglab.tune(rules, {"growth": [2, 3]})
     assert capsys.readouterr().err == ""
-    monkeypatch.setattr(tuning, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(tuning, "QUIET_SECONDS", 0)
     rpglab.tune(rules, {"growth": [2, 3]})
     assert "Tuning" in capsys.readouterr().err
 
