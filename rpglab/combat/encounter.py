@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from math import sqrt
 
 import numpy as np
@@ -13,6 +12,7 @@ from rpglab.arguments import glimpse, require_whole
 from rpglab.combat import encounter_frames
 from rpglab.combat.coverage import coverage_notes, unmodelled_features
 from rpglab.combat.endings import FightOdds, require_rounds
+from rpglab.combat.fighters import FighterCache
 from rpglab.combat.sides import FoeReader, Foes, party_of, require_one_game
 from rpglab.combat.simulation.fighting import BOTH_FALL, LOSE, STALLED, UNRESOLVED, WIN
 from rpglab.combat.simulation.runs import Setup, Simulation, Totals
@@ -64,12 +64,12 @@ class Encounter(FightOdds):
         0    Ann    0.0         14.0    24.0
     """
 
-    def __init__(self, setup: Setup, title: str, runs: int) -> None:
+    def __init__(self, setup: Setup, title: str, runs: int, fighters: FighterCache) -> None:
         self.runs = runs
         self.seed = setup.seed
         self._setup = setup
         self._title = title
-        simulation = Simulation(setup)
+        simulation = Simulation(setup, fighters)
         totals = simulation.play(range(runs))
         super().__init__(("The party wins", "The party loses"), *_rounds_of(totals, runs))
         # Summing each round's share would leave a certain win a hair short of 1.
@@ -143,7 +143,7 @@ class Encounter(FightOdds):
         """By fighter, the names of its features that play no part here, since the rules give them no numbers."""
         return unmodelled_features(self._fighters())
 
-    @cached_property
+    @property
     def notes(self) -> tuple[str, ...]:
         """What the result rests on and what it leaves out, in sentences. The card ends with them."""
         if self.error:
@@ -159,6 +159,14 @@ class Encounter(FightOdds):
             rounds = counted(self._setup.max_rounds, "round")
             notes.append(f"A fight that nobody has won after {rounds} is stopped, and counts as unresolved.")
         return (*notes, NO_MAP, *coverage_notes(self._fighters()))
+
+    def to_frame(self) -> pd.DataFrame:
+        """The table that `rpglab.export` writes.
+
+        Returns:
+            The same as `members`.
+        """
+        return self.members
 
     def log(self, run: int | str = 0) -> pd.DataFrame:
         """One of the runs, turn by turn.
@@ -182,7 +190,7 @@ class Encounter(FightOdds):
             raise Error(
                 f"`run` is a number from 0 to {self.runs - 1:,}, or one of {', '.join(_ENDINGS)}; not {glimpse(run)}."
             )
-        totals = Simulation(self._setup).play(range(run, run + 1), tells_story=True)
+        totals = Simulation(self._setup, FighterCache()).play(range(run, run + 1), tells_story=True)
         return encounter_frames.story_frame(totals, is_series=len(self._setup.stages) > 1)
 
     def _length_text(self) -> str:
@@ -272,4 +280,4 @@ def encounter(
     require_one_game([first, *(foe.build for foe in enemies)])
     overrides = read_overrides(tactics, [*members, *(foe.kind for foe in enemies)])
     setup = Setup(members, stages, overrides, int(seed), int(max_rounds))
-    return Encounter(setup, reader.title(foes, stages), int(runs))
+    return Encounter(setup, reader.title(foes, stages), int(runs), FighterCache())

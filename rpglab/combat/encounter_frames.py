@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -47,28 +48,22 @@ def _moves(simulation: Simulation, totals: Totals, runs: int) -> pd.DataFrame:
             means = [sums.get((combatant, move, what), 0) / runs for what in ("uses", "damage", "healing")]
             own.append((side, combatant.name, move_id(compiled, move), move_name(compiled, move), *means))
         rows += sorted(own, key=lambda row: (-row[-2], -row[-1], row[2]))
-    figures = ["uses", "damage", "healing"]
-    frame = pd.DataFrame(rows, columns=["side", "fighter", "move", "name", *figures])
-    return frame.astype(dict.fromkeys(figures, float))
+    return pd.DataFrame(rows, columns=["side", "fighter", "move", "name", "uses", "damage", "healing"])
 
 
-def _members(simulation: Simulation, totals: Totals, runs: int, moves: pd.DataFrame) -> pd.DataFrame:
+def _members(simulation: Simulation, totals: Totals, runs: int) -> pd.DataFrame:
     names = [entrant.name for entrant in simulation.party]
-    done = (
-        moves[moves["side"] == "party"]
-        .groupby("fighter")[["damage", "healing"]]
-        .sum()
-        .reindex(names)
-        .fillna(0)
-    )
+    done: dict[tuple[str, str], float] = defaultdict(float)
+    for (combatant, _, what), amount in totals.ledger.totals.items():
+        done[combatant.name, what] += amount * combatant.is_in_party / runs
     return pd.DataFrame(
         {
             "member": names,
             "falls": totals.falls / runs,
             "health": [entrant.whole_health for entrant in simulation.party],
             "health_left": tidy(totals.health_left / runs),
-            "damage": done["damage"].to_numpy(),
-            "healing": done["healing"].to_numpy(),
+            "damage": [done[name, "damage"] for name in names],
+            "healing": [done[name, "healing"] for name in names],
         }
     )
 
@@ -101,7 +96,7 @@ def _fights(simulation: Simulation, totals: Totals, runs: int) -> pd.DataFrame:
 
 def frames_of(simulation: Simulation, totals: Totals, runs: int) -> EncounterFrames:
     moves = _moves(simulation, totals, runs)
-    members = _members(simulation, totals, runs, moves)
+    members = _members(simulation, totals, runs)
     return EncounterFrames(
         members, moves, _pools(simulation, totals, runs), _fights(simulation, totals, runs)
     )

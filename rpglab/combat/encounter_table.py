@@ -14,9 +14,11 @@ from tqdm import tqdm
 
 from rpglab.arguments import as_list, require_whole
 from rpglab.combat.coverage import coverage_notes
-from rpglab.combat.encounter import NO_MAP, Encounter, encounter, require_runs
+from rpglab.combat.encounter import NO_MAP, Encounter, require_runs
 from rpglab.combat.endings import require_rounds
-from rpglab.combat.sides import FoeReader, Foes, party_of
+from rpglab.combat.fighters import FighterCache
+from rpglab.combat.sides import FoeReader, Foes, party_of, require_one_game
+from rpglab.combat.simulation.runs import Setup
 from rpglab.combat.tactics import GivenTactics, read_overrides
 from rpglab.engine import Build, Builds, compiled_of, levels_of, next_threshold, resolved_of, state_of
 from rpglab.errors import BuildError, LimitError
@@ -100,12 +102,14 @@ def encounter_row(name: str, level: int, party: Mapping[str, Build], fight: Enco
     )
 
 
-def _rows_at(
-    party: Mapping[str, Build], level: int, encounters: Mapping[str, Foes], options: dict[str, Any]
-) -> list[EncounterRow]:
-    members = party_at(party, level)
-    fights = ((name, encounter(members, foes, **options)) for name, foes in encounters.items())
-    return [encounter_row(name, level, members, fight) for name, fight in fights]
+def _rows_at(level: int, setups: Mapping[str, Setup], runs: int) -> list[EncounterRow]:
+    """The setups have the same party, at its own level."""
+    members = party_at(next(iter(setups.values())).party, level)
+    fighters = FighterCache()
+    return [
+        encounter_row(name, level, members, Encounter(setup._replace(party=members), name, runs, fighters))
+        for name, setup in setups.items()
+    ]
 
 
 def _named_encounters(reader: FoeReader, first: Build, given: object) -> dict[str, Any]:
@@ -233,11 +237,12 @@ def encounter_table(
         )
     stages = {name: reader.stages(foes) for name, foes in named.items()}
     kinds = {foe.kind: foe.build for each in stages.values() for stage in each for foe in stage.foes}
+    require_one_game([first, *kinds.values()])
     overrides = read_overrides(tactics, [*members, *kinds])
     notes = coverage_notes({**party_at(members, wanted[-1]), **kinds})
 
-    options = {"runs": runs, "seed": seed, "tactics": overrides, "max_rounds": max_rounds}
-    jobs = (partial(_rows_at, members, level, named, options) for level in wanted)
+    setups = {name: Setup(members, stages[name], overrides, int(seed), int(max_rounds)) for name in named}
+    jobs = (partial(_rows_at, level, setups, int(runs)) for level in wanted)
     with (
         closing(results_of(jobs, executor)) as results,
         tqdm(

@@ -238,3 +238,16 @@ class Fighter:
             )
 
         return self._once((facing.user, stat), check_odds)
+
+
+class FighterCache:
+    """One fighter for each build, for as long as the cache is kept."""
+
+    def __init__(self) -> None:
+        # A fighter holds on to its build, so no other build can come to have the same id.
+        self._by_id: dict[int, Fighter] = {}
+
+    def of(self, build: Build) -> Fighter:
+        if id(build) not in self._by_id:
+            self._by_id[id(build)] = Fighter(build)
+        return self._by_id[id(build)]

@@ -26,12 +26,10 @@ from rpglab.schema.readers.shapes import DataFault, KeyPath, shape_of
 
 # What a call takes for `tactics`: the party's, or a dict of them by fighter or by side.
 GivenTactics: TypeAlias = Iterable[str | Mapping[str, Any]] | Mapping[str, Any] | None
+# A call's tactics once they are read, by the name of a fighter or by one of `_SIDES`.
+Overrides: TypeAlias = dict[str, Tactics]
 _SIDES = ("enemies", "party")
 _HEAL_BELOW = 50.0
-
-
-class Overrides(dict[str, Tactics]):
-    """A call's tactics once they are read, by the name of a fighter or by one of `_SIDES`."""
 
 
 class Conduct(NamedTuple):
@@ -58,12 +56,12 @@ def _read_tactics(given: object, path: KeyPath) -> Tactics:
 
 def read_overrides(given: GivenTactics, names: Iterable[str]) -> Overrides:
     """`names` are those of the party's members and of the kinds of enemy."""
-    if given is None or isinstance(given, Overrides):
-        return given or Overrides()
+    if given is None:
+        return {}
     if not isinstance(given, Mapping) or all(shape_of(Tactics).key(key) for key in given):
-        return Overrides(party=_read_tactics(given, ("tactics",)))
+        return {"party": _read_tactics(given, ("tactics",))}
     index = NameIndex("fighter", [*names, *_SIDES], str)
-    found = Overrides()
+    found = {}
     for name, tactics in given.items():
         if not isinstance(name, str):
             raise BuildError(

@@ -24,19 +24,41 @@ AfterHit: TypeAlias = Callable[[Integers, Integers, Mask, tuple[object, ...]], N
 _LONGEST = 10**6
 
 
+def _random_foe(field: Field, first_places: Integers, count: int, cells: Integers, luck: Numbers) -> Integers:
+    """Counts along the foes, one place at a time, until it has passed as many who stand as luck says."""
+    to_pass = (luck * field.foes_left(cells)).astype(np.intp)
+    chosen = first_places.copy()
+    for place in range(count - 1):
+        to_pass -= field.health.take(first_places + place) > 0
+        chosen += to_pass >= 0
+    return chosen
+
+
+def first_foe(field: Field, cells: Integers, aim: str, *purpose: object) -> Integers:
+    """The foe whom each strikes. Rows of a few foes are slow in numpy, so it goes through them place by place."""
+    places = field.sides[1 - field.side_of(cells)]
+    first_places = field.first_cells.take(cells) + places[0]
+    if aim == "random":
+        return _random_foe(field, first_places, len(places), cells, field.luck(cells, "aim", *purpose))
+    chosen = np.zeros(len(cells), dtype=np.intp)
+    lowest = np.full(len(cells), np.inf)
+    for place in range(len(places)):
+        health = field.health.take(first_places + place)
+        rank = health if aim == "weakest" else -health
+        is_lower = (rank < lowest) & (health > 0)
+        lowest = np.where(is_lower, rank, lowest)
+        chosen = np.maximum(chosen, is_lower * place)
+    return first_places + chosen
+
+
 def foe_ranks(field: Field, cells: Integers, aim: str, *purpose: object) -> tuple[Integers, Numbers]:
     """Each one's foes, with a number for each. The lowest is struck first, and those who are down have infinity."""
     foes = field.around(cells, 1 - field.side_of(cells))
     health = field.health.take(foes)
     ranks = -health if aim == "strongest" else health
     if aim == "random":
-        ranks = field.luck(foes, "aim", *purpose)
+        ranks = field.luck(foes, "aim", *purpose) - (foes == first_foe(field, cells, aim, *purpose)[:, None])
     return foes, np.where(health > 0, ranks, np.inf)
-
-
-def first_foe(field: Field, cells: Integers, aim: str, *purpose: object) -> Integers:
-    foes, ranks = foe_ranks(field, cells, aim, *purpose)
-    return foes[:, 0] + ranks.argmin(axis=1)
 
 
 class Users(NamedTuple):
@@ -49,7 +71,7 @@ class Users(NamedTuple):
 
     @classmethod
     def of(cls, cells: Integers, uses: Integers | int) -> Users:
-        return cls(cells, np.broadcast_to(uses, len(cells)), np.zeros(len(cells), dtype=bool))
+        return cls(cells, np.full(len(cells), uses), np.zeros(len(cells), dtype=bool))
 
     def only(self, rows: Mask) -> Users:
         return Users(self.cells[rows], self.uses[rows], self.are_critical[rows])
@@ -214,12 +236,14 @@ class Act:
             volley = self.tables.volleys(
                 self.move, users.uses, "damage", field.pairs(users.cells, targets), users.are_critical
             )
-            usual, first, starts_run = self.tables.rolls.blows(volley.start + blow % volley.count)
+            usual, first, starts_run = self.tables.rolls.blows(
+                volley.start + (blow % volley.count if blow else 0)
+            )
             is_first |= starts_run > 0
             amounts, results = self.tables.rolls.draw(
                 np.where(is_first, first, usual), self._luck(users, nth, blow)
             )
-            results = np.where(volley.scale > 0, results, MISS)
+            results[volley.scale == 0] = MISS
             is_first &= results == MISS
             self._land(users, targets, amounts * volley.scale, results, (nth, blow))
             goes_on = blow + 1 < hits * volley.count

@@ -20,9 +20,12 @@ _SECOND_FACTOR = np.uint64(0x94D049BB133111EB)
 
 
 def _scrambled(keys: Integers) -> Integers:
-    keys = (keys ^ (keys >> np.uint64(30))) * _FIRST_FACTOR
-    keys = (keys ^ (keys >> np.uint64(27))) * _SECOND_FACTOR
-    return keys ^ (keys >> np.uint64(31))
+    """It changes the array that it is given."""
+    for shift, factor in ((30, _FIRST_FACTOR), (27, _SECOND_FACTOR)):
+        keys ^= keys >> np.uint64(shift)
+        keys *= factor
+    keys ^= keys >> np.uint64(31)
+    return keys
 
 
 def _key_of(thing: object) -> np.uint64:
@@ -37,4 +40,4 @@ def cell_keys(seed: int, stage: int, runs: Integers, fighters: int) -> Integers:
 
 def uniform(keys: Integers, purpose: tuple[object, ...]) -> Numbers:
     """A number from 0 up to 1 for each key. The same key and purpose always give the same."""
-    return (_scrambled(keys + _key_of(purpose)) >> np.uint64(11)) * 2.0**-53
+    return (_scrambled(keys + _key_of(purpose)) >> np.uint64(11)).view(np.int64) * 2.0**-53

@@ -56,6 +56,10 @@ class Field:
         # The places of each side's fighters.
         self.sides = (np.arange(party_size), np.arange(party_size, self.width))
         self.round = 0
+        # For each cell: its fight, its place in that, and that fight's first cell. Dividing takes longer than looking.
+        self.fight_of = np.repeat(np.arange(self.count), self.width)
+        self.place_of = np.tile(np.arange(self.width), self.count)
+        self.first_cells = self.fight_of * self.width
 
         fighters = [entrant.kit.fighter for entrant in entrants]
         self.whole_health = self._for_each([entrant.whole_health for entrant in entrants])
@@ -79,8 +83,7 @@ class Field:
         # False only for those who certainly sustain nothing.
         self._may_sustain = np.zeros(len(keys), dtype=bool)
         self.has_shields = bool(self.shield.any())
-        # By fight: whether anyone has been hurt in this round, and how many of each side stand.
-        self.has_changed = np.zeros(self.count, dtype=bool)
+        # By side and fight, how many stand.
         self.standing = np.zeros((2, self.count), dtype=np.intp)
         self.count_standing()
 
@@ -94,16 +97,21 @@ class Field:
 
     # Looking.
 
+    def vigour(self) -> Numbers:
+        """By fight, all health and shields together. While that changes, a fight is getting somewhere."""
+        each = self.health + self.shield if self.has_shields else self.health
+        return each.reshape(self.count, self.width) @ np.ones(self.width)
+
     def side_of(self, cells: Integers) -> int:
         """That of some cells which are all on one side."""
         return int(cells[0] % self.width >= len(self.sides[PARTY]))
 
     def around(self, cells: Integers, side: int) -> Integers:
         """For each cell, a row with the cells of one side in its fight."""
-        return (cells - cells % self.width)[:, None] + self.sides[side]
+        return self.first_cells.take(cells)[:, None] + self.sides[side]
 
     def foes_left(self, cells: Integers) -> Integers:
-        return self.standing[1 - self.side_of(cells)].take(cells // self.width)
+        return self.standing[1 - self.side_of(cells)].take(self.fight_of.take(cells))
 
     def luck(self, cells: Integers, *purpose: object) -> Numbers:
         return draws.uniform(self._keys.take(cells), (self.round, *purpose))
@@ -173,24 +181,21 @@ class Field:
         self, cells: Integers, damage: Numbers, *, pierces: bool, purpose: tuple[object, ...]
     ) -> Numbers:
         """Gives back what each really loses, of its shield and its health. All of them are standing."""
-        absorbed = 0
+        before = self.health.take(cells)
+        after = before - damage
         if self.has_shields and not pierces:
             absorbed = np.minimum(self.shield[cells], damage)
             self.shield[cells] -= absorbed
-        before = self.health.take(cells)
-        after = before - damage + absorbed
+            before, after = before + absorbed, after + absorbed
         # Blows that add up to just the health may fall short by a hair.
-        is_felled = after <= TOLERANCE
-        after[is_felled] = 0
+        felled = np.flatnonzero(after <= TOLERANCE)
+        after[felled] = 0
         self._set_health(cells, after)
-        fights = cells // self.width
-        self.has_changed[fights[damage > 0]] = True
-        if is_felled.any():
-            self.standing[self.side_of(cells), fights[is_felled]] -= 1
-            self._fall(cells[is_felled])
+        if len(felled):
+            self._fall(cells.take(felled))
         if self.fights.concentration and self.tables.marks:
             self._test_concentration(cells, damage, purpose)
-        return before - after + absorbed
+        return before - after
 
     def _test_concentration(self, cells: Integers, damage: Numbers, purpose: tuple[object, ...]) -> None:
         is_tested = self._may_sustain[cells] & (damage > 0)
@@ -201,6 +206,7 @@ class Field:
 
     def _fall(self, cells: Integers) -> None:
         self.has_fallen[cells] = True
+        self.standing[self.side_of(cells)][self.fight_of.take(cells)] -= 1
         if self.tables.marks:
             self.stop_sustaining(cells)
             self.end_passing_marks(cells)
@@ -242,8 +248,9 @@ class Field:
 
     def end_marks(self, cells: Integers, ending: Mask) -> None:
         """`ending` says by cell and mark which. Here a fight may have several cells."""
-        for mark in np.flatnonzero(ending.any(axis=0)).tolist():
-            holders = cells[ending[:, mark]]
+        rows, marks = np.nonzero(ending)
+        for mark in set(marks.tolist()):
+            holders = cells[rows[marks == mark]]
             self.timer[holders, mark] = 0
             self.is_sustained[holders, mark] = False
             self.state[holders] = self.tables.with_mark(self.state[holders], mark, is_on=False)
@@ -264,9 +271,11 @@ class Field:
     def run_timers(self, cells: Integers) -> None:
         """Half a turn passes for some fighters."""
         if self.tables.marks:
-            timers = self.timer[cells]
-            self.timer[cells] = timers - ((timers > 0) & (timers < ALL_DAY))
-            self.end_marks(cells, timers == 1)
+            timers = self.timer.take(cells, axis=0)
+            is_running = (timers > 0) & (timers < ALL_DAY)
+            if np.count_nonzero(is_running):
+                self.timer[cells] = timers - is_running
+                self.end_marks(cells, timers == 1)
 
     def take_party_from(self, earlier: Field, fights: Integers) -> None:
         """Carries the party over from some fights of an earlier field, one for each of these."""
@@ -281,7 +290,7 @@ class Field:
     # Writing down.
 
     def credit(self, move: CompiledMove, what: str, cells: Integers, amounts: Numbers | None = None) -> None:
-        self.ledger.add(move, what, cells % self.width, amounts, self.width)
+        self.ledger.add(move, what, self.place_of.take(cells), amounts, self.width)
 
     def tell(
         self, cells: Integers, move: str | Callable[[], str], targets: Integers, outcome: Callable[[], str]

@@ -44,7 +44,10 @@ class Fight:
             return self._tie_breaks[fights].argsort(axis=1).T.copy()
         cells = (fights[:, None] * field.width + np.arange(field.width)).ravel()
         totals = self.tables.initiative(field.state[cells], field.luck(cells, "initiative"))
-        return np.lexsort((self._tie_breaks[fights], -totals.reshape(len(fights), -1))).T.copy()
+        # A tie-break is made smaller than any gap between two totals, so that one sort does for both.
+        gap = self.tables.least_initiative_gap()
+        keys = self._tie_breaks.take(fights, axis=0) * (gap / 2) - totals.reshape(len(fights), -1)
+        return keys.argsort(axis=1).T.copy()
 
     def _pay_tolls(self, cells: Integers, slot: int) -> None:
         field = self.field
@@ -97,10 +100,11 @@ class Fight:
         starts = fights * field.width
         for slot, who in enumerate(order):
             cells = starts + who
-            is_acting = (field.health.take(cells) > 0) & field.standing.take(fights, axis=1).all(axis=0)
-            teams = np.where(is_acting, self._team_of.take(who), NOBODY)
+            goes_on = np.minimum(*field.standing).take(fights) > 0
+            is_acting = goes_on & (field.health.take(cells) > 0)
+            teams = self._team_of.take(who)
             for team, kit in enumerate(self._kits):
-                acting = cells[teams == team]
+                acting = cells.compress(is_acting & (teams == team))
                 if len(acting):
                     self._take_turn(kit, acting, slot)
 
@@ -124,10 +128,9 @@ class Fight:
         return (can_hurt | (self.tables.toll_taken(field.state[cells]) > 0)) & (field.health[cells] > 0)
 
     def _stalled(self, fights: Integers) -> Integers:
-        """The fights in which nobody was hurt in this round, and nobody ever can be."""
+        """Of some fights in which a round has changed nothing, those in which nobody can ever be hurt."""
         field = self.field
-        fights = fights[~field.has_changed[fights]]
-        timers = field.timer.reshape(field.count, -1)[fights]
+        timers = field.timer.reshape(field.count, -1).take(fights, axis=0)
         fights = fights[~((timers > 0) & (timers < ALL_DAY)).any(axis=1)]
         for place in range(field.width):
             if len(fights):
@@ -141,21 +144,24 @@ class Fight:
         lengths = np.zeros(field.count, dtype=np.intp)
         fights = np.arange(field.count)
         order = None
+        vigour = np.full(field.count, np.nan)
         while True:
-            party_is_down, enemies_are_down = field.standing[[PARTY, ENEMIES]][:, fights] == 0
+            party_is_down, enemies_are_down = (
+                field.standing[side].take(fights) == 0 for side in (PARTY, ENEMIES)
+            )
             endings[fights[enemies_are_down]] = WIN
             endings[fights[party_is_down]] = np.where(enemies_are_down[party_is_down], BOTH_FALL, LOSE)
-            if field.round:
-                endings[self._stalled(fights[endings[fights] == UNRESOLVED])] = STALLED
+            earlier_vigour, vigour = vigour, field.vigour()
+            is_quiet = (vigour == earlier_vigour) & (endings == UNRESOLVED)
+            endings[self._stalled(np.flatnonzero(is_quiet))] = STALLED
             lengths[fights] = field.round
             goes_on = endings[fights] == UNRESOLVED
             fights = fights[goes_on]
             if not len(fights) or field.round == max_rounds:
                 return endings, lengths
             field.round += 1
-            field.has_changed[:] = False
             if field.fights.contest:
                 field.state_at_round_start = field.state.copy()
             is_rolled = order is None or field.fights.entry.initiative_each_round
-            order = self._order(fights) if is_rolled or order is None else order[:, goes_on]
+            order = self._order(fights) if is_rolled or order is None else order.compress(goes_on, axis=1)
             self._play_round(fights, order)

@@ -21,7 +21,11 @@ Moment: TypeAlias = Mapping[str, Numbers]
 MISS, HIT, CRITICAL_HIT = range(3)
 
 _BITS = 20
-_END = np.iinfo(np.int64).max
+# An odd number whose products scatter neighbouring keys, and the size of the largest hash table.
+_SCATTER = np.int64(0x5851F42D4C957F2D)
+_MOST_SLOT_BITS = 18
+# How many equal stretches of luck each roll has a signpost for.
+_SIGNPOSTS = 256
 
 
 def _packed(parts: Sequence[Integers]) -> Integers:
@@ -34,34 +38,61 @@ def _packed(parts: Sequence[Integers]) -> Integers:
 class Memo:
     """The rows of numbers that `work` gives for up to three whole numbers, each below 2 ** 20.
 
-    `work` takes those numbers and a `Moment` or None. It gives some columns, or single numbers.
+    `work` takes those numbers and a `Moment` or None. It gives some columns, or single numbers. The rows are found
+    through a hash table, since a binary search for each cell would take a good part of a fight's time.
     """
 
     def __init__(self, work: Callable[..., Iterable[Any]]) -> None:
         self._work = work
-        # In rising order, and then one that is above all others.
-        self._keys = np.array([_END])
+        self._places: dict[int, int] = {}
         self._rows: Numbers = None
+        self._lay_out()
+
+    def _slots(self, keys: Integers) -> Integers:
+        return ((keys * _SCATTER).view(np.uint64) >> self._shift).view(np.int64)
+
+    def _lay_out(self) -> None:
+        """Makes the hash table afresh. It is roomy, so that few keys lose their slot to another."""
+        bits = min(max(2 * len(self._places).bit_length(), 8), _MOST_SLOT_BITS)
+        self._shift = np.uint64(64 - bits)
+        self._key_in_slot = np.full(2**bits, -1)
+        self._place_in_slot = np.zeros(2**bits, dtype=np.intp)
+        self._file(list(self._places))
+
+    def _file(self, keys: list[int]) -> None:
+        slots = self._slots(np.array(keys, dtype=np.int64))
+        self._key_in_slot[slots] = keys
+        self._place_in_slot[slots] = [self._places[key] for key in self._key_in_slot[slots].tolist()]
 
     def _worked_out(self, key: int, count: int, moment: Moment | None) -> Numbers:
         parts = [key >> (_BITS * place) & (2**_BITS - 1) for place in reversed(range(count))]
         columns = list(self._work(*parts, moment))
         return np.stack(np.broadcast_arrays(*columns), axis=-1) if moment else np.array(columns, dtype=float)
 
+    def _find_slowly(self, keys: Integers, count: int) -> Integers:
+        """The places of keys that are new, or that share a slot."""
+        distinct, which = np.unique(keys, return_inverse=True)
+        new = [key for key in distinct.tolist() if key not in self._places]
+        if new:
+            rows = np.array([self._worked_out(key, count, None) for key in new])
+            self._rows = rows if self._rows is None else np.concatenate([self._rows, rows])
+            before = len(self._places)
+            self._places.update(zip(new, range(before, len(self._rows)), strict=True))
+            if len(self._places).bit_length() > before.bit_length():
+                self._lay_out()
+            self._file(new)
+        return np.array([self._places[key] for key in distinct.tolist()])[which]
+
     def __call__(self, *parts: Integers, moment: Moment | None = None) -> Numbers:
         """A row for each entry of the parts. With a `moment`, each row is different and nothing is remembered."""
         keys = _packed(parts)
         if moment:
             return self._of_moment(keys, len(parts), moment)
-        places = self._keys.searchsorted(keys)
-        is_new = self._keys.take(places) != keys
-        if is_new.any():
-            new = np.unique(keys[is_new])
-            rows = np.array([self._worked_out(key, len(parts), None) for key in new.tolist()])
-            at = self._keys.searchsorted(new)
-            self._rows = rows if self._rows is None else np.insert(self._rows, at, rows, axis=0)
-            self._keys = np.insert(self._keys, at, new)
-            places = self._keys.searchsorted(keys)
+        slots = self._slots(keys)
+        places = self._place_in_slot.take(slots)
+        is_missed = self._key_in_slot.take(slots) != keys
+        if np.count_nonzero(is_missed):
+            places[is_missed] = self._find_slowly(keys[is_missed], len(parts))
         return self._rows.take(places, axis=0)
 
     def _of_moment(self, keys: Integers, count: int, moment: Moment) -> Numbers:
@@ -89,15 +120,17 @@ class Volley(NamedTuple):
 
 
 class RollBank:
-    """Rolls by number, laid end to end so that one search draws from a different roll for each cell.
+    """Rolls by number, laid end to end so that one look-up draws from a different roll for each cell.
 
-    Roll n has the stretch from n to n + 1, which is shared among its outcomes by their chances.
+    Roll n has the stretch from n to n + 1, which is shared among its outcomes by their chances. A signpost says where
+    the search for an outcome can start, and that is mostly where it ends.
     """
 
     def __init__(self) -> None:
         self._ends: list[Numbers] = []
         self._amounts: list[Numbers] = []
         self._results: list[Integers] = []
+        self._signposts: list[Integers] = []
         # For each blow: its roll, its roll if it is the first of its run to land, and whether it starts a run.
         self._blows: list[tuple[int, int, bool]] = []
         self._volleys: dict[tuple[Node, float], Volley] = {}
@@ -109,6 +142,9 @@ class RollBank:
         amounts, chances = np.array(outcomes, dtype=float).T
         ends = np.minimum(chances.cumsum(), 1)
         ends[-1] = 1
+        self._signposts.append(
+            self.size + ends.searchsorted(np.arange(_SIGNPOSTS) / _SIGNPOSTS, side="right")
+        )
         self._ends.append(len(self._ends) + ends)
         self._amounts.append(amounts)
         self._results.append(np.array(results or [HIT] * len(outcomes)))
@@ -148,15 +184,18 @@ class RollBank:
 
     def _arrays(self) -> list[Any]:
         if not self._laid_out:
-            outcomes = map(np.concatenate, (self._ends, self._amounts, self._results))
+            outcomes = map(np.concatenate, (self._ends, self._amounts, self._results, self._signposts))
             self._laid_out = [*outcomes, np.array(self._blows, dtype=np.intp).reshape(-1, 3).T.copy()]
         return self._laid_out
 
     def draw(self, rolls: Integers, luck: Numbers) -> tuple[Numbers, Integers]:
         """What each roll comes up as, and whether that is a miss, a hit or a critical hit."""
-        ends, amounts, results, _ = self._arrays()
+        ends, amounts, results, signposts, _ = self._arrays()
         # The sum of the two is rounded, and must not be rounded up into the next roll.
-        places = ends.searchsorted(rolls + luck * (1 - 1e-9), side="right")
+        points = rolls + luck * (1 - 1e-9)
+        places = signposts.take((points * _SIGNPOSTS).astype(np.intp))
+        further = np.flatnonzero(ends.take(places) <= points)
+        places[further] = ends.searchsorted(points.take(further), side="right")
         return amounts.take(places), results.take(places)
 
     def blows(self, places: Integers) -> Integers:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rpglab.combat.fighters import Fighter
+from rpglab.combat.fighters import FighterCache
 from rpglab.combat.sides import Stage
 from rpglab.combat.simulation import resting
 from rpglab.combat.simulation.draws import cell_keys
@@ -25,7 +25,7 @@ from rpglab.formula.values import Integers
 
 _MOST_RUNS_AT_ONCE = 20_000
 # How many numbers a batch's state may have, and how many outcomes the rolls may have before they are made afresh.
-_MOST_NUMBERS = 8_000_000
+_MOST_NUMBERS = 12_000_000
 _MOST_OUTCOMES = 2_000_000
 
 
@@ -65,18 +65,18 @@ class Totals:
         counts = np.bincount(lengths * (UNRESOLVED + 1) + endings)
         for key in np.flatnonzero(counts).tolist():
             self.endings[divmod(key, UNRESOLVED + 1)] += int(counts[key])
-        for ending in np.unique(endings).tolist():
+        for ending in np.flatnonzero(np.bincount(endings)).tolist():
             first = int(runs[endings == ending].min())
             self.first_run_ending[ending] = min(first, self.first_run_ending.get(ending, first))
 
 
 class Simulation:
-    def __init__(self, setup: Setup) -> None:
+    """Simulations with the same `fighters` share all that the engine has worked out for those."""
+
+    def __init__(self, setup: Setup, fighters: FighterCache) -> None:
         self.setup = setup
         builds = [*setup.party.values(), *(foe.build for stage in setup.stages for foe in stage.foes)]
-        self.fighters = {
-            id(build): Fighter(build) for build in {id(build): build for build in builds}.values()
-        }
+        self.fighters = {id(build): fighters.of(build) for build in builds}
         self._prepare()
 
     def _prepare(self) -> None:
@@ -117,7 +117,7 @@ class Simulation:
     def _batches(self, runs: range) -> Iterator[Integers]:
         width = len(self.party) + max(map(len, self.enemies))
         for_each = 8 + 2 * len(self.tables.marks) + max(len(kit.stocks) for kit in self._kits.values())
-        for_a_turn = max(len(kit.uses) * (8 + width // 4) for kit in self._kits.values())
+        for_a_turn = max(len(kit.uses) for kit in self._kits.values()) * 4
         size = min(max(_MOST_NUMBERS // (width * for_each + for_a_turn), 1), _MOST_RUNS_AT_ONCE)
         for start in range(runs.start, runs.stop, size):
             yield np.arange(start, min(start + size, runs.stop))

@@ -52,6 +52,7 @@ class Tables:
         self._use_numbers: dict[Use, int] = {}
         self.rolls = RollBank()
         self.tolls = list(compiled.fights.tolls.values())
+        self._initiative_totals: set[float] = set()
         self._memos: dict[object, Memo] = {}
         self._is_of_the_moment = cache(lambda move: any(map(_reads_the_moment, move.formulas.values())))
         self._moment_is_read = cache(
@@ -230,7 +231,13 @@ class Tables:
         formula = self.compiled.fights.initiative
         assert formula
         alone = self.states[state].alone()
-        return [self.rolls.add(self.states[state].fighter.odds(alone, formula, item(alone.column(formula))))]
+        odds = self.states[state].fighter.odds(alone, formula, item(alone.column(formula)))
+        self._initiative_totals.update(float(total) for total, _ in odds)
+        return [self.rolls.add(odds)]
+
+    def least_initiative_gap(self) -> float:
+        """Between any two totals that could have been rolled so far."""
+        return float(np.diff(sorted(self._initiative_totals)).min(initial=1))
 
     def initiative(self, states: Integers, luck: Numbers) -> Numbers:
         rolls = self._memo(self._initiative)(states)[:, 0]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,12 @@ def cell_node(value: Any) -> Node:
         return Number(float(value))
     if not isinstance(value, str):
         raise ValueError(f"A cell holds a number, a roll or text, and this is {described(value)}.")
+    return _text_cell(value)
+
+
+# A large table has the same few texts over and over.
+@lru_cache(maxsize=4096)
+def _text_cell(value: str) -> Node:
     if is_dash(value):
         return ZERO
     number = read_number(value)
