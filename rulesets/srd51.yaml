@@ -184,10 +184,11 @@ stats:
   can_be_held: {hidden: true, default: 1}
   evocation_extra: {hidden: true, formula: "has.empowered_evocation * max(0, int.mod)"}
   fire_spell_extra: {hidden: true, formula: "has.elemental_affinity * max(0, cha.mod)"}
+  weapon_is_chosen: {hidden: true}
   plain_damage_type:
     hidden: true
     formula: >-
-      if not turn_is_cantrip then weapon_damage_type
+      if weapon_is_chosen or not turn_is_cantrip then weapon_damage_type
       else if mean(cantrip_turn) == mean(ability.eldritch_blast.turn) then 'force' else 'fire'
   # What a monster's abilities read. The table of monsters fills these in.
   monster_venom: {hidden: true}
@@ -253,12 +254,16 @@ combat:
     radiant: foe.radiant_share
     thunder: foe.thunder_share
     bludgeoning: >-
-      foe.bludgeoning_share * min(1 - foe.resist_bludgeoning / 2, if strikes_as_magic then 1 else foe.mundane_weapon_share)
+      foe.bludgeoning_share * min(1 - foe.resist_bludgeoning / 2,
+      if strikes_as_magic then 1 else foe.mundane_weapon_share)
     piercing: >-
-      foe.piercing_share * min(1 - foe.resist_piercing / 2, if strikes_as_magic then 1 else foe.mundane_weapon_share)
+      foe.piercing_share * min(1 - foe.resist_piercing / 2,
+      if strikes_as_magic then 1 else foe.mundane_weapon_share)
     slashing: >-
-      foe.slashing_share * min(1 - foe.resist_slashing / 2, if strikes_as_magic then 1 else foe.mundane_weapon_share)
+      foe.slashing_share * min(1 - foe.resist_slashing / 2,
+      if strikes_as_magic then 1 else foe.mundane_weapon_share)
   target:
+    hp: 9999
     save_str: day_target_save
     save_dex: day_target_save
     save_con: day_target_save
@@ -389,9 +394,9 @@ encounters:
 
 functions:
   fails_spell_save:
-    description: The percentage of times that a save against this caster's spell fails.
-    of: [save, edge]
-    formula: 100 * prob((if edge then 2d20kh1 else 1d20) + save < spell_dc)
+    description: The percentage of times that a save fails. With an `edge`, it has advantage.
+    of: [dc, save, edge]
+    formula: 100 * prob((if edge then 2d20kh1 else 1d20) + save < dc)
 
 tables:
   srd_monsters: {name: The SRD's monsters, file: srd51-monsters}
@@ -618,7 +623,8 @@ classes:
       - {level: 20, abilities: [archdruid]}
     sample_choices:
       improve: [wis, con, dex]
-      picks: [thunderwave, healing_word, flaming_sphere, moonbeam, call_lightning, blight, sunbeam, fire_storm]
+      picks: [thunderwave, healing_word, flaming_sphere, moonbeam, call_lightning, blight, ice_storm,
+        sunbeam, fire_storm]
   land:
     learning:
       picks:
@@ -711,6 +717,7 @@ classes:
       channel_divinity: reached(classlevel, 3)
     trained: {armor: [light, medium, heavy, shield], weapon: [simple, martial]}
     later_trained: {armor: [light, medium, shield], weapon: [simple, martial]}
+    abilities: [weapon_before_cantrip]
     learning:
       picks:
         - {label: A fighting style, lists: [paladin_styles], at_levels: [2]}
@@ -947,6 +954,7 @@ abilities:
       - {stat: resist_piercing, add: 1, when: not gear.armor.heavy}
       - {stat: resist_slashing, add: 1, when: not gear.armor.heavy}
       - {stat: strength_rolls_helped, set: 1, when: not gear.armor.heavy}
+      - {stat: rage_in_force, set: 1}
   danger_sense: {name: Danger Sense, effects: [{stat: dexterity_save_helped, set: 1}]}
   indomitable_might: {name: Indomitable Might, modifiers: [{stat: strength_check_lowest_total, set: str}]}
   fast_movement:
@@ -981,9 +989,24 @@ abilities:
     cost: {sorcery_points: 1}
     move: {takes: rest, buys: {slots_1: 2, slots_2: 3, slots_3: 5, slots_4: 6, slots_5: 7}}
   metamagic:
-    description: Its move is Quickened Spell, which leaves the action free for a Fire Bolt. The others are left out.
+    description: Its move is Quickened Spell, which makes room in a turn for a cantrip. The others are left out.
     cost: {sorcery_points: 2}
-    move: {takes: bonus, when: not rage_in_force, type: fire, damage: ability.fire_bolt.turn}
+    move:
+      takes: bonus
+      when: not rage_in_force
+      type: if has.agonizing_blast then force else fire
+      damage: >-
+        turn_damage(target_ac, if has.agonizing_blast
+        then attack(spell_attack, ability.eldritch_blast.damage, cantrip_dice)
+        else attack(spell_attack, ability.fire_bolt.damage), advantage = spell_attack_advantage)
+  divine_smite:
+    move: {type: radiant, when: not gear.weapon.ranged and (weapon_is_chosen or not turn_is_cantrip)}
+  weapon_before_cantrip:
+    name: Weapon in place of a cantrip
+    description: A paladin whose cantrip deals more than its weapon may still want the weapon, in order to smite.
+    requires: has.divine_smite and turn_is_cantrip
+    effects: [{stat: turn, set: weapon_turn + unarmed_turn}, {stat: weapon_is_chosen, set: 1}]
+    move: {target: self, takes: nothing}
   preserve_life:
     name: Preserve Life
     cost: {channel_divinity: 1}
@@ -1428,7 +1451,7 @@ abilities:
       target: foes
       reach: 4
       condition: under_faerie_fire
-      chance: fails_spell_save(foe.save_dex, foe.spell_save_advantage)
+      chance: fails_spell_save(spell_dc, foe.save_dex, foe.spell_save_advantage)
       lasts: 10
       sustained: true
   false_life:
@@ -1518,8 +1541,8 @@ abilities:
       reach: tier - 1
       when: foe.is_humanoid_creature and foe.can_be_held and not rage_in_force
       condition: held_helpless
-      chance: fails_spell_save(foe.save_wis, foe.spell_save_advantage)
-      escape: 100 - fails_spell_save(foe.save_wis, foe.spell_save_advantage)
+      chance: fails_spell_save(spell_dc, foe.save_wis, foe.spell_save_advantage)
+      escape: 100 - fails_spell_save(spell_dc, foe.save_wis, foe.spell_save_advantage)
       lasts: 10
       sustained: true
   moonbeam:
@@ -1723,8 +1746,8 @@ abilities:
       reach: tier - 4
       when: foe.can_be_held and not rage_in_force
       condition: held_helpless
-      chance: fails_spell_save(foe.save_wis, foe.spell_save_advantage)
-      escape: 100 - fails_spell_save(foe.save_wis, foe.spell_save_advantage)
+      chance: fails_spell_save(spell_dc, foe.save_wis, foe.spell_save_advantage)
+      escape: 100 - fails_spell_save(spell_dc, foe.save_wis, foe.spell_save_advantage)
       lasts: 10
       sustained: true
   mass_cure_wounds:
@@ -1806,6 +1829,7 @@ abilities:
       target: foes
       reach: 4
       type: fire
+      sustained: true
       damage: >-
         save_damage((5 + tier)d6 + evocation_extra + fire_spell_extra, spell_dc, foe.save_dex, advantage =
         foe.spell_save_advantage)
@@ -1844,6 +1868,7 @@ abilities:
       target: foes
       reach: 4
       type: fire
+      sustained: true
       damage: save_damage(10d8 + fire_spell_extra, spell_dc, foe.save_dex, advantage = foe.spell_save_advantage)
   sunburst:
     level: 8

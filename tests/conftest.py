@@ -37,3 +37,20 @@ def pytest_collection_finish():
     # What is loaded by now lives for the whole run, so the collector need not keep walking it.
     gc.collect()
     gc.freeze()
+
+
+@pytest.fixture
+def dask_executor():
+    distributed = pytest.importorskip("distributed")
+    # Workers in this process start at once, and over TCP the work is still pickled.
+    loopback = {
+        "host": "127.0.0.1",
+        "protocol": "tcp://",
+        "scheduler_kwargs": {"dashboard": False},
+        "dashboard_address": "127.0.0.1:0",
+    }
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, processes=False, **loopback) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        yield client.get_executor()

@@ -271,7 +271,11 @@ def play_turn(game, uses, running):
     if "hit" in parts and "action" in parts:
         return None  # A rider needs the plain attack.
 
-    running = {name: state for name, state in running.items() if not (sustained and moves[name].sustained)}
+    if sustained and any(
+        moves[name].sustained and (moves[name].boost or moves[name].again) for name in running
+    ):
+        return None
+    running = dict(running)
     if any(use.move.name not in running for use in uses if not use.anew):
         return None
     for use in started:

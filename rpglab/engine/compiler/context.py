@@ -94,6 +94,11 @@ class Compiler:
         found = [self.find(section, name, (*path, place)) for place, name in enumerate(typed)]
         return [identifier for identifier in found if identifier]
 
+    def has_own_move(self, ability: str) -> bool:
+        """Whether an ability has a move that the user wrote, and that is not just bundled or assumed."""
+        has_move = self.compiled.spec.abilities[ability].move is not None
+        return has_move and not self.compiled.document.is_bundled(("abilities", ability, "move"))
+
     def stats_in_groups(self, groups: Sequence[str], path: KeyPath) -> list[str]:
         group_of = {name: stat.entry.group for name, stat in self.compiled.stats.items()}
         known = {fold(group): group for group in group_of.values() if group}

@@ -146,7 +146,8 @@ class _EntityCompiler:
                 text, "values", key, feeds=Quantity("ability", fold(key), name)
             )
         for pool, text in entry.cost.items():
-            self.compiler.find("stats", pool, self.at("cost", pool))
+            if entry.move is None:  # A move's cost is checked with the move.
+                self.compiler.find("stats", pool, self.at("cost", pool))
             ability.cost[fold(pool)] = self.bind(text, "cost", pool)
         replaced = self.find_all("abilities", entry.replaces, "replaces")
         ability.needs = self.find_all("abilities", entry.needs, "needs") + replaced

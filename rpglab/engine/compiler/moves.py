@@ -53,7 +53,7 @@ def _require_pool(compiler: Compiler, stat: str, path: KeyPath) -> None:
 def _cost(compiler: Compiler, name: str, ability: Ability) -> dict[str, BoundFormula]:
     """An ability without a move of the user's own may cost any stat, as it could before there were moves."""
     compiled = compiler.compiled
-    is_checked = ability.move is not None and not compiled.document.is_bundled(("abilities", name, "move"))
+    is_checked = compiler.has_own_move(name)
     cost = {}
     for typed in ability.cost:
         path = ("abilities", name, "cost", typed)
@@ -62,8 +62,13 @@ def _cost(compiler: Compiler, name: str, ability: Ability) -> dict[str, BoundFor
             cost[stat] = compiled.abilities[name].cost[fold(typed)]
         if is_checked and stat:
             _require_pool(compiler, stat, path)
-        elif is_checked and compiled.settings.lenient:  # Any other ruleset has been refused already.
+        elif not stat and ability.move and compiled.document.is_bundled(path):
+            complaint = compiled.names.index["stats"].complaint(typed)
+            compiled.fights.postponed_faults.append(compiled.document.located(path, complaint))
+        elif is_checked:
             find_strictly(compiler, "stats", typed, path)
+        elif ability.move:
+            compiler.find("stats", typed, path)
     return cost
 
 
@@ -84,7 +89,7 @@ def _compile_move(compiler: Compiler, name: str, ability: Ability, *, is_common:
         is_assumed=ability.move is None,
         is_common=is_common,
     )
-    if not compiler.compiled.document.is_bundled(path):
+    if compiler.has_own_move(name):
         _check_move(compiler, compiled_move, path)
     return compiled_move
 

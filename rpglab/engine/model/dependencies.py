@@ -231,7 +231,9 @@ def _built_in_edges(compiled: CompiledRules, quantity: Quantity) -> list[Edge]:
         case "move":
             move = compiled.fights.moves[name]
             source = None if move.is_common else move.source
-            return [Edge(read, source) for read in dict.fromkeys(_move_reads(compiled, move))]
+            # Any of its formulas will do to say where a circle is.
+            formula = next(iter(move.all_formulas), None)
+            return [Edge(read, source, formula) for read in dict.fromkeys(_move_reads(compiled, move))]
         case "experience":
             return list(_experience_edges(compiled))
         case "has":

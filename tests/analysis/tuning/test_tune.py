@@ -162,20 +162,8 @@ def test_a_process_pool(rules, monkeypatch):
     pd.testing.assert_frame_equal(result, rpglab.tune(rules, GRID))
 
 
-def test_a_dask_cluster(rules):
-    distributed = pytest.importorskip("distributed")
-    # Workers in this process start at once, and over TCP the work is still pickled.
-    loopback = {
-        "host": "127.0.0.1",
-        "protocol": "tcp://",
-        "scheduler_kwargs": {"dashboard": False},
-        "dashboard_address": "127.0.0.1:0",
-    }
-    with (
-        distributed.LocalCluster(n_workers=2, threads_per_worker=1, processes=False, **loopback) as cluster,
-        distributed.Client(cluster) as client,
-    ):
-        result = rpglab.tune(rules, GRID, executor=client.get_executor())
+def test_a_dask_cluster(rules, dask_executor):
+    result = rpglab.tune(rules, GRID, executor=dask_executor)
     pd.testing.assert_frame_equal(result, rpglab.tune(rules, GRID))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial, reduce
 from math import prod
@@ -32,7 +33,7 @@ from rpglab.engine.model.dependencies import fight_reads, reached_from
 from rpglab.engine.model.fight_rules import FOES_LEFT, CompiledMove, is_short_rest
 from rpglab.engine.model.keys import EntityId, Quantity
 from rpglab.engine.model.resolved_build import Holding
-from rpglab.errors import BuildError, LimitError
+from rpglab.errors import BuildError, LimitError, RulesetError
 from rpglab.formula.blows import blows_of
 from rpglab.formula.functions import Numbers, some
 from rpglab.formula.tree import Node, Number
@@ -45,6 +46,7 @@ MAX_BOOSTS = 8
 """Lasting effects and conditions that change one build's damage. Each set of them is worked out."""
 # What is left of a fighter's health when it has paid all that it can.
 _LAST_BREATH = 1e-6
+_IS_INSIDE_A_DAY = ContextVar("is inside a day", default=False)
 _BOOSTS: WeakKeyDictionary[Wiring, frozenset[EntityId]] = WeakKeyDictionary()
 
 
@@ -224,7 +226,8 @@ class _Day:
         if not goes_on:
             yield offer
         if goes_on or (toll and entry.takes != "hit"):
-            lasts = int(_at(figures.lasts, row))
+            # A sustained move that leaves nothing of use behind is dropped at once.
+            lasts = int(_at(figures.lasts, row)) if brings or toll or entry.again else 1
             shape = shape._replace(
                 lasts=lasts, brings=brings, is_sustained=entry.sustained, again=entry.again
             )
@@ -334,7 +337,16 @@ def best_days(
 
 def day_damage(evaluator: Evaluator, active: frozenset[str], shape: Sequence[Numbers]) -> Numbers:
     """The total of each row's best day."""
+    # A day has evaluators of its own, none of which can see that it is being asked for by an outer one.
+    if _IS_INSIDE_A_DAY.get():
+        raise RulesetError(
+            "This goes in a circle: a move of the day reads the day itself. Make it not read that."
+        )
     totals = np.zeros(evaluator.rows.size)
-    for places, day in best_days(evaluator, active, shape):
-        totals[places] = sum(spending.damage for spending in day.values())
+    outside = _IS_INSIDE_A_DAY.set(True)
+    try:
+        for places, day in best_days(evaluator, active, shape):
+            totals[places] = sum(spending.damage for spending in day.values())
+    finally:
+        _IS_INSIDE_A_DAY.reset(outside)
     return totals if len(totals) > 1 else totals[0]

@@ -9,14 +9,15 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import combinations
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
 
 from rpglab.engine.evaluation.fighting.day_problem import DayProblem, Offer, Spending, Stance
-from rpglab.engine.evaluation.fighting.schedules import Part, Schedule, parts_of, schedules_of
+from rpglab.engine.evaluation.fighting.schedules import Part, Schedule, TurnKind, parts_of, schedules_of
 from rpglab.engine.model.keys import EntityId
 from rpglab.errors import LimitError
 
@@ -53,21 +54,29 @@ def _rooms(parts: frozenset[Part]) -> Iterator[frozenset[Part]]:
     return (frozenset(some) for size in (1, 2) for some in combinations(sorted(parts), size))
 
 
-def _is_always_worth_starting(problem: DayProblem, offer: Offer) -> bool:
-    shape = offer.shape
-    if (
-        offer.cost
-        or shape.takes != "nothing"
-        or shape.one_a_turn
-        or shape.is_sustained
-        or offer.most_per_fight
-    ):
-        return False
-    return all(
-        each.damage[stance | shape.brings] >= each.damage[stance]
-        and stance | shape.brings in each.shape.allowed
+def _is_harmless(problem: DayProblem, offer: Offer) -> bool:
+    """Whether what an offer brings leaves every move as strong and as usable as it was."""
+    brings = offer.shape.brings
+    return not brings or all(
+        each.damage[stance | brings] >= each.damage[stance] and stance | brings in each.shape.allowed
         for each in problem.offers
         for stance in each.shape.allowed
+    )
+
+
+def _is_free(offer: Offer) -> bool:
+    shape = offer.shape
+    return shape.takes == "nothing" and not (
+        offer.cost or shape.one_a_turn or shape.is_sustained or offer.most_per_fight
+    )
+
+
+def _stance_of_start(offer: Offer, turn: TurnKind, going: Stance) -> Stance:
+    """A move strikes with all the boosts of its turn, unless it has to be started before some that forbid it."""
+    possible = (each | offer.shape.brings for each in offer.shape.allowed if each & going == going)
+    return max(
+        (each for each in possible if each | turn.stance == turn.stance),
+        key=lambda each: (each.bit_count(), offer.damage[each], each),
     )
 
 
@@ -86,11 +95,12 @@ class _Programme:
         in_turn += [self._rider_parts(place) for place in self.riders]
         self.rooms = list(dict.fromkeys(room for parts in in_turn for room in _rooms(parts)))
 
-        always = [
-            place for place, offer in enumerate(self.offers) if _is_always_worth_starting(problem, offer)
-        ]
+        harmless = frozenset(place for place, offer in enumerate(self.offers) if _is_harmless(problem, offer))
+        always = frozenset(place for place in harmless if _is_free(self.offers[place]))
         shapes = tuple(offer.shape for offer in self.offers)
-        schedules = schedules_of(shapes, frozenset(always), problem.shape.rounds)
+        schedules = schedules_of(shapes, harmless, always, problem.shape.rounds)
+        # Each set of offers that some turn can repeat with one and the same part of it, and that turn's stance.
+        self.repeatable: dict[tuple[frozenset[int], Stance], None] = {}
         for stretch, fights in enumerate(self._stretches()):
             self._add_stretch(stretch, fights, schedules)
         self._add_buy_backs()
@@ -118,6 +128,14 @@ class _Programme:
         if offer.most_per_fight is not None:
             unknown.takes["returns", offer.shape.move, stretch] += times
 
+    def _repeats_in(self, turn: TurnKind, used: set[Part]) -> list[frozenset[int]]:
+        """For each part of a turn that is still free, the offers that it can repeat."""
+        by_part = defaultdict(set)
+        for place in sorted(turn.going_on):
+            if self.offers[place].shape.again:
+                by_part[parts_of(self.offers[place].shape, is_again=True)].add(place)
+        return [frozenset(places) for parts, places in by_part.items() if used.isdisjoint(parts)]
+
     def _add_schedule(self, stretch: int, schedule: Schedule) -> None:
         deeds: Counter[_Deed] = Counter()
         unknown = _Unknown(deeds)
@@ -128,15 +146,15 @@ class _Programme:
                 if used.isdisjoint(room):
                     unknown.takes[room, turn.stance, stretch] -= count
             for place in turn.started:
-                deeds[_Deed(place, turn.stance)] += count
+                going = reduce(or_, (self.offers[each].shape.brings for each in turn.going_on), 0)
+                deeds[_Deed(place, _stance_of_start(self.offers[place], turn, going))] += count
                 self._charge(unknown, place, stretch, count)
             for place in turn.started | turn.going_on:
                 if self.offers[place].toll:
                     deeds[_Deed(place, 0, "toll")] += count
-            for place in turn.going_on:
-                shape = self.offers[place].shape
-                if shape.again and used.isdisjoint(parts_of(shape, is_again=True)):
-                    unknown.takes["again", place, turn.stance, stretch] -= count
+            for rivals in self._repeats_in(turn, used):
+                self.repeatable[rivals, turn.stance] = None
+                unknown.takes["again", rivals, turn.stance, stretch] -= count
         # Most schedules of a character with few uses are beyond its means.
         if all(unknown.takes[key] <= self._most(key) for key in unknown.takes if key in self.limits):
             self.unknowns.append(unknown)
@@ -148,7 +166,8 @@ class _Programme:
     def _add_use(self, stretch: int, place: int, stance: Stance) -> None:
         offer = self.offers[place]
         # What costs nothing takes up what is left, and that is a fraction where it follows from a roll.
-        unknown = _Unknown({_Deed(place, stance): 1}, is_whole=bool(offer.cost))
+        follows_a_roll = place in self.riders or any(each.most_per_fight for each in self.offers)
+        unknown = _Unknown({_Deed(place, stance): 1}, is_whole=bool(offer.cost) or not follows_a_roll)
         self._charge(unknown, place, stretch)
         parts = self._rider_parts(place) if place in self.riders else parts_of(offer.shape)
         for room in _rooms(parts):
@@ -161,9 +180,10 @@ class _Programme:
                 unknown.takes["hits", shape.move, stance, stretch] = -(any_hit if shape.one_a_turn else hits)
         self.unknowns.append(unknown)
 
-    def _add_repeat(self, stretch: int, place: int, stance: Stance) -> None:
+    def _add_repeat(self, stretch: int, rivals: frozenset[int], stance: Stance) -> None:
+        place = max(sorted(rivals), key=lambda each: self.offers[each].damage[stance])
         unknown = _Unknown({_Deed(place, stance, "again"): 1}, is_whole=False)
-        unknown.takes["again", place, stance, stretch] += 1
+        unknown.takes["again", rivals, stance, stretch] += 1
         unknown.takes[parts_of(self.offers[place].shape, is_again=True), stance, stretch] += 1
         self.unknowns.append(unknown)
 
@@ -174,10 +194,10 @@ class _Programme:
                 self.limits["returns", offer.shape.move, stretch] = fights * offer.most_per_fight
         for schedule in schedules:
             self._add_schedule(stretch, schedule)
+        for rivals, stance in self.repeatable:
+            self._add_repeat(stretch, rivals, stance)
         for stance in sorted({turn.stance for schedule in schedules for turn, _ in schedule}):
             for place, offer in enumerate(self.offers):
-                if offer.damage[stance] and offer.shape.again:
-                    self._add_repeat(stretch, place, stance)
                 is_worth_using = offer.damage[stance] or place == _PLAIN
                 if is_worth_using and place in self.passing and stance in offer.shape.allowed:
                     self._add_use(stretch, place, stance)
@@ -237,7 +257,9 @@ def _credits(problem: DayProblem, deed: _Deed, bringers: Mapping[Stance, str]) -
         if brings & deed.stance & ~stance:
             before = offer.damage[stance]
             stance |= brings & deed.stance
-            yield move, offer.damage[stance] - before
+            added = offer.damage[stance] - before
+            # What a boost takes from one move for the sake of another comes off that move's own damage.
+            yield move if added > 0 else offer.shape.move, added
 
 
 @lru_cache(maxsize=20_000)

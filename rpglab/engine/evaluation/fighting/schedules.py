@@ -39,8 +39,8 @@ class _Opening(NamedTuple):
 
     turns: Schedule
     going: _Going
-    # The offers that would have lasted out the fight, and were not started although they could be. To start one
-    # later can only be worse.
+    # The harmless offers that would have lasted out the fight, and were not started although they could be. To
+    # start one later can only be worse.
     passed_over: frozenset[int]
 
 
@@ -53,8 +53,11 @@ def parts_of(shape: OfferShape, *, is_again: bool = False) -> frozenset[Part]:
 
 
 class _Scheduler:
-    def __init__(self, shapes: Sequence[OfferShape], always: frozenset[int]) -> None:
+    def __init__(
+        self, shapes: Sequence[OfferShape], harmless: frozenset[int], always: frozenset[int]
+    ) -> None:
         self.shapes = shapes
+        self.harmless = harmless
         self.always = always
         self.lasting = [place for place, shape in enumerate(shapes) if shape.lasts]
         self.parts = {place: parts_of(shapes[place]) for place in self.lasting}
@@ -102,14 +105,20 @@ class _Scheduler:
             turns[TurnKind(self.stance(going_on | started), started, going_on)] += 1
             running = (*opening.going, *((place, self.shapes[place].lasts) for place in started))
             going = frozenset((place, min(left, rounds_left) - 1) for place, left in running if left > 1)
-            passed_over = {place for place in unstarted if self.shapes[place].lasts >= rounds_left}
+            lasting_out = (place for place in unstarted if self.shapes[place].lasts >= rounds_left)
+            passed_over = self.harmless.intersection(lasting_out)
             yield _Opening(frozenset(turns.items()), going, opening.passed_over | passed_over)
 
 
 @lru_cache(maxsize=256)
-def schedules_of(shapes: tuple[OfferShape, ...], always: frozenset[int], rounds: int) -> list[Schedule]:
-    """Every schedule that may be the best. The offers in `always` do only good, and start whenever they can."""
-    scheduler = _Scheduler(shapes, always)
+def schedules_of(
+    shapes: tuple[OfferShape, ...], harmless: frozenset[int], always: frozenset[int], rounds: int
+) -> list[Schedule]:
+    """Every schedule that may be the best.
+
+    The `harmless` offers make no other worse. Those in `always` cost nothing either, and start whenever they can.
+    """
+    scheduler = _Scheduler(shapes, harmless, always)
     if not scheduler.lasting:
         return [frozenset([(TurnKind(0, frozenset(), frozenset()), rounds)])]
     # Dicts serve as sets with a steady order, so that a tie is always settled in the same way.
