@@ -7,6 +7,7 @@ installed, a panel's still is a photograph of the whole panel; otherwise it is t
 """
 
 import base64
+import os
 import sys
 import tempfile
 from io import BytesIO
@@ -46,12 +47,14 @@ def executed(path: Path, kernel: AsyncKernelManager | None = None) -> nbformat.N
         store_widget_state=False,
         coalesce_streams=True,
     )
+    # Whether a progress bar appears depends on the machine's speed, and a reader has no use for one.
+    environment = os.environ | {"TQDM_DISABLE": "1"}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         if kernel is None:
-            return client.execute(cwd=folder)
+            return client.execute(cwd=folder, env=environment)
         notebook.cells.insert(0, nbformat.v4.new_code_cell(f"__import__('os').chdir({folder!r})\n%reset -f"))
         try:
-            client.execute()
+            client.execute(env=environment)
         finally:
             if client.kc:
                 client.kc.stop_channels()
