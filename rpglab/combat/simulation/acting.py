@@ -22,16 +22,18 @@ from rpglab.text import brief, counted
 # what tells this blow's luck from that of others.
 AfterHit: TypeAlias = Callable[[Integers, Integers, Mask, tuple[object, ...]], None]
 _LONGEST = 10**6
+# The rank of a foe who is down. Infinity would not do, since 0 times that is no number.
+_NEVER = np.finfo(float).max
 
 
 def _random_foe(field: Field, first_places: Integers, count: int, cells: Integers, luck: Numbers) -> Integers:
     """Counts along the foes, one place at a time, until it has passed as many who stand as luck says."""
-    to_pass = (luck * field.foes_left(cells)).astype(np.intp)
-    chosen = first_places.copy()
+    to_pass = (luck * field.foes_left(cells)).astype(np.int16)
+    chosen = np.zeros(len(cells), dtype=np.int16)
     for place in range(count - 1):
-        to_pass -= field.health.take(first_places + place) > 0
+        to_pass -= field.health[place:].take(first_places) > 0
         chosen += to_pass >= 0
-    return chosen
+    return first_places + chosen
 
 
 def first_foe(field: Field, cells: Integers, aim: str, *purpose: object) -> Integers:
@@ -40,14 +42,15 @@ def first_foe(field: Field, cells: Integers, aim: str, *purpose: object) -> Inte
     first_places = field.first_cells.take(cells) + places[0]
     if aim == "random":
         return _random_foe(field, first_places, len(places), cells, field.luck(cells, "aim", *purpose))
-    chosen = np.zeros(len(cells), dtype=np.intp)
-    lowest = np.full(len(cells), np.inf)
+    chosen = np.zeros(len(cells), dtype=np.int16)
     for place in range(len(places)):
-        health = field.health.take(first_places + place)
-        rank = health if aim == "weakest" else -health
-        is_lower = (rank < lowest) & (health > 0)
-        lowest = np.where(is_lower, rank, lowest)
-        chosen = np.maximum(chosen, is_lower * place)
+        health = field.health[place:].take(first_places)
+        rank = health + (health <= 0) * _NEVER if aim == "weakest" else -health
+        if not place:
+            lowest = rank
+            continue
+        chosen = np.maximum(chosen, (rank < lowest) * np.int16(place))
+        lowest = np.minimum(lowest, rank)
     return first_places + chosen
 
 
@@ -57,7 +60,7 @@ def foe_ranks(field: Field, cells: Integers, aim: str, *purpose: object) -> tupl
     health = field.health.take(foes)
     ranks = -health if aim == "strongest" else health
     if aim == "random":
-        ranks = field.luck(foes, "aim", *purpose) - (foes == first_foe(field, cells, aim, *purpose)[:, None])
+        ranks = field.luck(foes, "aim", *purpose)
     return foes, np.where(health > 0, ranks, np.inf)
 
 
@@ -124,11 +127,15 @@ class Act:
     def _rounds(self, users: Users, targets: Integers, nth: object) -> Numbers:
         return np.floor(self._roll(users, "lasts", targets, nth)).clip(0, _LONGEST)
 
-    def _mark(self, users: Users, targets: Integers, mark: EntityId, rounds: Numbers) -> None:
+    def _mark(
+        self, users: Users, targets: Integers, mark: EntityId, rounds: Numbers, escapes: Numbers | None = None
+    ) -> None:
         timers = np.full(len(targets), ALL_DAY) if self.entry.takes == "rest" else 2 * rounds.astype(np.int32)
         is_sustained = self.entry.sustained and self.entry.takes != "rest"
         place = self.tables.marks.index(mark)
-        self.field.put_mark(targets, place, timers, users.cells, users.uses, is_sustained=is_sustained)
+        self.field.put_mark(
+            targets, place, timers, users.cells, users.uses, is_sustained=is_sustained, escapes=escapes
+        )
 
     def _lasting_text(self, rounds: Numbers) -> str:
         return "until a long rest" if self.entry.takes == "rest" else f"for {counted(rounds[0], 'round')}"
@@ -152,13 +159,9 @@ class Act:
             return
         users, targets = users.only(holds), targets[holds]
         rounds = self._rounds(users, targets, nth)
-        if "escape" in self.move.formulas:
-            stays = 1 - np.minimum(self._figure(users, "escape", targets) / 100, 1)
-            with np.errstate(divide="ignore", invalid="ignore"):
-                failed_escapes = np.floor(np.log(1 - self._luck(users, "escape", nth)) / np.log(stays))
-            rounds = np.where(stays < 1, np.minimum(rounds, 1 + failed_escapes), rounds)
+        escapes = self._figure(users, "escape", targets) / 100 if "escape" in self.move.formulas else None
         self._tell(users, targets, lambda: f"{name}, {self._lasting_text(rounds)}")
-        self._mark(users, targets, condition, rounds)
+        self._mark(users, targets, condition, rounds, escapes)
 
     # Moves on foes.
 
@@ -240,9 +243,8 @@ class Act:
                 volley.start + (blow % volley.count if blow else 0)
             )
             is_first |= starts_run > 0
-            amounts, results = self.tables.rolls.draw(
-                np.where(is_first, first, usual), self._luck(users, nth, blow)
-            )
+            rolls = np.where(is_first, first, usual) if blow else first
+            amounts, results = self.tables.rolls.draw(rolls, self._luck(users, nth, blow))
             results[volley.scale == 0] = MISS
             is_first &= results == MISS
             self._land(users, targets, amounts * volley.scale, results, (nth, blow))

@@ -57,9 +57,9 @@ class Field:
         self.sides = (np.arange(party_size), np.arange(party_size, self.width))
         self.round = 0
         # For each cell: its fight, its place in that, and that fight's first cell. Dividing takes longer than looking.
-        self.fight_of = np.repeat(np.arange(self.count), self.width)
+        self.fight_of: Integers = np.repeat(np.arange(self.count), self.width)
         self.place_of = np.tile(np.arange(self.width), self.count)
-        self.first_cells = self.fight_of * self.width
+        self.first_cells: Integers = self.fight_of * self.width
 
         fighters = [entrant.kit.fighter for entrant in entrants]
         self.whole_health = self._for_each([entrant.whole_health for entrant in entrants])
@@ -80,11 +80,13 @@ class Field:
         self.giver = np.full(by_mark, NOBODY, dtype=np.int16)
         self.is_sustained = np.zeros(by_mark, dtype=bool)
         self.started_with = np.zeros(by_mark, dtype=np.int16)
+        # For each mark that can be shaken off, the chance of that by cell.
+        self._escapes: dict[int, Numbers] = {}
         # False only for those who certainly sustain nothing.
         self._may_sustain = np.zeros(len(keys), dtype=bool)
         self.has_shields = bool(self.shield.any())
         # By side and fight, how many stand.
-        self.standing = np.zeros((2, self.count), dtype=np.intp)
+        self.standing: Integers = np.zeros((2, self.count), dtype=np.intp)
         self.count_standing()
 
     def _for_each(self, values: Sequence[float]) -> Numbers:
@@ -93,7 +95,7 @@ class Field:
     def count_standing(self) -> None:
         is_up = self.health.reshape(self.count, self.width) > 0
         for side, places in enumerate(self.sides):
-            self.standing[side] = is_up[:, places].sum(axis=1)
+            self.standing[side] = sum(is_up[:, place] for place in places)
 
     # Looking.
 
@@ -104,7 +106,7 @@ class Field:
 
     def side_of(self, cells: Integers) -> int:
         """That of some cells which are all on one side."""
-        return int(cells[0] % self.width >= len(self.sides[PARTY]))
+        return int(int(cells[0]) % self.width >= len(self.sides[PARTY]))
 
     def around(self, cells: Integers, side: int) -> Integers:
         """For each cell, a row with the cells of one side in its fight."""
@@ -188,7 +190,7 @@ class Field:
             self.shield[cells] -= absorbed
             before, after = before + absorbed, after + absorbed
         # Blows that add up to just the health may fall short by a hair.
-        felled = np.flatnonzero(after <= TOLERANCE)
+        (felled,) = (after <= TOLERANCE).nonzero()
         after[felled] = 0
         self._set_health(cells, after)
         if len(felled):
@@ -232,6 +234,7 @@ class Field:
         uses: Integers,
         *,
         is_sustained: bool,
+        escapes: Numbers | None,
     ) -> None:
         """A mark that is there already stays as it is, unless the new one lasts longer."""
         is_longer = timers > self.timer[cells, mark]
@@ -242,18 +245,24 @@ class Field:
         self.giver[cells, mark] = givers % self.width
         self.is_sustained[cells, mark] = is_sustained
         self.started_with[cells, mark] = uses[is_longer]
+        if escapes is not None or mark in self._escapes:
+            chances = self._escapes.setdefault(mark, np.zeros(len(self.health)))
+            chances[cells] = 0 if escapes is None else escapes[is_longer]
         self._may_sustain[givers] |= is_sustained
         self.state[cells] = self.tables.with_mark(self.state[cells], mark)
         self.stop_sustaining(cells[self.tables.are_stunned(self.state[cells])])
+
+    def _end_mark(self, holders: Integers, mark: int) -> None:
+        if len(holders):
+            self.timer[holders, mark] = 0
+            self.is_sustained[holders, mark] = False
+            self.state[holders] = self.tables.with_mark(self.state[holders], mark, is_on=False)
 
     def end_marks(self, cells: Integers, ending: Mask) -> None:
         """`ending` says by cell and mark which. Here a fight may have several cells."""
         rows, marks = np.nonzero(ending)
         for mark in set(marks.tolist()):
-            holders = cells[rows[marks == mark]]
-            self.timer[holders, mark] = 0
-            self.is_sustained[holders, mark] = False
-            self.state[holders] = self.tables.with_mark(self.state[holders], mark, is_on=False)
+            self._end_mark(cells[rows[marks == mark]], mark)
 
     def end_passing_marks(self, cells: Integers) -> None:
         timers = self.timer[cells]
@@ -276,6 +285,16 @@ class Field:
             if np.count_nonzero(is_running):
                 self.timer[cells] = timers - is_running
                 self.end_marks(cells, timers == 1)
+
+    def roll_escapes(self, cells: Integers) -> None:
+        """At the end of their turn, some fighters try to shake off their conditions."""
+        for mark, chances in self._escapes.items():
+            holders = cells[self.timer[cells, mark] > 0]
+            if len(holders):
+                freed = holders[self.luck(holders, "escape", mark) < chances[holders]]
+                name = self.tables.compiled.names.of(*self.tables.marks[mark])
+                self.tell(freed, "", freed, partial("shakes off {}".format, name))
+                self._end_mark(freed, mark)
 
     def take_party_from(self, earlier: Field, fights: Integers) -> None:
         """Carries the party over from some fights of an earlier field, one for each of these."""

@@ -29,7 +29,7 @@ class Fight:
             kit = entrant.kit
             teams[entrant.combatant.is_in_party, kit.conduct.aim if kit.is_plain else kit].append(place)
         self._kits = [field.entrants[places[0]].kit for places in teams.values()]
-        self._team_of = np.zeros(field.width, dtype=np.intp)
+        self._team_of = np.zeros(field.width, dtype=np.int16)
         for team, places in enumerate(teams.values()):
             self._team_of[places] = team
         conditions = self.tables.compiled.spec.conditions.values()
@@ -42,11 +42,16 @@ class Fight:
         field = self.field
         if not field.fights.initiative:
             return self._tie_breaks[fights].argsort(axis=1).T.copy()
-        cells = (fights[:, None] * field.width + np.arange(field.width)).ravel()
-        totals = self.tables.initiative(field.state[cells], field.luck(cells, "initiative"))
+        places = (fights * field.width + place for place in range(field.width))
+        totals = np.column_stack(
+            [
+                self.tables.initiative(field.state.take(cells), field.luck(cells, "initiative"))
+                for cells in places
+            ]
+        )
         # A tie-break is made smaller than any gap between two totals, so that one sort does for both.
         gap = self.tables.least_initiative_gap()
-        keys = self._tie_breaks.take(fights, axis=0) * (gap / 2) - totals.reshape(len(fights), -1)
+        keys = self._tie_breaks.take(fights, axis=0) * (gap / 2) - totals
         return keys.argsort(axis=1).T.copy()
 
     def _pay_tolls(self, cells: Integers, slot: int) -> None:
@@ -94,13 +99,14 @@ class Fight:
         elif len(able):
             Turn(field, kit, able, slot).play()
         field.run_timers(cells)
+        field.roll_escapes(cells)
 
     def _play_round(self, fights: Integers, order: Integers) -> None:
         field = self.field
         starts = fights * field.width
         for slot, who in enumerate(order):
             cells = starts + who
-            goes_on = np.minimum(*field.standing).take(fights) > 0
+            goes_on = (np.minimum(*field.standing) > 0).take(fights)
             is_acting = goes_on & (field.health.take(cells) > 0)
             teams = self._team_of.take(who)
             for team, kit in enumerate(self._kits):
@@ -116,7 +122,7 @@ class Fight:
         foes = field.around(cells, 1 - field.side_of(cells))
         users = np.repeat(cells, foes.shape[1])
         pairs = field.pairs(users, foes.ravel())
-        can_hurt = self.tables.steady_damage(pairs.own, pairs.foe) > 0
+        can_hurt: Mask = self.tables.steady_damage(pairs.own, pairs.foe) > 0
         if not kit.is_plain:
             paid = kit.paid_strikes
             is_at_hand = field.can_afford(kit, users)[:, paid.places] | kit.comes_back[paid.places]
@@ -124,14 +130,14 @@ class Fight:
                 can_hurt |= ((self.tables.figures(paid.numbers, "damage", pairs) > 0) & is_at_hand).any(
                     axis=1
                 )
-        can_hurt = (can_hurt.reshape(foes.shape) & (field.health[foes] > 0)).any(axis=1)
+        can_hurt = np.any(can_hurt.reshape(foes.shape) & (field.health[foes] > 0), axis=1)
         return (can_hurt | (self.tables.toll_taken(field.state[cells]) > 0)) & (field.health[cells] > 0)
 
     def _stalled(self, fights: Integers) -> Integers:
         """Of some fights in which a round has changed nothing, those in which nobody can ever be hurt."""
         field = self.field
         timers = field.timer.reshape(field.count, -1).take(fights, axis=0)
-        fights = fights[~((timers > 0) & (timers < ALL_DAY)).any(axis=1)]
+        fights = fights[~np.any((timers > 0) & (timers < ALL_DAY), axis=1)]
         for place in range(field.width):
             if len(fights):
                 fights = fights[~self._can_hurt(place, fights)]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from rpglab.combat.fighters import odds_of
 from rpglab.dice import Blow
@@ -71,7 +72,7 @@ class Memo:
 
     def _find_slowly(self, keys: Integers, count: int) -> Integers:
         """The places of keys that are new, or that share a slot."""
-        distinct, which = np.unique(keys, return_inverse=True)
+        which, distinct = pd.factorize(keys, sort=True)
         new = [key for key in distinct.tolist() if key not in self._places]
         if new:
             rows = np.array([self._worked_out(key, count, None) for key in new])
@@ -194,8 +195,9 @@ class RollBank:
         # The sum of the two is rounded, and must not be rounded up into the next roll.
         points = rolls + luck * (1 - 1e-9)
         places = signposts.take((points * _SIGNPOSTS).astype(np.intp))
-        further = np.flatnonzero(ends.take(places) <= points)
-        places[further] = ends.searchsorted(points.take(further), side="right")
+        (further,) = (ends.take(places) <= points).nonzero()
+        if len(further):
+            places[further] = ends.searchsorted(points.take(further), side="right")
         return amounts.take(places), results.take(places)
 
     def blows(self, places: Integers) -> Integers:

@@ -112,7 +112,8 @@ def short_rest(field: Field) -> None:
         field.stock[np.ix_(cells, places)] = kit.sizes[places]
         health = kit.fighter.health_stat
         if health and is_short_rest(kit.fighter.compiled.stats[health].entry.recharge):
-            field.heal(cells, field.whole_health[cells])
+            is_standing = field.health[cells] > 0
+            field.heal(cells, field.whole_health[cells] * is_standing)
     for kit, everyone in _each_fighter(field):
         for move in _rest_moves(kit):
             cells = everyone if "heal" in move.formulas else everyone[:0]

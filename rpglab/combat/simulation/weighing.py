@@ -180,6 +180,8 @@ class Weighing:
         lives_for = self.field.health[self.first_foe] / self._side_damage
         rounds = np.minimum(np.minimum(self._rounds(uses, self.pairs), stays_for), lives_for[:, None])
         chance = np.minimum(_known(self.tables.figures(uses.numbers, "chance", self.pairs)) / 100, 1)
+        if "damage" in move.formulas:  # A move that can only miss puts nothing on its target.
+            chance = chance * (self.worth[:, uses.places] > 0)
         self.worth[:, uses.places] += chance * rounds * count * each_round[:, None]
         self.is_new[:, uses.places] |= (count > 0) & (chance > 0)
 
@@ -239,6 +241,7 @@ class Weighing:
         if "shield" in move.formulas:
             shield = _known(self.tables.figures(uses.numbers, "shield", pairs))
             added = ((shield[:, :, None] - field.shield[helped][:, None, :]).clip(0) * reached).sum(axis=2)
+            self.is_new[:, uses.places] |= added > 0
             # A shield that is still up is worth topping up only by what it will be made to stop.
             threat = self._steady(self.pairs.foe, self.pairs.own) * self._foes_per_ally * self._rounds_to_go
             self.worth[:, uses.places] += np.minimum(added, threat[:, None] * reached.sum(axis=2))

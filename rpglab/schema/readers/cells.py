@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rpglab.formula.notation import plain_signs
 
@@ -26,12 +27,16 @@ _DATE = re.compile(rf"(?i)\d\d?[-. ]+(?:{_MONTHS})\.?|(?:{_MONTHS})[-. ]\d\d|\d{
 # What a spreadsheet shows for a formula that failed, or in a column that is too narrow.
 _FAILED = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NUM!|NULL!|REF!|VALUE!|#+)")
 
+# A large table has the same few texts over and over.
+_remembered = lru_cache(maxsize=4096)
+
 
 def is_dash(cell: str) -> bool:
     """Whether a cell holds only a dash, as tables write "none"."""
     return plain_signs(cell).strip() in ("-", "--", "---", "―", "‒", "ー")
 
 
+@_remembered
 def cleaned(cell: str) -> str | None:
     """Without stray spaces, invisible marks, or the guards that keep a spreadsheet from working a cell out."""
     text = re.sub(r"[^\S\n]+", " ", cell.translate(_INVISIBLE)).strip()
@@ -39,6 +44,7 @@ def cleaned(cell: str) -> str | None:
     return (guarded[guarded.lastindex or 0].strip() if guarded else text) or None
 
 
+@_remembered
 def check_undamaged(cell: str) -> None:
     """Raises ValueError for a cell whose value a spreadsheet program has lost."""
     if _DATE.fullmatch(cell):
@@ -81,7 +87,7 @@ class Numerals:
 
     def column_mark(self, cells: Sequence[str]) -> str | None:
         """A column's decimal mark, by its own cells or else by the file's. None if they leave a doubt."""
-        plain = [plain_signs(cell) for cell in cells]
+        plain = [plain_signs(cell) for cell in set(cells)]
         marks = set(filter(None, map(_decimal_mark, plain))) or self.marks
         if len(marks) == 1:
             return next(iter(marks))
@@ -96,6 +102,7 @@ class Numerals:
         return None
 
 
+@_remembered
 def plain_number(cell: str, mark: str | None) -> str:
     """The cell with no thousands signs and with a decimal point, if it is a number."""
     plain = plain_signs(cell)
