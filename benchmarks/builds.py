@@ -95,10 +95,13 @@ def search() -> Callable[[], int]:
 def large_ruleset(times: int) -> Callable[[], int]:
     """Loads and compares srd51 with its classes, abilities, items and shown stats copied."""
     rules = load("srd51")
-    keys = ("settings", "knobs", "stats", "suffixes", "tables", "checks", "class_rules", "learning")
+    keys = ("settings", "knobs", "stats", "suffixes", "functions", "checks", "class_rules", "learning")
     data: dict[str, Any] = {
-        key: rules.get(key) for key in (*keys, "classes", "abilities", "peoples", "items")
+        key: rules.get(key)
+        for key in (*keys, "classes", "abilities", "peoples", "items", "conditions", "combat")
     }
+    # A table in a file is left out: nothing but enemies reads it.
+    data["tables"] = {name: table for name, table in rules.get("tables").items() if "file" not in table}
     for section in ("classes", "abilities", "items"):
         for name, entry in list(data[section].items()):
             for number in range(1, times):

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -130,10 +130,16 @@ def slot_counts(compiled: CompiledRules, rows: Rows) -> list[tuple[PickSlot, Num
     return found
 
 
+@lru_cache(maxsize=4096)
+def _share_a_list(some_lists: tuple[str, ...], other_lists: tuple[str, ...]) -> bool:
+    return not set(map(fold, some_lists)).isdisjoint(map(fold, other_lists))
+
+
 def is_on_offer(compiled: CompiledRules, slot: PickSlot, ability: str) -> bool:
     """Whether a slot takes from one of an ability's lists. With no class and no lists, it takes anything."""
-    lists = {fold(name) for name in compiled.abilities[ability].entry.lists}
-    return not (slot.lists or slot.owner) or not lists.isdisjoint(map(fold, slot.lists))
+    return not (slot.lists or slot.owner) or _share_a_list(
+        compiled.abilities[ability].entry.lists, slot.lists
+    )
 
 
 def _level_limits(

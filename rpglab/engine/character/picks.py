@@ -50,7 +50,9 @@ class _Candidate:
         self.picking = picking
         self.compiled = picking.compiled
         self.subject = EntityId("abilities", name)
-        self._highest_levels: dict[str, Numbers] = {}
+        self._needed = self.compiled.abilities[name].entry.level
+        # By class: whether it is above what that may pick, at each character level from 1.
+        self._is_above: dict[str, list[bool]] = {}
 
     @cached_property
     def _breaches(self) -> list[Breach]:
@@ -59,18 +61,30 @@ class _Candidate:
             return []
         return list(pick_breaches(_every_level(self.compiled, self.picking.resolved), self.subject.id))
 
+    def _is_too_high(self, owner: str, level: int) -> bool:
+        if not self._needed:
+            return False
+        if owner not in self._is_above:
+            self._is_above[owner] = is_above(self._needed, self.picking.highest_levels(owner)).tolist()
+        return self._is_above[owner][level - 1]
+
+    def fits(self, slot: PickSlot, level: int) -> bool:
+        """Whether there is no `obstacle`. Most slots have one, and making each into a `Problem` would be slow."""
+        return (
+            is_on_offer(self.compiled, slot, self.subject.id)
+            and not self._is_too_high(slot.owner, level)
+            and not any(take(breach.rows, level - 1) for breach in self._breaches)
+        )
+
     def obstacle(self, slot: PickSlot, level: int) -> Problem | None:
         """The first rule that is broken by taking it with a slot at a level."""
         if not is_on_offer(self.compiled, slot, self.subject.id):
             return Problem(ProblemKind.NOT_ON_LIST, self.subject, level, slots=(slot,))
-        if needed := self.compiled.abilities[self.subject.id].entry.level:
-            if slot.owner not in self._highest_levels:
-                self._highest_levels[slot.owner] = self.picking.highest_levels(slot.owner)
-            highest = self._highest_levels[slot.owner][level - 1]
-            if is_above(needed, highest):
-                return Problem(
-                    ProblemKind.ABOVE_PICK_LEVEL, self.subject, level, needed, highest, slots=(slot,)
-                )
+        if self._is_too_high(slot.owner, level):
+            highest = self.picking.highest_levels(slot.owner)[level - 1]
+            return Problem(
+                ProblemKind.ABOVE_PICK_LEVEL, self.subject, level, self._needed, highest, slots=(slot,)
+            )
         for breach in self._breaches:
             if take(breach.rows, level - 1):
                 return replace(breach.problem, level=level)
@@ -232,14 +246,10 @@ class Picking:
         if self._repetition(pick):
             return []
         candidate = _Candidate(self, pick.ability)
-        # Most slots fail on their lists, and need no `Problem` to say so.
-        offering = (
-            at for at in self._open_to(pick) if is_on_offer(self.compiled, self.slots[at], pick.ability)
-        )
         return [
             at
-            for at in offering
-            if not candidate.obstacle(self.slots[at], pick.level or self.slots[at].level)
+            for at in self._open_to(pick)
+            if candidate.fits(self.slots[at], pick.level or self.slots[at].level)
         ]
 
     def _refusal(self, pick: Pick) -> Problem:

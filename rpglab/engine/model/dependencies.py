@@ -39,6 +39,7 @@ class Edge(NamedTuple):
 
 _GRAPHS: WeakKeyDictionary[CompiledRules, dict[Quantity, list[Edge]]] = WeakKeyDictionary()
 # By the formula's path, and the class for which it is worked out.
+_READERS: WeakKeyDictionary[Wiring, dict[Quantity, list[Quantity]]] = WeakKeyDictionary()
 _REACHED_BY_FORMULA: WeakKeyDictionary[Wiring, dict[object, frozenset[Quantity]]] = WeakKeyDictionary()
 
 
@@ -319,11 +320,13 @@ def reached_by(
 def unaffected_by(compiled: CompiledRules, changed: Iterable[Quantity]) -> frozenset[Quantity]:
     """The quantities that certainly read none of the given ones, even at a remove."""
     graph = dependency_graph(compiled)
-    readers: dict[Quantity, list[Quantity]] = defaultdict(list)
-    for quantity, edges in graph.items():
-        for edge in edges:
-            readers[edge.reads].append(quantity)
-    return frozenset(graph) - reachable(changed, readers.__getitem__)
+    if compiled.wiring not in _READERS:
+        readers: dict[Quantity, list[Quantity]] = defaultdict(list)
+        for quantity, edges in graph.items():
+            for edge in edges:
+                readers[edge.reads].append(quantity)
+        _READERS[compiled.wiring] = readers
+    return frozenset(graph) - reachable(changed, _READERS[compiled.wiring].__getitem__)
 
 
 def circle_message(loop: Iterable[Quantity]) -> str:

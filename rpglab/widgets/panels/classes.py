@@ -82,7 +82,7 @@ class ClassLine:
 
     def show(self) -> None:
         word = compiled_of(self._session.rules).names.class_word
-        self._line.placeholder = f"A {word} in one line. Name: what it has, what else it has"
+        self._line.placeholder = f"One {word} in one line. Name: what it has, what else it has"
         self._line.value = self._session.class_line
         self._button.disabled = True
         self._button.description = "Apply"
