@@ -118,6 +118,8 @@ def test_a_move_cannot_read_its_own_day():
             {
                 "stats.stamina": "day()",
                 "abilities.fire.move.damage": "stamina",
-                "classes.mage.abilities": "fire"})
+                "classes.mage.abilities": "fire",
+            }
+        )
     with pytest.raises(rpglab.Error, match="in a circle"):
         den().build(stats={"atk": "day()"}).value("atk")
