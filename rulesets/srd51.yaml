@@ -182,6 +182,9 @@ stats:
   spell_attack_advantage: {hidden: true, default: target_advantage_given, min: -1, max: 1}
   is_humanoid_creature: {hidden: true, default: 1}
   can_be_held: {hidden: true, default: 1}
+  can_be_stunned: {hidden: true, default: 1}
+  is_undead_or_fiend: {hidden: true}
+  is_undead_or_construct: {hidden: true}
   evocation_extra: {hidden: true, formula: "has.empowered_evocation * max(0, int.mod)"}
   fire_spell_extra: {hidden: true, formula: "has.elemental_affinity * max(0, cha.mod)"}
   weapon_is_chosen: {hidden: true}
@@ -364,6 +367,9 @@ enemies:
       spell_save_advantage: row.magic_resistance
       is_humanoid_creature: row.humanoid
       can_be_held: not row.steadfast
+      can_be_stunned: not row.unstunnable
+      is_undead_or_fiend: row.unholy
+      is_undead_or_construct: row.unliving
       monster_venom: row.venom
       monster_venom_dc: row.venom_dc
       monster_venom_share: row.venom_share
@@ -1000,7 +1006,10 @@ abilities:
         then attack(spell_attack, ability.eldritch_blast.damage, cantrip_dice)
         else attack(spell_attack, ability.fire_bolt.damage), advantage = spell_attack_advantage)
   divine_smite:
-    move: {type: radiant, when: not gear.weapon.ranged and (weapon_is_chosen or not turn_is_cantrip)}
+    move:
+      type: radiant
+      when: not gear.weapon.ranged and (weapon_is_chosen or not turn_is_cantrip)
+      damage: ((1 + critical) * (min(5, 1 + tier) + foe.is_undead_or_fiend))d8
   weapon_before_cantrip:
     name: Weapon in place of a cantrip
     description: A paladin whose cantrip deals more than its weapon may still want the weapon, in order to smite.
@@ -1016,7 +1025,11 @@ abilities:
   stunning_strike:
     name: Stunning Strike
     cost: {ki: 1}
-    move: {takes: hit, condition: held_helpless, chance: 100 * prob(1d20 + foe.save_con < ability.ki.save_dc)}
+    move:
+      takes: hit
+      when: foe.can_be_stunned
+      condition: held_helpless
+      chance: 100 * prob(1d20 + foe.save_con < ability.ki.save_dc)
   ki_empowered_strikes:
     name: Ki-Empowered Strikes
     modifiers: [{stat: strikes_as_magic, set: 1}]
@@ -1685,7 +1698,9 @@ abilities:
       <<: *spell
       tier: 4
       type: necrotic
-      damage: save_damage((4 + tier)d8, spell_dc, foe.save_con, advantage = foe.spell_save_advantage)
+      damage: >-
+        if foe.is_undead_or_construct then 0
+        else save_damage((4 + tier)d8, spell_dc, foe.save_con, advantage = foe.spell_save_advantage)
   greater_invisibility:
     name: Greater Invisibility
     level: 4

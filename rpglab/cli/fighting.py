@@ -12,8 +12,8 @@ import pandas as pd
 
 from rpglab.cli.terminal import emit, note, say
 from rpglab.combat.encounter import encounter
-from rpglab.combat.encounter_table import EncounterRow, encounter_row, encounter_table, party_at
-from rpglab.combat.sides import build_named, default_party, party_of
+from rpglab.combat.encounter_table import EncounterRow, encounter_row, encounter_table
+from rpglab.combat.sides import build_named, default_party, party_at, party_of
 from rpglab.engine import RESTS, Build, Ruleset, compiled_of
 from rpglab.errors import BuildError, Error, listed
 from rpglab.exchange.export import as_text
@@ -27,6 +27,13 @@ def _read_party(rules: Ruleset, members: list[str]) -> list[Build]:
         raise BuildError(
             f"{rules.name} has no `combat.party`. Name each member with --party, such as a class or a build."
         )
+    for text in members:
+        parts = text.split(",")
+        if len(parts) > 1 and all(
+            compiled_of(rules).names.index["classes"].get(part.strip()) for part in parts
+        ):
+            options = " ".join(f"--party {part.strip()}" for part in parts)
+            raise BuildError(f"Each --party names one member. For several, write {options}.")
     party = [build_named(rules, text) for text in members] or default_party(rules)
     for typed, build in zip(members, party, strict=False):
         if build.problems and typed not in rules.enemies:
@@ -54,6 +61,8 @@ def _read_foes(rules: Ruleset, words: list[str]) -> list[Any]:
             stages.append(word)
             continue
         counted = re.fullmatch(r"(.+?)\s*=\s*(\d{1,9})", word)
+        if not counted and (word.isdecimal() or "=" in word):
+            raise Error(f"`{word}` is no enemy. Put a whole number after the name, as in `goblin=3`.")
         if not (stages and isinstance(stages[-1], Counter)):
             stages.append(Counter())
         stages[-1][counted[1] if counted else word] += int(counted[2]) if counted else 1
@@ -146,8 +155,7 @@ def run_fight(
     fight = encounter(party, against, **options)
     highest = max(build.level for build in party.values())
     if format == "text":
-        lead = [f"The party is at level {highest}."] if levels else []
-        say("\n\n".join([*lead, repr(fight), *([_log_text(fight.log())] if log else [])]))
+        say("\n\n".join([repr(fight), *([_log_text(fight.log())] if log else [])]))
     else:
         row = encounter_row(" ".join(foes), highest, party, fight)
         emit(as_text(fight.log() if log else pd.DataFrame([row], columns=list(EncounterRow._fields)), format))

@@ -15,6 +15,7 @@ from rpglab.engine import (
     compiled_of,
     edges_of,
     fight_reads,
+    is_on_offer,
     numbers_of,
     state_of,
 )
@@ -93,6 +94,17 @@ def unmodelled_features(fighters: Mapping[str, Build]) -> dict[str, list[str]]:
     return {name: features for name, features in found.items() if features}
 
 
+def _has_picked_no_move(build: Build) -> bool:
+    """Whether it has spent none of its picks, though some of them could give it a move."""
+    state = state_of(build)
+    if state.character.picks or state.asked.sample:
+        return False
+    compiled = state.compiled
+    return any(
+        is_on_offer(compiled, slot, name) for slot in state.picking.slots for name in compiled.fights.moves
+    )
+
+
 def coverage_notes(fighters: Mapping[str, Build]) -> list[str]:
     """Sentences on what a result about these fighters leaves out or takes for granted."""
     sorted_features = {name: _sorted_features(build) for name, build in fighters.items()}
@@ -101,6 +113,10 @@ def coverage_notes(fighters: Mapping[str, Build]) -> list[str]:
         for name, (left_out, _) in sorted_features.items()
         if left_out
     ]
+    if unpicked := [name for name, build in fighters.items() if _has_picked_no_move(build)]:
+        notes.append(
+            f"No picks are spent for {joined(unpicked)}, and so the moves that they could give are missing."
+        )
     assumed: Iterable[str] = dict.fromkeys(name for _, names in sorted_features.values() for name in names)
     if assumed:
         notes.append(

@@ -13,12 +13,13 @@ from rpglab.combat import encounter_frames
 from rpglab.combat.coverage import coverage_notes, unmodelled_features
 from rpglab.combat.endings import FightOdds, require_rounds
 from rpglab.combat.fighters import FighterCache
-from rpglab.combat.sides import FoeReader, Foes, party_of, require_one_game
+from rpglab.combat.matchup import matchup_notes
+from rpglab.combat.sides import FoeReader, Foes, party_at, party_of, require_one_game
 from rpglab.combat.simulation.fighting import BOTH_FALL, LOSE, STALLED, UNRESOLVED, WIN
 from rpglab.combat.simulation.runs import Setup, Simulation, Totals
 from rpglab.combat.solvers import Round
 from rpglab.combat.tactics import GivenTactics, read_overrides
-from rpglab.engine import Build, Builds, compiled_of
+from rpglab.engine import Build, Builds, Ruleset, compiled_of
 from rpglab.errors import Error, LimitError
 from rpglab.markup import rendered
 from rpglab.text import aligned_rows, counted
@@ -158,7 +159,9 @@ class Encounter(FightOdds):
         if self.unresolved:
             rounds = counted(self._setup.max_rounds, "round")
             notes.append(f"A fight that nobody has won after {rounds} is stopped, and counts as unresolved.")
-        return (*notes, NO_MAP, *coverage_notes(self._fighters()))
+        party = self._setup.party
+        foes = {foe.kind: foe.build for stage in self._setup.stages for foe in stage.foes}
+        return (*notes, NO_MAP, *matchup_notes(party, foes), *coverage_notes({**party, **foes}))
 
     def to_frame(self) -> pd.DataFrame:
         """The table that `rpglab.export` writes.
@@ -231,6 +234,7 @@ def encounter(
     party: Builds,
     foes: Foes,
     *,
+    level: int | None = None,
     runs: int = 10_000,
     seed: int = 0,
     tactics: GivenTactics = None,
@@ -244,6 +248,8 @@ def encounter(
         party: A `Party`, several builds or one. A ruleset stands for its `combat.party`.
         foes: The name of one of the ruleset's `encounters`; enemies with counts, as in `{"ogre": 2}`; or builds. A
             list of such fights is a series, and may have "short rest" and "long rest" between them.
+        level: The level at which the party fights. By default each member is at its own, and a ruleset's party is at
+            the `level` of a named encounter, or else at the top one.
         runs: How often to fight. Four times as many halve the error.
         seed: What the dice are drawn from.
         tactics: In place of the party's own: a list of moves by priority, or a dict with any of `priority`,
@@ -276,6 +282,11 @@ def encounter(
     first = next(iter(members.values()))
     reader = FoeReader(first.rules, len(members))
     stages = reader.stages(foes)
+    if level is None and isinstance(party, Ruleset):
+        level = reader.intended_level(foes)
+    if level is not None:
+        require_whole("level", level, least=1)
+        members = party_at(members, int(level))
     enemies = [foe for stage in stages for foe in stage.foes]
     require_one_game([first, *(foe.build for foe in enemies)])
     overrides = read_overrides(tactics, [*members, *(foe.kind for foe in enemies)])

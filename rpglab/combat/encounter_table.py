@@ -17,15 +17,15 @@ from rpglab.combat.coverage import coverage_notes
 from rpglab.combat.encounter import NO_MAP, Encounter, require_runs
 from rpglab.combat.endings import require_rounds
 from rpglab.combat.fighters import FighterCache
-from rpglab.combat.sides import FoeReader, Foes, party_of, require_one_game
+from rpglab.combat.sides import FoeReader, Foes, party_at, party_of, require_one_game
 from rpglab.combat.simulation.runs import Setup
 from rpglab.combat.tactics import GivenTactics, read_overrides
-from rpglab.engine import Build, Builds, compiled_of, levels_of, next_threshold, resolved_of, state_of
+from rpglab.engine import RESTS, Build, Builds, compiled_of, levels_of, next_threshold, resolved_of, state_of
 from rpglab.errors import BuildError, LimitError
 from rpglab.executors import QUIET_SECONDS, require_executor, results_of
 from rpglab.formula.functions import TOLERANCE
 from rpglab.noted_frame import with_note
-from rpglab.text import joined
+from rpglab.text import joined, loose
 
 MAX_TABLE_CELLS = 20_000
 # The chance to win from which an encounter counts as within a party's reach.
@@ -56,26 +56,6 @@ class EncounterRow(NamedTuple):
     experience: float
     money: float
     fights_to_level: float
-
-
-def party_at(party: Mapping[str, Build], level: int) -> dict[str, Build]:
-    """Each member as it was at a level, or as it will be if it has one class to go on in."""
-    members = {}
-    for name, build in party.items():
-        resolved = resolved_of(build)
-        if level > compiled_of(build).classes.top_level() and level > build.level:
-            raise BuildError(
-                f"This game's top level is {compiled_of(build).classes.top_level()}. Name lower `levels`."
-            )
-        member = build if level == build.level else build.change(level=level, check=False)
-        path = resolved_of(member).path
-        if level > build.level and resolved.path and len(path) < level:
-            raise BuildError(
-                f"{name} has classes for {len(path)} levels, and so none for level {level}. "
-                "Build it up to that level, or name lower `levels`."
-            )
-        members[name] = member
-    return members
 
 
 def _fights_to_level(party: Iterable[Build], experience: float) -> float:
@@ -130,6 +110,9 @@ def _named_encounters(reader: FoeReader, first: Build, given: object) -> dict[st
             if isinstance(given, Mapping)
             else as_list(first.rules.encounters if given is None else given)
         )
+        # Only a series has rests.
+        if any(isinstance(foes, str) and loose(foes) in RESTS for foes in listed):
+            listed = [listed]
         entries = [((isinstance(foes, str) and index.get(foes)) or "", foes) for foes in listed]
     found: dict[str, Any] = {}
     for name, foes in entries:

@@ -27,6 +27,7 @@ from rpglab.noted_frame import with_note
 
 _LABELS = {
     "damage": "Mean damage",
+    "lingering": "Mean damage in each later round",
     "heal": "Mean healing",
     "boost": "Added to the plain attack",
     "damage_per_cost": "Damage for each point of cost",
@@ -88,6 +89,16 @@ class _MoveRows:
         plain = self.user.plain_attack
         return float(facing.figure(plain, "damage") - self.facing.figure(plain, "damage"))
 
+    def _lingering(self, use: Use, damage: float) -> float:
+        """What a move goes on dealing in a round: by a repeat, and by its condition once that has taken hold."""
+        move = use.move
+        toll = move.condition and self.user.compiled.fights.tolls.get(move.condition.id)
+        foe = self.facing.foe
+        by_condition = (
+            Facing(foe, foe).figure(Use(toll), "damage") if toll and move.entry.is_aimed_at_foes else 0
+        )
+        return damage * bool(move.entry.again) + float(by_condition)
+
     def _casts_from_full(self, use: Use) -> float:
         """With every pool that can pay for it from its own upwards."""
         alone = self.own.alone()
@@ -124,6 +135,7 @@ class _MoveRows:
             "takes": entry.takes,
             "usable": is_usable,
             "damage": damage,
+            "lingering": self._lingering(use, damage),
             "heal": float(facing.figure(use, "heal")),
             "boost": self._boost(use),
             "cost": points,
@@ -153,7 +165,8 @@ def move_table(build: Build, against: str | Build | None = None, *, upcast: bool
         turn, and whether its `when` makes it `usable` at the start of a fight. `damage` and `heal` are the means of one
         use on one target, and `boost` is what the move adds to the plain attack while it lasts. `cost` is the points
         that it takes from its `pool`, and `damage_per_cost` divides by that. `casts_to_kill` is the mean number that
-        fell the enemy, and `casts_from_full` is how many can be paid for after a long rest.
+        fell the enemy, and `casts_from_full` is how many can be paid for after a long rest. `lingering` is what a move
+        goes on dealing in each round that it lasts, by a repeat or a condition. The other columns leave that out.
 
     Raises:
         Error: If the enemy is unknown, or the ruleset does not say how it fights.
@@ -182,9 +195,11 @@ def move_table(build: Build, against: str | Build | None = None, *, upcast: bool
     require_one_game([build, against or build])
     rows = _MoveRows(Fighter(build), Fighter(against) if against else None)
     table = pd.DataFrame([rows.row(use) for use in rows.uses(upcast=upcast)])
-    for column in ("damage", "heal", "boost", "casts_to_kill"):
+    for column in ("damage", "lingering", "heal", "boost", "casts_to_kill"):
         table[column] = tidy(table[column].to_numpy())
     table.attrs["labels"] = dict(_LABELS)
     whom = against.name if against else "the reference foe"
     lead = f"One use by {build.name} on {whom}, with both unhurt and nothing else in force."
+    if table["lingering"].any():
+        lead += " Only `lingering` counts what a move deals in later rounds."
     return with_note(table, "\n".join([lead, *coverage_notes({build.name: build})]))

@@ -17,6 +17,7 @@ from rpglab.engine import (
     compiled_of,
     enemy_reward,
     named_builds,
+    resolved_of,
     state_of,
 )
 from rpglab.errors import BuildError, Error, LimitError, suggest
@@ -83,6 +84,26 @@ def party_of(party: Builds) -> dict[str, Build]:
         raise BuildError(f"A party is builds, each made with `rules.build(...)`, not {glimpse(party)}.")
     members = named_builds(default_party(party) if isinstance(party, Ruleset) else party)
     require_one_game(list(members.values()))
+    return members
+
+
+def party_at(party: Mapping[str, Build], level: int) -> dict[str, Build]:
+    """Each member as it was at a level, or as it will be if it has one class to go on in."""
+    members = {}
+    for name, build in party.items():
+        resolved = resolved_of(build)
+        if level > compiled_of(build).classes.top_level() and level > build.level:
+            raise BuildError(
+                f"This game's top level is {compiled_of(build).classes.top_level()}. Name lower `levels`."
+            )
+        member = build if level == build.level else build.change(level=level, check=False)
+        path = resolved_of(member).path
+        if level > build.level and resolved.path and len(path) < level:
+            raise BuildError(
+                f"{name} has classes for {len(path)} levels, and so none for level {level}. "
+                "Build it up to that level, or name lower `levels`."
+            )
+        members[name] = member
     return members
 
 
@@ -213,6 +234,11 @@ class FoeReader:
         if not any(stage.foes for stage in stages):
             raise BuildError("This series has rests and no fight. Put an encounter between them.")
         return stages
+
+    def intended_level(self, given: object) -> int | None:
+        """The party's level that a named encounter is meant for, if it says."""
+        name = self._compiled.names.index["encounters"].get(given) if isinstance(given, str) else None
+        return self._compiled.spec.encounters[name].level if name else None
 
     def title(self, given: object, stages: Sequence[Stage]) -> str:
         name = self._compiled.names.index["encounters"].get(given) if isinstance(given, str) else None

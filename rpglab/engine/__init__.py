@@ -32,6 +32,7 @@ from rpglab.engine.character.levelling import (
     path_with_subclass,
     subclasses_on_offer,
 )
+from rpglab.engine.character.pick_rules import is_on_offer
 from rpglab.engine.character.picks import slots_of
 from rpglab.engine.character.pools import find_pool
 from rpglab.engine.character.resolving import (
@@ -226,6 +227,7 @@ __all__ = [
     "has_value",
     "holding_problems",
     "improvement_points",
+    "is_on_offer",
     "is_pool_call",
     "is_short_rest",
     "lacks_its_action",

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import lru_cache, reduce
-from math import floor
+from math import floor, prod
 from operator import add
 
 from rpglab import dice
 from rpglab.dice import Blow, Distribution, Outcome
 from rpglab.formula import tree
-from rpglab.formula.functions import exact
+from rpglab.formula.functions import Numbers, exact
 from rpglab.formula.rolls import attacks_in, distribution_of, mean_of
-from rpglab.formula.tree import Node, Op
+from rpglab.formula.tree import Node, Number, Op
+from rpglab.formula.values import Column, by_item
 
 
 def _turns_in(node: Node) -> tuple[Op, ...]:
@@ -60,3 +61,19 @@ def total_damage(node: Node, share: float = 1) -> Distribution:
 def mean_damage(node: Node, share: float = 1) -> Fraction:
     """The mean of `total_damage`."""
     return mean_of(node) if share == 1 and is_never_negative(node) else total_damage(node, share).mean()
+
+
+def hit_figure(rolls: Column, figure: str, share: Numbers) -> Numbers:
+    """Of each row's roll of damage: its mean `hits`, its mean `crits`, or its chance of `any` hit.
+
+    `share` is how much of the damage gets through. A blow of which nothing does is a miss.
+    """
+
+    def of_roll(nodes: tuple[Node, ...]) -> Node:
+        assert isinstance(nodes[1], Number)
+        blows = blows_of(nodes[0], nodes[1].value)
+        if figure == "any":
+            return Number(1 - prod(1 - blow.chance for blow in blows))
+        return Number(float(sum(blow.chance if figure == "hits" else blow.critical_chance for blow in blows)))
+
+    return by_item(of_roll, [rolls, share])

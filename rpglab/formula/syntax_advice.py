@@ -45,7 +45,10 @@ def _unfinished(text: str) -> str:
     if not text.strip():
         return "The formula is empty. Write a number, such as 0, or a formula."
     if re.search(r"\d\s*%\s*$", text):
-        return "`%` is the remainder of a division. Write a percentage without the sign."
+        return (
+            "`%` is the remainder of a division. Write a share as a fraction, such as 0.7. "
+            "Under a key that takes a percentage, such as `percent`, write it without the sign."
+        )
     if text.count("(") > text.count(")") or text.count("{") > text.count("}"):
         return "A bracket is never closed. Add the missing closing bracket."
     ifs = _count_word(r"if(?!\()", text)

@@ -37,6 +37,7 @@ CELLS = {
     **dict.fromkeys(TYPES, r"0|0\.5|1|2"),
     "mundane": r"0|0\.5|1",
     **dict.fromkeys(["magic_resistance", "magic_weapons", "steadfast", "humanoid"], "[01]"),
+    **dict.fromkeys(["unholy", "unliving", "unstunnable"], "[01]"),
     "type": TYPE,
     **{key: cell for keys in ATTACKS for key, cell in zip(keys, [SIGNED, DICE, WHOLE], strict=True)},
     **dict(zip(VENOM, [DICE, WHOLE, SHARE_ON_SAVE, TYPE, r"100|[1-9]?\d"], strict=True)),

@@ -115,6 +115,12 @@ class Fight:
         count, sides, flat, percent = self.parts(amount, user, target, tier)
         return mean_of(count, sides, flat, share) * min(100, max(0, percent)) / 100
 
+    def chance_to_land(self, user, move, target):
+        count, sides, flat, percent = self.parts(move.damage, user, target, 0)
+        totals = [sum(faces) + flat for faces in product(range(1, sides + 1), repeat=count)]
+        landing = sum(math.floor(max(0, total) * target.share(move.type)) > 0 for total in totals)
+        return landing / len(totals) * min(100, max(0, percent)) / 100
+
     # A turn
 
     def turn(self, body):
@@ -193,8 +199,18 @@ class Fight:
             useful = heals or [move for move in options if move.damage and self.helps(body, move)]
             if useful:
                 useful.sort(key=lambda move: (move.tier, move.cost + bool(move.uses or move.returns)))
-                return max(useful, key=lambda move: round(self.worth(body, move), 9))
+                return max(
+                    useful, key=lambda move: round(self.worth(body, move) + self.riders_add(body, move), 9)
+                )
         return named.get(ATTACK)
+
+    def riders_add(self, body, move):
+        """Each rider that can be paid for goes with a plain attack, as often as that lands."""
+        if move.id != ATTACK:
+            return 0
+        (foe,) = self.targets(body, move)
+        riders = [each for each in body.fighter.moves if each.takes == "hit" and self.can_pay(body, each)]
+        return self.chance_to_land(body, move, foe) * sum(self.worth(body, each, [foe]) for each in riders)
 
     def helps(self, body, move):
         """Whether a move would do something."""

@@ -11,9 +11,9 @@ import numpy as np
 
 from rpglab.analysis.deck.hands import best_builds
 from rpglab.combat.encounter import encounter
-from rpglab.combat.encounter_table import encounter_row, party_at
+from rpglab.combat.encounter_table import encounter_row
 from rpglab.combat.endings import MAX_ROUNDS
-from rpglab.combat.sides import build_named
+from rpglab.combat.sides import build_named, party_at
 from rpglab.engine import (
     FIGHT_NAMES,
     Build,

@@ -95,6 +95,10 @@ class Kit:
         return len(self.uses) == 1
 
     @cached_property
+    def plain_place(self) -> int:
+        return self.uses.index(self.fighter.plain_attack)
+
+    @cached_property
     def health_place(self) -> int | None:
         """The place of the stock that is its health, if some move is paid for with that."""
         health = EntityId("stats", self.fighter.health_stat or "")

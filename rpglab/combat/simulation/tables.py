@@ -21,6 +21,7 @@ from rpglab.engine import (
     Use,
     amount_getting_through,
 )
+from rpglab.formula.blows import hit_figure
 from rpglab.formula.functions import Numbers, some
 from rpglab.formula.tree import Number
 from rpglab.formula.values import Coded, Integers, Mask, coded, item
@@ -171,6 +172,16 @@ class Tables:
     def steady_damage(self, own: Integers, foe: Integers) -> Numbers:
         """What a turn deals with nothing spent. Tactics take it for the worth of a fighter's turn."""
         return self._memo(self._steady_damage)(own, foe)[:, 0]
+
+    def _plain_hits(self, own: int, foe: int, moment: Moment | None) -> list[Numbers]:
+        facing = self._facing(own, foe, moment)
+        plain = self.states[own].fighter.plain_attack
+        return [hit_figure(facing.damage(plain), figure, facing.share(plain)) for figure in ("hits", "any")]
+
+    def plain_hits(self, pairs: Pairs) -> Numbers:
+        """For each pair: the mean number of the plain attack's blows that land, and the chance that any does."""
+        moment = pairs.moment() if self._is_of_the_moment(self.compiled.fights.plain) else None
+        return self._memo(self._plain_hits)(pairs.own, pairs.foe, moment=moment)
 
     def _toll_taken(self, state: int, _: None) -> list[float]:
         alone = self.states[state].alone()

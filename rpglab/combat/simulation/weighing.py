@@ -60,6 +60,8 @@ class Weighing:
         self.worth = np.zeros(free.shape)
         self.need = np.zeros(free.shape)
         self.is_new = np.zeros(free.shape, dtype=bool)
+        # The part of an area move's worth that it deals to others than the first foe.
+        self._on_further_foes = np.zeros(free.shape)
         self._helped: dict[CompiledMove, tuple[Integers, Mask]] = {}
 
     @classmethod
@@ -144,9 +146,22 @@ class Weighing:
 
     # The parts of a move's worth.
 
+    def _riders_add(self, pairs: Pairs) -> Numbers:
+        """What the plain attack gains from the riders that can be paid for, if each goes with every hit that it may."""
+        added = np.zeros(len(self.cells))
+        for move, uses in self.kit.by_move.items():
+            if move.entry.takes == "hit" and "damage" in move.formulas:
+                damage = _known(self.tables.figures(uses.numbers, "damage", pairs))
+                hits, any_hit = self.tables.plain_hits(pairs).T
+                each = (damage * self.is_at_hand[:, uses.places]).max(axis=1)
+                added += each * (any_hit if move.entry.one_a_turn else hits)
+        return added
+
     def _best_attack(self, pairs: Pairs, allowed: Mask) -> Numbers:
         attacks = self.kit.attacks
         damage = _known(self.tables.figures(attacks.numbers, "damage", pairs))
+        damage += self._on_further_foes[:, attacks.places]
+        damage[:, attacks.places == self.kit.plain_place] += self._riders_add(pairs)[:, None]
         return (damage * allowed[:, attacks.places]).max(axis=1)
 
     def _worth_on_self(self, move: CompiledMove, mark: EntityId, rounds: Numbers) -> Numbers:
@@ -262,6 +277,7 @@ class Weighing:
                 areas.numbers, "damage", self.field.pairs(self.cells, self.foes[:, nth])
             )
             further += _known(damage) * ((nth + 1 <= reach) & self.foes_stand[:, nth, None])
+        self._on_further_foes[:, areas.places] = further
         self.worth[:, areas.places] = self.worth[:, areas.places] * (reach >= 1) + further
 
     def _is_nobody_to_heal(self, move: CompiledMove) -> bool:
@@ -283,6 +299,8 @@ class Weighing:
             self.usable[:, aimed_at_foes.places] &= ~np.isnan(damage)
             self.worth[:, aimed_at_foes.places] = _known(damage)
             self._weigh_areas()
+            if len(kit.riders.places) and self.usable[:, kit.plain_place].any():
+                self.worth[:, kit.plain_place] += self._riders_add(self.pairs)
         is_ever_usable = self.usable.any(axis=0)
         for move in kit.subtle_moves:
             uses = kit.by_move[move] if "heal" in move.formulas else kit.first_uses[move]

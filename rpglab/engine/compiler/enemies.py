@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 
 from rpglab.engine.compiler.context import Compiler
@@ -56,6 +57,10 @@ def _check_enemy(compiler: Compiler, name: str, enemy: Enemy) -> None:
         compiler.bind(text, place, None, feeds, names=cells, fallback=None)
     if enemy.table and not compiler.compiled.document.is_bundled(path):
         _check_table(compiler, enemy, texts, path)
+    if not (enemy.stats or enemy.path or enemy.table or compiler.compiled.document.is_bundled(path)):
+        with suppress(Error, KeyError):  # A broken table has its own fault reported.
+            if hint := bestiary_of(compiler.compiled).row_like(name):
+                compiler.warn(path, path, f"No table has this row, so it is a new enemy with no stats.{hint}")
 
 
 def _check_encounter(compiler: Compiler, name: str, encounter: EncounterSpec) -> None:

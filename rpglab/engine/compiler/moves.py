@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from rpglab.engine.compiler.combat import (
     bind_in_fight,
@@ -16,11 +18,13 @@ from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.model.fight_rules import CRITICAL, PLAIN_ATTACK, TIER, CompiledMove
 from rpglab.engine.model.keys import EntityId
 from rpglab.engine.model.records import BoundFormula
-from rpglab.errors import BuildError, suggest
+from rpglab.errors import BuildError, Error, suggest
+from rpglab.formula.evaluate import evaluate_alone
+from rpglab.formula.tree import Number
 from rpglab.schema.models.entities import Ability
 from rpglab.schema.models.moves import Move, Tactics
 from rpglab.schema.readers.shapes import KeyPath
-from rpglab.text import fold
+from rpglab.text import brief, fold
 
 _FORMULA_KEYS = (
     *("when", "damage", "heal", "shield", "hits", "reach"),
@@ -91,6 +95,8 @@ def _compile_move(compiler: Compiler, name: str, ability: Ability, *, is_common:
     )
     if compiler.has_own_move(name):
         _check_move(compiler, compiled_move, path)
+        _check_numbers(compiler, compiled_move, path)
+        _warn_of_slips(compiler, compiled_move, ability, path)
     return compiled_move
 
 
@@ -110,6 +116,49 @@ def _check_move(compiler: Compiler, move: CompiledMove, path: KeyPath) -> None:
     for stat, price in move.buys.items():
         _require_pool(compiler, stat, price.path)
         refuse_reading_foe(compiler, price)
+
+
+def _constant(formula: BoundFormula | None) -> float | None:
+    """The number that a formula is, if it reads nothing and rolls nothing."""
+    if formula is None or formula.names or formula.calls:
+        return None
+    with suppress(Error):
+        value = evaluate_alone(formula.parsed)
+        return value.value if isinstance(value, Number) else None
+    return None
+
+
+def _check_numbers(compiler: Compiler, move: CompiledMove, path: KeyPath) -> None:
+    for key in ("chance", "escape", "returns"):
+        percent = _constant(move.formulas.get(key))
+        if percent is not None and not 0 <= percent <= 100:
+            compiler.refuse((*path, key), f"This is a percentage, and {brief(percent)} is not from 0 to 100.")
+        elif percent is not None and 0 < percent <= 1:
+            message = (
+                f"This is a percentage, so it means {brief(percent)}%. Did you mean {brief(100 * percent)}?"
+            )
+            compiler.warn((*path, key), (*path, key), message)
+    for key in ("damage", "heal", "shield"):
+        ends = re.fullmatch(r"(\d{1,9})-(\d{1,9})", getattr(move.entry, key) or "")
+        if ends and int(ends[1]) < int(ends[2]):
+            compiler.refuse(
+                (*path, key), f"This is a subtraction. For a range, write `rand({ends[1]}, {ends[2]})`."
+            )
+
+
+def _warn_of_slips(compiler: Compiler, move: CompiledMove, ability: Ability, path: KeyPath) -> None:
+    entry = move.entry
+    only_helps = (entry.heal or entry.shield) and not (entry.damage or entry.condition)
+    if only_helps and "target" not in entry.model_fields_set:
+        compiler.warn(
+            path, path, "With no `target`, this helps only its user. Write `target: ally` or `target: self`."
+        )
+    if re.search("fight|battle|combat|encounter|round|turn", fold(ability.recharge)):
+        place = (*path[:-1], "recharge")
+        message = (
+            f"In fights, `{ability.recharge}` counts as a long rest. Write `short rest`, or use `returns`."
+        )
+        compiler.warn(place, place, message)
 
 
 def find_move(compiled: CompiledRules, typed: str) -> CompiledMove | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ from weakref import WeakKeyDictionary, proxy
 
 from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.model.name_index import NameIndex
-from rpglab.errors import BuildError, RulesetError, suggest
+from rpglab.errors import BuildError, RulesetError, did_you_mean, suggest
 from rpglab.formula.parse import parse
 from rpglab.formula.show import shown
 from rpglab.formula.symbols import failed
@@ -80,6 +81,9 @@ class Bestiary:
     def find(self, typed: str) -> str:
         """As `NameIndex.find`, with a word on a table that has the name but does not serve as enemies."""
         if isinstance(typed, str) and not self.index.matches(typed):
+            if re.match(r"\d+\s*x?\s+\w", typed):
+                fix = "Put the number after the name, as in `{goblin: 3}`."
+                raise BuildError(f"There is no enemy `{typed[:80]}`. {fix}")
             for name in self._compiled.spec.tables:
                 table = self._compiled.tables[fold(name)]
                 if loose(typed) in (loose(_words(key)) for key in table.cells[table.key]):
@@ -88,6 +92,14 @@ class Bestiary:
                         f"Add one, such as `{name}: {table_entry_example(self._compiled, name)}`."
                     )
         return self.index.find(typed)
+
+    def row_like(self, enemy: str) -> str:
+        """A hint, if a written enemy's id is no row's but is close to one."""
+        return (
+            ""
+            if loose(enemy) in self._rows
+            else did_you_mean(enemy, (name for name, _ in self._rows.values()))
+        )
 
     def name_of(self, enemy: str) -> str:
         name = self._written[enemy].name if enemy in self._written else ""

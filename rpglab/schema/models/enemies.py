@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import model_validator
 
-from rpglab.arguments import name_glimpse
+from rpglab.arguments import is_number, name_glimpse
 from rpglab.schema.models.characters import Character
 from rpglab.schema.models.entities import Described
 from rpglab.schema.models.fields import Count, FormulaText, Id, Level
@@ -23,6 +22,7 @@ class Enemy(Character):
         "xp": "experience",
         "exp": "experience",
         "gold": "money",
+        "moves": "abilities",
     }
     table: Annotated[Id, RefersTo("tables", Form.ID)] | None = None
     """Each row is an enemy, named by its key. The other keys here read the row's cells as `row.<column>`."""
@@ -31,6 +31,18 @@ class Enemy(Character):
     """What felling it gives."""
     money: FormulaText | None = None
     """What felling it gives."""
+
+
+def _counted(entries: Sequence[object]) -> dict[str, object]:
+    """A list of enemies, each a name or a name with its count, as one mapping."""
+    counts: dict[str, Any] = {}
+    for entry in entries:
+        for typed, count in entry.items() if isinstance(entry, Mapping) else [(entry, 1)]:
+            name = name_glimpse(typed)
+            earlier = counts.get(name, 0)
+            # What is no number is kept, for validation to refuse.
+            counts[name] = earlier + count if is_number(earlier) and is_number(count) else [earlier, count]
+    return counts
 
 
 class EncounterSpec(Described):
@@ -53,7 +65,7 @@ class EncounterSpec(Described):
         changed = dict(data)
         for key, names in data.items():
             if loose(str(key)) == "enemies" and isinstance(names, list | tuple | str):
-                changed[key] = dict(Counter(map(name_glimpse, [names] if isinstance(names, str) else names)))
+                changed[key] = _counted([names] if isinstance(names, str) else names)
         return changed
 
     @model_validator(mode="after")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Literal, Self, TypeAlias
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias
 
 from pydantic import Field, model_validator
 
@@ -38,6 +38,7 @@ _NEEDS = {
 class Move(Model):
     """How an ability is used in a fight. A lone formula is its `damage`, and `false` keeps it out of fights."""
 
+    synonyms: ClassVar[dict[str, str]] = {"duration": "lasts"}
     target: Annotated[Literal["foe", "foes", "ally", "allies", "self"], Keyword] = "foe"
     reach: FormulaText | None = None
     """How many `foes` or `allies` it reaches at most. By default all."""
@@ -153,4 +154,12 @@ class Tactics(Model):
     def _has_one_way_to_choose(self) -> Self:
         if self.priority and self.weights:
             raise ValueError("Tactics go by `priority` or by `weights`, not both. Remove one.")
+        return self
+
+    @model_validator(mode="after")
+    def _has_a_percentage(self) -> Self:
+        if self.heal_below and self.heal_below < 1:
+            raise ValueError(
+                f"`heal_below` is a percentage. Write {100 * self.heal_below:g} for that share of health."
+            )
         return self

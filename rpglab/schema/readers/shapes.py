@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 from pydantic import ValidationError
 
-from rpglab.errors import suggest
+from rpglab.errors import did_you_mean
 from rpglab.schema.models.fields import Model, described
 from rpglab.schema.models.references import RefersTo
 from rpglab.schema.readers.nodes import MAX_NESTING, too_big
@@ -58,7 +58,8 @@ class Shape:
         """The message for a key that the model does not have."""
         if re.search(r"：|:\S", str(typed)):
             return f"`{typed}` is read as one word. Put a plain colon and a space after the key."
-        return f"There is no key `{typed}` here.{suggest(str(typed), self.keys())}"
+        every_key = ", ".join(f"`{key}`" for key in self.keys())
+        return f"There is no key `{typed}` here.{did_you_mean(str(typed), self.keys()) or f' Choose from {every_key}.'}"
 
 
 LEAF = Shape("leaf")

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import replace
-from functools import partial, reduce
-from math import prod
+from functools import reduce
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -34,10 +33,9 @@ from rpglab.engine.model.fight_rules import FOES_LEFT, CompiledMove, is_short_re
 from rpglab.engine.model.keys import EntityId, Quantity
 from rpglab.engine.model.resolved_build import Holding
 from rpglab.errors import BuildError, LimitError, RulesetError
-from rpglab.formula.blows import blows_of
+from rpglab.formula.blows import hit_figure
 from rpglab.formula.functions import Numbers, some
-from rpglab.formula.tree import Node, Number
-from rpglab.formula.values import Integers, Mask, by_item, take
+from rpglab.formula.values import Integers, Mask, take
 from rpglab.text import number_text
 
 MAX_DAY_FIGHTS = 100
@@ -86,14 +84,6 @@ def _adds_damage(compiled: CompiledRules, move: CompiledMove) -> bool:
     if move.entry.takes == "rest":
         return bool(move.buys)
     return bool("damage" in move.formulas or _boosts_of(compiled, move) or _toll_of(compiled, move))
-
-
-def _hits_of(nodes: tuple[Node, ...], *, figure: str) -> Node:
-    """Of a plain attack that strikes with a roll: its mean `hits`, its mean `crits`, or its chance of `any` hit."""
-    blows = blows_of(nodes[0])
-    if figure == "any":
-        return Number(1 - prod(1 - blow.chance for blow in blows))
-    return Number(float(sum(blow.chance if figure == "hits" else blow.critical_chance for blow in blows)))
 
 
 class _UseFigures(NamedTuple):
@@ -154,8 +144,9 @@ class _Day:
         if not has_riders:
             return dict.fromkeys(("hits", "crits", "any"), NOTHING)
         assert self.compiled.fights.plain
-        roll = facing.damage(Use(self.compiled.fights.plain))
-        return {each: by_item(partial(_hits_of, figure=each), [roll]) for each in ("hits", "crits", "any")}
+        plain = Use(self.compiled.fights.plain)
+        roll, share = facing.damage(plain), facing.share(plain)
+        return {each: hit_figure(roll, each, share) for each in ("hits", "crits", "any")}
 
     def _damage(self, use: Use, stance: int, allowed: Mask) -> Numbers:
         facing = self.stances[stance]
@@ -177,7 +168,7 @@ class _Day:
             return NOTHING
         chance = np.minimum(self.base.figure(use, "chance", held) / 100, 1)
         if "damage" in use.move.formulas:
-            chance = chance * by_item(partial(_hits_of, figure="any"), [self.base.damage(use, held)])
+            chance = chance * hit_figure(self.base.damage(use, held), "any", self.base.share(use, held))
         foe = self.base.foe
         # What a foe may shake off deals less in each later round. This is the mean over the rounds that it could last.
         stays = 1 - np.minimum(self.base.figure(use, "escape", held) / 100, 1)
