@@ -42,6 +42,13 @@ knobs:
 
 settings:
   exp_curve: level_experience(level)
+  judged_by: [day_dpr, effective_hp, healing]
+  wealth: 200 * level
+
+point_buy:
+  stats: [str, dex, con, int, wis, cha]
+  budget: 27
+  costs: {8: 0, 9: 1, 10: 2, 11: 3, 12: 4, 13: 5, 14: 7, 15: 9}
 
 stats:
   hp:

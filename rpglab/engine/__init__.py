@@ -7,6 +7,13 @@ exports are public.
 
 from rpglab.engine.batch import BuildBatch, StatedPick
 from rpglab.engine.build_steps import with_kit_followed, without_last_level
+from rpglab.engine.character.allowances import (
+    is_trained_in,
+    points_on_scores,
+    price_of,
+    training_for,
+    wealth_of,
+)
 from rpglab.engine.character.card_costs import cost_reads, points_paid, points_spent, rank_cost, ranks_bought
 from rpglab.engine.character.cards import (
     card_id,
@@ -21,7 +28,7 @@ from rpglab.engine.character.experience import experience_of, level_for, next_th
 from rpglab.engine.character.gates import scores_to_pass
 from rpglab.engine.character.gear import gear_after, seconds_on_offer
 from rpglab.engine.character.holding_legality import may_hold
-from rpglab.engine.character.legality import holding_problems, mending_scores, problems_of
+from rpglab.engine.character.legality import holding_problems, legal_rows, mending_scores, problems_of
 from rpglab.engine.character.levelling import (
     NextLevel,
     level_taken_back,
@@ -32,7 +39,7 @@ from rpglab.engine.character.levelling import (
     path_with_subclass,
     subclasses_on_offer,
 )
-from rpglab.engine.character.pick_rules import is_on_offer
+from rpglab.engine.character.pick_rules import depends_on_holdings, highest_pick_level, is_on_offer
 from rpglab.engine.character.picks import slots_of
 from rpglab.engine.character.pools import find_pool
 from rpglab.engine.character.resolving import (
@@ -114,8 +121,8 @@ from rpglab.engine.model.fight_rules import (
 from rpglab.engine.model.keys import ALL_ACTIONS, CHARACTER, CHOSEN, LEVEL, NO_CLASS, RANK, EntityId, Quantity
 from rpglab.engine.model.name_index import NameIndex
 from rpglab.engine.model.names import NOUNS
-from rpglab.engine.model.path_writing import runs_text
-from rpglab.engine.model.problems import ProblemKind
+from rpglab.engine.model.path_writing import path_by_id, path_text, runs_text
+from rpglab.engine.model.problems import PickSlot, ProblemKind
 from rpglab.engine.model.records import BoundFormula, Combining, CompiledModifier, Grant
 from rpglab.engine.model.references import RESERVED, is_pool_call, reference
 from rpglab.engine.model.resolved_build import Holding, ResolvedBuild
@@ -177,6 +184,7 @@ __all__ = [
     "Holding",
     "NameIndex",
     "NextLevel",
+    "PickSlot",
     "ProblemKind",
     "Quantity",
     "Query",
@@ -208,6 +216,7 @@ __all__ = [
     "default_subclasses",
     "demand_text",
     "depends_on_history",
+    "depends_on_holdings",
     "edges_of",
     "enemy_reward",
     "evaluator_at",
@@ -225,12 +234,15 @@ __all__ = [
     "granted",
     "has_column",
     "has_value",
+    "highest_pick_level",
     "holding_problems",
     "improvement_points",
     "is_on_offer",
     "is_pool_call",
     "is_short_rest",
+    "is_trained_in",
     "lacks_its_action",
+    "legal_rows",
     "level_for",
     "level_taken_back",
     "levels_of",
@@ -250,11 +262,15 @@ __all__ = [
     "own_path",
     "page_of",
     "passes",
+    "path_by_id",
+    "path_text",
     "path_with_subclass",
     "people_bonus",
     "people_problem",
+    "points_on_scores",
     "points_paid",
     "points_spent",
+    "price_of",
     "problem_sentences",
     "problem_text",
     "problem_texts",
@@ -291,10 +307,12 @@ __all__ = [
     "subclasses_on_offer",
     "tactics_entries",
     "times_counted",
+    "training_for",
     "trains",
     "warn_of_lacking_abilities",
     "warn_unless_held",
     "ways_to_take",
+    "wealth_of",
     "with_bases",
     "with_cards",
     "with_experience",

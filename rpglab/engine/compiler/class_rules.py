@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from rpglab.engine.compiler.context import Compiler
 from rpglab.engine.model.keys import NO_CLASS, EntityId, Quantity
 from rpglab.engine.model.records import ClassValue, CompiledLearning, PickRule
 from rpglab.errors import suggest
 from rpglab.schema.models.entities import Learning
+from rpglab.schema.models.fields import read_number
+from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import fold
 
 # What a subclass cannot have, since it comes after its class was taken and has no levels of its own.
@@ -92,6 +96,24 @@ def _compile_growth(compiler: Compiler) -> None:
     growth.learning = compile_learning(compiler, compiled.spec.learning, None)
 
 
+def _stats_listed(compiler: Compiler, typed: Sequence[str], path: KeyPath) -> list[str]:
+    """A bundled list does without a stat that the user has deleted."""
+    if typed and not compiler.compiled.document.is_bundled(path):
+        return list(dict.fromkeys(compiler.find_all("stats", typed, path)))
+    return list(filter(None, map(compiler.compiled.names.index["stats"].get, typed)))
+
+
+def _compile_allowances(compiler: Compiler) -> None:
+    compiled = compiler.compiled
+    growth = compiled.growth
+    growth.wealth = compiler.bind_optional(compiled.settings.wealth, ("settings", "wealth"))
+    growth.judged_by = _stats_listed(compiler, compiled.settings.judged_by, ("settings", "judged_by"))
+    if point_buy := compiled.spec.point_buy:
+        growth.bought_scores = _stats_listed(compiler, point_buy.stats, ("point_buy", "stats"))
+        costs = sorted((cost, float(read_number(score) or 0)) for score, cost in point_buy.costs.items())
+        growth.score_costs = {score: cost for cost, score in costs}
+
+
 def _check_start(compiler: Compiler) -> None:
     classes = compiler.compiled.classes
     start = classes.start
@@ -109,4 +131,5 @@ def _check_start(compiler: Compiler) -> None:
 def compile_class_rules(compiler: Compiler) -> None:
     _compile_default_values(compiler)
     _compile_growth(compiler)
+    _compile_allowances(compiler)
     _check_start(compiler)

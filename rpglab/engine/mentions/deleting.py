@@ -53,10 +53,13 @@ def _changed_entries(before: Document, after: Document) -> set[EntityId]:
 
 
 def _can_do_without(edited: Document, path: KeyPath) -> bool:
-    """Bundled sample picks and rules for fights do not stand in the way of a deletion. See `FightRules`."""
+    """Bundled sample picks, lists of stats and rules for fights do not stand in the way of a deletion. See `FightRules`."""
     is_sample_pick = path[2:4] == ("sample_choices", "picks")
     is_cost_of_move = path[:3:2] == ("abilities", "cost") and edited.get((*path[:2], "move")) is not None
-    return (is_sample_pick or is_cost_of_move or is_about_fights(path)) and edited.is_bundled(path)
+    is_listed = path[:2] in (("point_buy", "stats"), ("settings", "judged_by"))
+    return (is_sample_pick or is_cost_of_move or is_listed or is_about_fights(path)) and edited.is_bundled(
+        path
+    )
 
 
 def _uses(before: CompiledRules, edited: Document, deleted: set[EntityId]) -> Iterator[tuple[EntityId, str]]:

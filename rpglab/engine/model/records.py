@@ -288,6 +288,11 @@ class Growth:
     improvement_points: BoundFormula | None = None
     improvement_cap: BoundFormula | None = None
     improvable: list[str] = field(default_factory=list)
+    # The point buy: its stats, and the cost of each score from the cheapest up.
+    bought_scores: list[str] = field(default_factory=list)
+    score_costs: dict[float, float] = field(default_factory=dict)
+    wealth: BoundFormula | None = None
+    judged_by: list[str] = field(default_factory=list)
 
 
 class CompiledGoal(NamedTuple):

@@ -20,6 +20,7 @@ from rpglab.schema.models.fields import (
     Label,
     Level,
     Model,
+    NonNegative,
     OwnKey,
     PeopleId,
     StatKey,
@@ -172,6 +173,8 @@ class Item(Bearer):
     """Read as `gear.<slot>.<name>`, from the first item equipped in the slot."""
     classes: tuple[ClassId, ...] = ()
     """The classes that may equip it. By default anyone may."""
+    price: NonNegative | None = None
+    """What a search pays for it, out of `settings.wealth`."""
 
 
 class Trait(Bearer):

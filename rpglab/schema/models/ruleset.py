@@ -35,8 +35,10 @@ from rpglab.schema.models.fields import (
     Model,
     OwnKey,
     Setting,
+    StatId,
     StatKey,
     Words,
+    read_number,
 )
 from rpglab.schema.models.goals import Goal
 from rpglab.schema.models.phrases import Phrase
@@ -71,6 +73,31 @@ class Settings(Model):
     slots: dict[OwnKey, Level] = {}
     """How many items each slot holds. A slot not named here holds any number."""
     locale: Annotated[Id, RefersTo("locales", Form.ID)] | None = None
+    wealth: FormulaText | None = None
+    """What a search may spend on gear. By default there is no limit."""
+    judged_by: tuple[StatId, ...] = ()
+    """The stats that say how strong a class is. By default a few are chosen."""
+
+
+class PointBuy(Model):
+    """The scores that a search may choose, and what they cost."""
+
+    stats: tuple[StatId, ...] = Field(min_length=1)
+    budget: Amount
+    costs: dict[OwnKey, Amount] = Field(min_length=1)
+    """Each score that can be bought, with its whole cost."""
+
+    @model_validator(mode="after")
+    def _can_be_afforded(self) -> Self:
+        for score in self.costs:
+            if read_number(score) is None:
+                raise ValueError(
+                    f"`costs` goes by score, as in `{{8: 0, 9: 1}}`, and `{score}` is no number."
+                )
+        least = min(self.costs.values()) * len(self.stats)
+        if least > self.budget:
+            raise ValueError(f"The cheapest scores cost {least:g} together. Raise `budget` to that at least.")
+        return self
 
 
 class Knob(Described):
@@ -253,6 +280,7 @@ class RulesetSpec(Described):
     checks: dict[str, Check] = {}
     actions: dict[str, Action] = {}
     class_rules: ClassRules = ClassRules()
+    point_buy: PointBuy | None = None
     learning: Learning = Learning()
     classes: dict[str, CharacterClass] = {}
     abilities: dict[str, Ability] = {}
