@@ -43,7 +43,8 @@ knobs:
 settings:
   exp_curve: level_experience(level)
   judged_by: [day_dpr, effective_hp, healing]
-  wealth: 200 * level
+  # In gold pieces, and ours: chain mail and a greatsword at level 1, and plate from level 5.
+  wealth: 50 + 75 * level * level
 
 point_buy:
   stats: [str, dex, con, int, wis, cha]
@@ -2115,34 +2116,74 @@ peoples:
     modifiers: [{stat: cha, add: 2}, {stat: int, add: 1}]
     abilities: [darkvision, hellish_resistance]
 
+# Prices are in gold pieces. The tags are the words that classes are trained in, so no weapon is tagged light or heavy.
+# An item with no `slot` here has its dice or armor class in classic-d20.
 items:
-  # Light melee weapons.
-  club: &light {second_slot: shield, abilities: [second_weapon_attack]}
-  dagger: *light
-  handaxe: *light
-  scimitar: *light
-  shortsword: *light
+  # Simple melee weapons. A light one can go in the off hand, and a versatile one has a larger die for two hands.
+  club: {price: 0.1, tags: [simple], <<: &light {second_slot: shield, abilities: [second_weapon_attack]}}
+  dagger: {price: 2, tags: [simple], <<: *light}
+  greatclub: {price: 0.2, tags: [simple], <<: &both_hands {slot: weapon, requires: not has.shield},
+    values: {die: 8, two_handed: 1}}
+  handaxe: {price: 5, tags: [simple], <<: *light}
+  javelin: {price: 0.5, tags: [simple]}
+  light_hammer: {price: 2, tags: [simple], <<: *light, slot: weapon, values: {die: 4, monk: 1}}
+  mace: {price: 5, tags: [simple]}
+  quarterstaff: {price: 0.2, tags: [simple], modifiers: &versatile_d8 [{stat: versatile_weapon_die, set: 8}]}
+  sickle: {price: 1, tags: [simple], <<: *light, slot: weapon, values: {die: 4, monk: 1, slashing: 1}}
+  spear: {price: 1, tags: [simple], modifiers: *versatile_d8}
 
-  # Versatile weapons.
-  quarterstaff: &versatile_d8 {modifiers: [{stat: versatile_weapon_die, set: 8}]}
-  spear: *versatile_d8
-  battleaxe: &versatile_d10 {modifiers: [{stat: versatile_weapon_die, set: 10}]}
-  longsword: *versatile_d10
-  warhammer: *versatile_d10
+  # Simple ranged weapons.
+  light_crossbow: {price: 25, tags: [simple]}
+  dart: {price: 0.05, tags: [simple]}
+  shortbow: {price: 25, tags: [simple]}
+  sling: {price: 0.1, tags: [simple], slot: weapon, values: {die: 4, ranged: 1}}
 
-  # Heavy weapons.
-  glaive: &heavy {modifiers: [{stat: attack_advantage, add: -heavy_weapon_hindrance}]}
-  greataxe: *heavy
-  greatsword: *heavy
-  maul: *heavy
-  longbow: *heavy
-  heavy_crossbow: *heavy
+  # Martial melee weapons. A heavy one hinders a Small people.
+  battleaxe: {price: 10, tags: [martial], modifiers: &versatile_d10 [{stat: versatile_weapon_die, set: 10}]}
+  flail: {price: 10, tags: [martial], slot: weapon, values: {die: 8}}
+  glaive: {price: 20, tags: [martial], modifiers: &heavy [{stat: attack_advantage, add: -heavy_weapon_hindrance}]}
+  greataxe: {price: 30, tags: [martial], modifiers: *heavy}
+  greatsword: {price: 50, tags: [martial], modifiers: *heavy}
+  halberd: {price: 20, tags: [martial], <<: *both_hands, values: {die: 10, two_handed: 1, slashing: 1},
+    modifiers: *heavy}
+  lance:
+    <<: *both_hands
+    description: Used on foot against a foe close by, so in both hands and at a disadvantage.
+    price: 10
+    tags: [martial]
+    values: {die: 12, two_handed: 1, piercing: 1}
+    modifiers: [{stat: attack_advantage, add: -1}]
+  longsword: {price: 15, tags: [martial], modifiers: *versatile_d10}
+  maul: {price: 10, tags: [martial], modifiers: *heavy}
+  morningstar: {price: 15, tags: [martial], slot: weapon, values: {die: 8, piercing: 1}}
+  pike: {price: 5, tags: [martial], <<: *both_hands, values: {die: 10, two_handed: 1, piercing: 1}, modifiers: *heavy}
+  rapier: {price: 25, tags: [martial]}
+  scimitar: {price: 25, tags: [martial], <<: *light}
+  shortsword: {price: 10, tags: [martial], <<: *light}
+  trident: {price: 5, tags: [martial], slot: weapon, values: {die: 6, piercing: 1}, modifiers: *versatile_d8}
+  war_pick: {price: 5, tags: [martial], slot: weapon, values: {die: 8, piercing: 1}}
+  warhammer: {price: 15, tags: [martial], modifiers: *versatile_d10}
+  whip: {price: 2, tags: [martial], slot: weapon, values: {die: 4, finesse: 1, slashing: 1}}
 
-  # Armor that is noisy, or needs Strength as well.
-  scale_mail: &noisy {modifiers: [{stat: stealth_check_hindered, set: 1}]}
-  half_plate: *noisy
-  chain_mail:
-    modifiers: [{stat: stealth_check_hindered, set: 1}, {stat: speed, add: -heavy_armor_slowdown, when: str < 13}]
-  splint: &needs_15
-    modifiers: [{stat: stealth_check_hindered, set: 1}, {stat: speed, add: -heavy_armor_slowdown, when: str < 15}]
-  plate: *needs_15
+  # Martial ranged weapons. With no `die`, the blowgun deals a flat 1. The net deals nothing, and is left out.
+  blowgun: {price: 10, tags: [martial], slot: weapon, values: {ranged: 1, loading: 1, piercing: 1}}
+  hand_crossbow: {price: 75, tags: [martial]}
+  heavy_crossbow: {price: 50, tags: [martial], modifiers: *heavy}
+  longbow: {price: 50, tags: [martial], modifiers: *heavy}
+
+  # Armor. Some is noisy, and some needs Strength as well.
+  padded_armor: {price: 5, tags: [light], slot: armor, values: {ac: 11 + dex.mod},
+    modifiers: [&noisy {stat: stealth_check_hindered, set: 1}]}
+  leather_armor: {price: 10, tags: [light]}
+  studded_leather: {price: 45, tags: [light]}
+  hide_armor: {price: 10, tags: [medium], slot: armor, values: {ac: "12 + min(2, dex.mod)"}}
+  chain_shirt: {price: 50, tags: [medium]}
+  scale_mail: {price: 50, tags: [medium], modifiers: [*noisy]}
+  breastplate: {price: 400, tags: [medium]}
+  half_plate: {price: 750, tags: [medium], modifiers: [*noisy]}
+  ring_mail: {price: 30, tags: [heavy], slot: armor, values: {ac: 14, heavy: 1}, modifiers: [*noisy]}
+  chain_mail: {price: 75, tags: [heavy], modifiers: [*noisy, {stat: speed, add: -heavy_armor_slowdown, when: str < 13}]}
+  splint: {price: 200, tags: [heavy],
+    modifiers: &needs_15 [*noisy, {stat: speed, add: -heavy_armor_slowdown, when: str < 15}]}
+  plate: {price: 1500, tags: [heavy], modifiers: *needs_15}
+  shield: {price: 10}
