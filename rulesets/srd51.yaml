@@ -24,6 +24,7 @@ knobs:
   day_rounds: {name: Rounds in a fight, value: 4, min: 1, max: 10, step: 1}
   day_short_rests: {name: Short rests in a day, value: 2, min: 0, max: 4, step: 1}
   day_targets: {name: Foes in an area, value: 1, min: 1, max: 6, step: 1}
+  day_wounded: {name: Allies reached by a group heal, value: 3, min: 1, max: 6, step: 1}
   day_save_start:
     name: Target's save at level 0
     description: With the next knob, a line through the Dex, Con and Wis saves of the monsters of CR 1 to 20.
@@ -42,7 +43,7 @@ knobs:
 
 settings:
   exp_curve: level_experience(level)
-  judged_by: [day_dpr, effective_hp, healing]
+  judged_by: [day_dpr, effective_hp, day_healing]
   # In gold pieces, and ours: chain mail and a greatsword at level 1, and plate from level 5.
   wealth: 50 + 75 * level * level
 
@@ -86,6 +87,29 @@ stats:
     formula: >-
       day(fights = day_fights, rounds = day_rounds, short_rests = day_short_rests, targets = day_targets)
       / (day_fights * day_rounds)
+  day_healing:
+    name: Healing over a day
+    short: Day healing
+    description: The hit points restored in a day, to oneself or others, with every slot spent on healing.
+    group: benchmarks
+    hidden: true
+    formula: >-
+      day_spell_healing + uses.lay_on_hands + has.wholeness_of_body * 3 * classlevel.monk
+      + (1 + day_short_rests) * mean(ability.second_wind.healing)
+      + has.preserve_life * min(day_fights, (1 + day_short_rests) * channel_divinity) * 5 * classlevel.cleric
+      + has.song_of_rest * day_short_rests * day_wounded * (song_of_rest_die + 1) / 2
+      + has.survivor * day_fights * day_rounds / 2 * (5 + con.mod)
+  # Slot levels that a rest brings back are spent at the rate of the highest slot that they could buy.
+  day_spell_healing:
+    name: Healing from slots over a day
+    hidden: true
+    formula: >-
+      let regained = (day_short_rests > 0) * (arcane_recovery_levels + natural_recovery_levels) in
+      let highest = clamp(min(regained, slots.highest(caster)), 1, 5) in
+      (slots_1 + floor(sorcery_points / 2)) * slot_healing(1) + slots_2 * slot_healing(2) + slots_3 * slot_healing(3)
+      + slots_4 * slot_healing(4) + slots_5 * slot_healing(5) + slots_6 * slot_healing(6) + slots_7 * slot_healing(7)
+      + slots_8 * slot_healing(8) + slots_9 * slot_healing(9)
+      + (1 + day_short_rests) * pact_slots * slot_healing(pact_level) + regained / highest * slot_healing(highest)
   day_target_save:
     name: Target's save
     hidden: true
@@ -411,6 +435,22 @@ functions:
     description: The percentage of times that a save fails. With an `edge`, it has advantage.
     of: [dc, save, edge]
     formula: 100 * prob((if edge then 2d20kh1 else 1d20) + save < dc)
+  slot_healing:
+    description: The mean hit points that one slot of this level restores, with the best spell that the character has.
+    of: [slot]
+    formula: >-
+      let life = has.disciple_of_life * (2 + slot) in
+      let large = if has.supreme_healing then 8 else 4.5 in
+      let small = if has.supreme_healing then 4 else 2.5 in
+      let best = max(0,
+      has.cure_wounds * (slot * large + ability.cure_wounds.bonus + life),
+      has.healing_word * (slot * small + ability.healing_word.bonus + life),
+      has.prayer_of_healing * (slot >= 2) * day_wounded * (slot * large + ability.prayer_of_healing.bonus + life),
+      has.mass_healing_word * (slot >= 3) * day_wounded * ((slot - 2) * small + ability.mass_healing_word.bonus + life),
+      has.mass_cure_wounds * (slot >= 5) * day_wounded * ((slot - 2) * large + ability.mass_cure_wounds.bonus + life),
+      has.heal * (slot >= 6) * (10 + 10 * slot + life),
+      has.mass_heal * (slot >= 9) * (min(700, 175 * day_wounded) + day_wounded * life)) in
+      best + (best > 0) * has.blessed_healer * (2 + slot)
 
 tables:
   srd_monsters: {name: The SRD's monsters, file: srd51-monsters}
@@ -474,6 +514,8 @@ learning:
   max_level: slots.highest(ceil(own.casting_levels))
 
 # `caster: null` drops the short rule of classic-d20, so that `casting` decides.
+# Every sample is a human with 15, 14, 13, 12, 10 and 8, which cost the 27 points, and the 13 in Constitution.
+# It raises its main score to 20, and then Constitution.
 classes:
   barbarian:
     requires: null
@@ -498,7 +540,8 @@ classes:
       - {level: 18, abilities: [indomitable_might]}
       - {level: 19, abilities: [improvement]}
       - {level: 20, abilities: [primal_champion]}
-    sample_choices: {improve: [str, con, dex]}
+    sample: {str: 15, dex: 14, con: 13, int: 8, wis: 12, cha: 10}
+    sample_choices: {people: human, improve: [str, con, dex]}
   berserker:
     features:
       - {level: 3, abilities: [frenzy]}
@@ -546,8 +589,10 @@ classes:
       - {level: 18, abilities: [magical_secrets]}
       - {level: 19, abilities: [improvement]}
       - {level: 20, abilities: [superior_inspiration]}
+    sample: {str: 8, dex: 14, con: 13, int: 10, wis: 12, cha: 15}
     sample_choices:
-      improve: [cha, dex, con]
+      people: human
+      improve: [cha, con, dex]
       picks: [expertise_persuasion, expertise_performance, cure_wounds, vicious_mockery, healing_word, thunderwave,
         shatter, fireball, scorching_ray, cone_of_cold, disintegrate, meteor_swarm]
   lore:
@@ -596,7 +641,9 @@ classes:
       - {level: 18, abilities: [channel_divinity]}
       - {level: 19, abilities: [improvement]}
       - {level: 20, abilities: [divine_intervention_improvement]}
+    sample: {str: 14, dex: 12, con: 13, int: 8, wis: 15, cha: 10}
     sample_choices:
+      people: human
       improve: [wis, con, str]
       picks: [sacred_flame, guiding_bolt, healing_word, bless, spiritual_weapon, spirit_guardians, flame_strike, harm,
         heal]
@@ -635,7 +682,9 @@ classes:
       - {level: 18, abilities: [timeless_body, beast_spells]}
       - {level: 19, abilities: [improvement]}
       - {level: 20, abilities: [archdruid]}
+    sample: {str: 8, dex: 14, con: 13, int: 12, wis: 15, cha: 10}
     sample_choices:
+      people: human
       improve: [wis, con, dex]
       picks: [thunderwave, healing_word, flaming_sphere, moonbeam, call_lightning, blight, ice_storm,
         sunbeam, fire_storm]
@@ -674,7 +723,9 @@ classes:
       - {level: 17, abilities: [action_surge, indomitable]}
       - {level: 19, abilities: [improvement]}
       - {level: 20, abilities: [extra_attack]}
+    sample: {str: 15, dex: 14, con: 13, int: 8, wis: 12, cha: 10}
     sample_choices:
+      people: human
       improve: [str, con, wis]
       picks: [fighting_style_defence]
     tactics: {heal_below: 50}
@@ -715,7 +766,8 @@ classes:
       - {level: 18, abilities: [empty_body]}
       - {level: 19, abilities: [improvement]}
       - {level: 20, abilities: [perfect_self]}
-    sample_choices: {improve: [dex, wis, con]}
+    sample: {str: 12, dex: 15, con: 13, int: 10, wis: 14, cha: 8}
+    sample_choices: {people: human, improve: [dex, con, wis]}
   open_hand:
     features:
       - {level: 3, abilities: [open_hand_technique]}
@@ -751,8 +803,10 @@ classes:
       - {level: 16, abilities: [improvement]}
       - {level: 18, abilities: [aura_improvements]}
       - {level: 19, abilities: [improvement]}
+    sample: {str: 15, dex: 10, con: 13, int: 8, wis: 12, cha: 14}
     sample_choices:
-      improve: [str, cha, con]
+      people: human
+      improve: [str, con, cha]
       picks: [fighting_style_defence, divine_favor]
   devotion:
     features:
@@ -788,8 +842,10 @@ classes:
       - {level: 18, abilities: [feral_senses]}
       - {level: 19, abilities: [improvement]}
       - {level: 20, abilities: [foe_slayer]}
+    sample: {str: 12, dex: 15, con: 13, int: 10, wis: 14, cha: 8}
     sample_choices:
-      improve: [dex, wis, con]
+      people: human
+      improve: [dex, con, wis]
       picks: [fighting_style_archery, hunters_mark, cure_wounds]
   hunter:
     learning:
@@ -832,7 +888,9 @@ classes:
       - {level: 18, abilities: [elusive]}
       - {level: 19, abilities: [improvement]}
       - {level: 20, abilities: [stroke_of_luck]}
+    sample: {str: 8, dex: 15, con: 13, int: 14, wis: 12, cha: 10}
     sample_choices:
+      people: human
       improve: [dex, con, wis]
       picks: [expertise_stealth, expertise_perception]
   thief:
@@ -866,7 +924,9 @@ classes:
       - {level: 17, abilities: [metamagic]}
       - {level: 19, abilities: [improvement]}
       - {level: 20, abilities: [sorcerous_restoration]}
+    sample: {str: 8, dex: 14, con: 13, int: 10, wis: 12, cha: 15}
     sample_choices:
+      people: human
       improve: [cha, con, dex]
       picks: [magic_missile, burning_hands, scorching_ray, fireball, cone_of_cold, disintegrate, meteor_swarm]
   draconic:
@@ -911,7 +971,9 @@ classes:
       - {level: 17, abilities: [mystic_arcanum]}
       - {level: 19, abilities: [improvement]}
       - {level: 20, abilities: [eldritch_master]}
+    sample: {str: 8, dex: 14, con: 13, int: 10, wis: 12, cha: 15}
     sample_choices:
+      people: human
       improve: [cha, con, dex]
       picks: [agonizing_blast, arcanum_circle_of_death, arcanum_finger_of_death]
   fiend:
@@ -944,7 +1006,9 @@ classes:
       - {level: 18, abilities: [spell_mastery]}
       - {level: 19, abilities: [improvement]}
       - {level: 20, abilities: [signature_spells]}
+    sample: {str: 8, dex: 14, con: 13, int: 15, wis: 12, cha: 10}
     sample_choices:
+      people: human
       improve: [int, con, dex]
       picks: [mage_armor, magic_missile, burning_hands, scorching_ray, flaming_sphere, fireball, lightning_bolt,
         cone_of_cold, arcane_hand, disintegrate, meteor_swarm]
@@ -981,8 +1045,11 @@ abilities:
   bardic_inspiration: {recharge: "long rest, or short from bard 5"}
   peerless_skill: {name: Peerless Skill, effects: [{stat: ability_check_boost, add: 1d(bardic_inspiration_die)}]}
   channel_divinity: {scales_with: null, uses: channel_divinity}
+  blessed_healer: {name: Blessed Healer, description: A spell that heals another heals the caster a little too.}
   supreme_healing: {name: Supreme Healing, description: Healing dice give their highest number., tags: [magic]}
   cure_wounds:
+    # For `slot_healing`: the modifier of the class that gave the spell.
+    values: &healer {bonus: casting_mod}
     modifiers:
       - stat: healing
         add: casting_mod + (if has.supreme_healing then 8 * top_slot else (top_slot)d8)
@@ -1492,6 +1559,7 @@ abilities:
       type: radiant
       damage: turn_damage(target_ac, attack(spell_attack, (3 + tier)d6), advantage = spell_attack_advantage)
   healing_word:
+    values: *healer
     move:
       <<: *spell
       tier: 1
@@ -1583,6 +1651,7 @@ abilities:
     level: 2
     tags: [magic]
     lists: [cleric]
+    values: *healer
     move:
       tier: 2
       target: allies
@@ -1674,6 +1743,7 @@ abilities:
     level: 3
     tags: [magic]
     lists: [cleric]
+    values: *healer
     move:
       <<: *spell
       tier: 3
@@ -1778,6 +1848,7 @@ abilities:
     level: 5
     tags: [magic]
     lists: [bard, cleric, druid]
+    values: *healer
     move:
       <<: *spell
       tier: 5
@@ -2023,7 +2094,6 @@ abilities:
   divine_intervention: {name: Divine Intervention}
   divine_intervention_improvement: {name: Divine Intervention Improvement}
   bonus_proficiency: {name: Bonus Proficiency}
-  blessed_healer: {name: Blessed Healer}
   druidic: {}
   timeless_body: {name: Timeless Body}
   beast_spells: {name: Beast Spells}
