@@ -71,6 +71,7 @@ LIMITS = {
     "Estimated seconds": "analysis.search.ranking.MAX_SECONDS",
     "Kinds of hand": "analysis.deck.search.MAX_STATES",
     "Hands of the cards": "analysis.deck.costs.MAX_COST_CASES",
+    "Sets of cards": "analysis.deck.combos.MAX_SETS",
     "Values along": "plots.grids.MAX_SIDE",
     "`max_rounds`": "combat.endings.MAX_ROUNDS",
     "Fighters in one": "combat.sides.MAX_FIGHTERS",
