@@ -2,14 +2,15 @@
 # LLC and available at https://dnd.wizards.com/resources/systems-reference-document. The SRD 5.1 is licensed under the
 # Creative Commons Attribution 4.0 International License available at https://creativecommons.org/licenses/by/4.0/legalcode.
 #
-# The class tables and the monster figures come from 5e-bits/5e-database 5.10.0 (MIT, Adrian Padua and
+# The class tables, the gear and the monster figures come from 5e-bits/5e-database 5.10.0 (MIT, Adrian Padua and
 # Christopher Ward), with some cells corrected against the SRD text.
 format: 1
 extends: classic-d20
 name: SRD 5.1
 description: >-
   The twelve SRD 5.1 classes with the book's numbers at every level, and the base for homebrew.
-  The sample builds, the encounters, and the numbers of spell picks of the classes that prepare spells, are ours.
+  The sample builds, wealth by level, the encounters, and the numbers of spell picks of the classes that prepare
+  spells, are ours.
 
 knobs:
   pool_half_casters:
@@ -87,19 +88,16 @@ stats:
     formula: >-
       day(fights = day_fights, rounds = day_rounds, short_rests = day_short_rests, targets = day_targets)
       / (day_fights * day_rounds)
+  # Features that heal add to this with their own modifiers.
   day_healing:
     name: Healing over a day
     short: Day healing
     description: The hit points restored in a day, to oneself or others, with every slot spent on healing.
     group: benchmarks
     hidden: true
-    formula: >-
-      day_spell_healing + uses.lay_on_hands + has.wholeness_of_body * 3 * classlevel.monk
-      + (1 + day_short_rests) * mean(ability.second_wind.healing)
-      + has.preserve_life * min(day_fights, (1 + day_short_rests) * channel_divinity) * 5 * classlevel.cleric
-      + has.song_of_rest * day_short_rests * day_wounded * (song_of_rest_die + 1) / 2
-      + has.survivor * day_fights * day_rounds / 2 * (5 + con.mod)
+    formula: day_spell_healing
   # Slot levels that a rest brings back are spent at the rate of the highest slot that they could buy.
+  # Slots above the 5th are read from the table, so that a file may delete their stats.
   day_spell_healing:
     name: Healing from slots over a day
     hidden: true
@@ -107,9 +105,20 @@ stats:
       let regained = (day_short_rests > 0) * (arcane_recovery_levels + natural_recovery_levels) in
       let highest = clamp(min(regained, slots.highest(caster)), 1, 5) in
       (slots_1 + floor(sorcery_points / 2)) * slot_healing(1) + slots_2 * slot_healing(2) + slots_3 * slot_healing(3)
-      + slots_4 * slot_healing(4) + slots_5 * slot_healing(5) + slots_6 * slot_healing(6) + slots_7 * slot_healing(7)
-      + slots_8 * slot_healing(8) + slots_9 * slot_healing(9)
+      + slots_4 * slot_healing(4) + slots_5 * slot_healing(5)
+      + slots.sixth(caster) * slot_healing(6) + slots.seventh(caster) * slot_healing(7)
+      + slots.eighth(caster) * slot_healing(8) + slots.ninth(caster) * slot_healing(9)
       + (1 + day_short_rests) * pact_slots * slot_healing(pact_level) + regained / highest * slot_healing(highest)
+  healing_d8: {hidden: true, formula: if has.supreme_healing then 8 else 4.5}
+  healing_d4: {hidden: true, formula: if has.supreme_healing then 4 else 2.5}
+  # What each spell restores to one creature from its lowest slot, or 0 for a character who lacks it.
+  cure_wounds_amount: {hidden: true}
+  healing_word_amount: {hidden: true}
+  prayer_of_healing_amount: {hidden: true}
+  mass_healing_word_amount: {hidden: true}
+  mass_cure_wounds_amount: {hidden: true}
+  heal_amount: {hidden: true}
+  mass_heal_amount: {hidden: true}
   day_target_save:
     name: Target's save
     hidden: true
@@ -440,16 +449,17 @@ functions:
     of: [slot]
     formula: >-
       let life = has.disciple_of_life * (2 + slot) in
-      let large = if has.supreme_healing then 8 else 4.5 in
-      let small = if has.supreme_healing then 4 else 2.5 in
       let best = max(0,
-      has.cure_wounds * (slot * large + ability.cure_wounds.bonus + life),
-      has.healing_word * (slot * small + ability.healing_word.bonus + life),
-      has.prayer_of_healing * (slot >= 2) * day_wounded * (slot * large + ability.prayer_of_healing.bonus + life),
-      has.mass_healing_word * (slot >= 3) * day_wounded * ((slot - 2) * small + ability.mass_healing_word.bonus + life),
-      has.mass_cure_wounds * (slot >= 5) * day_wounded * ((slot - 2) * large + ability.mass_cure_wounds.bonus + life),
-      has.heal * (slot >= 6) * (10 + 10 * slot + life),
-      has.mass_heal * (slot >= 9) * (min(700, 175 * day_wounded) + day_wounded * life)) in
+      if cure_wounds_amount then cure_wounds_amount + (slot - 1) * healing_d8 + life else 0,
+      if healing_word_amount then healing_word_amount + (slot - 1) * healing_d4 + life else 0,
+      if prayer_of_healing_amount and slot >= 2
+      then day_wounded * (prayer_of_healing_amount + (slot - 2) * healing_d8 + life) else 0,
+      if mass_healing_word_amount and slot >= 3
+      then day_wounded * (mass_healing_word_amount + (slot - 3) * healing_d4 + life) else 0,
+      if mass_cure_wounds_amount and slot >= 5
+      then day_wounded * (mass_cure_wounds_amount + (slot - 5) * healing_d8 + life) else 0,
+      if heal_amount and slot >= 6 then heal_amount + (slot - 6) * 10 + life else 0,
+      if mass_heal_amount and slot >= 9 then day_wounded * (mass_heal_amount + life) else 0) in
       best + (best > 0) * has.blessed_healer * (2 + slot)
 
 tables:
@@ -1048,9 +1058,8 @@ abilities:
   blessed_healer: {name: Blessed Healer, description: A spell that heals another heals the caster a little too.}
   supreme_healing: {name: Supreme Healing, description: Healing dice give their highest number., tags: [magic]}
   cure_wounds:
-    # For `slot_healing`: the modifier of the class that gave the spell.
-    values: &healer {bonus: casting_mod}
     modifiers:
+      - {stat: cure_wounds_amount, set: healing_d8 + casting_mod}
       - stat: healing
         add: casting_mod + (if has.supreme_healing then 8 * top_slot else (top_slot)d8)
         when: top_slot
@@ -1094,8 +1103,14 @@ abilities:
   preserve_life:
     name: Preserve Life
     cost: {channel_divinity: 1}
+    modifiers:
+      - {stat: day_healing, add: "min(day_fights, (1 + day_short_rests) * channel_divinity) * 5 * classlevel.cleric"}
     move: {target: ally, revives: true, heal: "min(5 * classlevel.cleric, floor(foe.hp / 2) - foe.health_left)"}
+  lay_on_hands: {modifiers: [{stat: day_healing, add: uses.lay_on_hands}]}
+  second_wind: {modifiers: [{stat: day_healing, add: (1 + day_short_rests) * mean(ability.second_wind.healing)}]}
+  song_of_rest: {modifiers: [{stat: day_healing, add: day_short_rests * day_wounded * (song_of_rest_die + 1) / 2}]}
   survivor:
+    modifiers: [{stat: day_healing, add: day_fights * day_rounds / 2 * (5 + con.mod)}]
     move: {target: self, takes: nothing, heal: 5 + con.mod}
   stunning_strike:
     name: Stunning Strike
@@ -1142,6 +1157,7 @@ abilities:
     name: Wholeness of Body
     uses: 1
     recharge: long rest
+    modifiers: [{stat: day_healing, add: 3 * classlevel.monk}]
     move: {target: self, heal: 3 * classlevel.monk}
   flurry_of_blows: {uses: null, recharge: null, cost: {ki: 1}}
   unarmored_movement:
@@ -1559,7 +1575,7 @@ abilities:
       type: radiant
       damage: turn_damage(target_ac, attack(spell_attack, (3 + tier)d6), advantage = spell_attack_advantage)
   healing_word:
-    values: *healer
+    modifiers: [{stat: healing_word_amount, set: healing_d4 + casting_mod}]
     move:
       <<: *spell
       tier: 1
@@ -1651,7 +1667,7 @@ abilities:
     level: 2
     tags: [magic]
     lists: [cleric]
-    values: *healer
+    modifiers: [{stat: prayer_of_healing_amount, set: 2 * healing_d8 + casting_mod}]
     move:
       tier: 2
       target: allies
@@ -1743,7 +1759,7 @@ abilities:
     level: 3
     tags: [magic]
     lists: [cleric]
-    values: *healer
+    modifiers: [{stat: mass_healing_word_amount, set: healing_d4 + casting_mod}]
     move:
       <<: *spell
       tier: 3
@@ -1848,7 +1864,7 @@ abilities:
     level: 5
     tags: [magic]
     lists: [bard, cleric, druid]
-    values: *healer
+    modifiers: [{stat: mass_cure_wounds_amount, set: 3 * healing_d8 + casting_mod}]
     move:
       <<: *spell
       tier: 5
@@ -1897,6 +1913,7 @@ abilities:
       type: necrotic
       damage: save_damage(14d6, spell_dc, foe.save_con, advantage = foe.spell_save_advantage)
   heal:
+    modifiers: [{stat: heal_amount, set: 70}]
     move: {<<: *spell, tier: 6, target: ally, revives: true, heal: 10 + 10 * tier + has.disciple_of_life * (2 + tier)}
   sunbeam:
     level: 6
@@ -1980,6 +1997,7 @@ abilities:
     level: 9
     tags: [magic]
     lists: [cleric]
+    modifiers: [{stat: mass_heal_amount, set: "min(175, 700 / day_wounded)"}]
     move: {<<: *spell, tier: 9, target: allies, reach: 4, revives: true, heal: 175 + has.disciple_of_life * (2 + tier)}
   meteor_swarm:
     name: Meteor Swarm
