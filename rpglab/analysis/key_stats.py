@@ -207,6 +207,12 @@ def comparable_stats(builds: Sequence[Build]) -> list[Query]:
     return [stat.query for stat in _facts_about(builds) if stat.has_better_way and stat.is_numeric]
 
 
+def rolled_with_checks(compiled: CompiledRules) -> list[str]:
+    """The actions that have a check or, in a game with none, the stats of the sheet that have one."""
+    rollable = [stat for stat in compiled.shown_stats if stat in compiled.check_of]
+    return [stat for stat in rollable if stat in compiled.spec.actions] or rollable
+
+
 def _in_turns(stats: list[_StatFacts]) -> list[_StatFacts]:
     """In the report's order. Among equals the groups take turns, so that no one group fills the page."""
     turns: Counter[object] = Counter()

@@ -9,9 +9,11 @@ from rpglab.plots.frontiers import frontier
 from rpglab.plots.grids import heat_map
 from rpglab.plots.prices import prices
 from rpglab.plots.progressions import curves
+from rpglab.plots.standings import against_others, standings
 from rpglab.plots.timeline import timeline
 
 __all__ = [
+    "against_others",
     "changes",
     "curves",
     "day",
@@ -22,5 +24,6 @@ __all__ = [
     "odds",
     "prices",
     "rounds",
+    "standings",
     "timeline",
 ]

@@ -1,0 +1,239 @@
+"""Who is strong and who is weak: a grid of standings, and one build against the range of the others."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
+from matplotlib.colors import LinearSegmentedColormap, Normalize
+from matplotlib.ticker import MaxNLocator
+
+from rpglab.arguments import name_glimpse
+from rpglab.errors import Error, LimitError, suggest
+from rpglab.plots import style
+from rpglab.plots.canvas import given_axes, inner_size, new_axes
+from rpglab.plots.grids import MAX_SIDE
+from rpglab.plots.table import FloatArray, all_whole, column_of, curve_tables, label, numbers_in, spelling
+from rpglab.text import number_text, percent_text
+
+# Orange is weak and blue is strong, as with nerfs and buffs. Dark text is legible on all of it.
+_COLOURS = LinearSegmentedColormap.from_list("standings", ["#ec8f2e", "#fbfbfa", "#4f9fd8"]).with_extremes(
+    bad="#e9ebee"
+)
+# The colours are deepest at the furthest share of the median, but at no less and no more than these.
+_LEAST_REACH, _MOST_REACH = 1.25, 2.0
+# A stat that this share of the builds lack is not held against them.
+_LACKED_BY = 0.25
+# The gap between two stats' columns, in cells.
+_GAP = 0.25
+_SMALLEST_TEXT = 5.5
+
+
+def _value_text(value: float, is_chance: bool) -> str:
+    if is_chance:
+        return percent_text(value)
+    if abs(value) >= 1e6 or 0 < abs(value) < 0.1:
+        return f"{value:.2g}"
+    return f"{value:,.0f}" if abs(value) >= 100 else number_text(round(value, 1 if abs(value) >= 10 else 2))
+
+
+def _grids(frame: pd.DataFrame) -> tuple[list[list[str]], FloatArray, FloatArray]:
+    """The names of the builds, stats and bands, and by those three the values and the shares."""
+    if not isinstance(frame, pd.DataFrame) or frame.empty:
+        raise Error("This plot needs the table of `rpglab.standings(rules)`, with at least one row.")
+    sides = [
+        pd.factorize(np.array([str(each) for each in column_of(frame, name, "The frame")]))
+        for name in ("build", "stat", "levels")
+    ]
+    places = tuple(codes for codes, _ in sides)
+    names: list[list[str]] = [found.tolist() for _, found in sides]
+    if max(len(names[0]), len(names[1]) * len(names[2])) > MAX_SIDE:
+        raise LimitError(f"The limit for a side of this plot is {MAX_SIDE} cells. Filter the rows first.")
+    if len(set(zip(*places, strict=True))) < len(frame):
+        raise Error(
+            "The frame has several rows for one build, stat and band of levels, but a cell shows one."
+        )
+    values, shares = np.full((2, *map(len, names)), np.nan)
+    values[places] = numbers_in(frame, "value", "The frame")
+    shares[places] = numbers_in(frame, "share", "The frame")
+    return names, values, shares
+
+
+def _tints(values: FloatArray, shares: FloatArray) -> FloatArray:
+    """Each share as a power of two, so that half and double are equally deep. NaN is left grey."""
+    tints: FloatArray = np.log2(np.clip(shares, 1 / _MOST_REACH, _MOST_REACH))
+    is_lacked = (values == 0) & ((values == 0).mean(axis=0) >= _LACKED_BY)
+    tints[is_lacked] = np.nan
+    return tints
+
+
+def standings_size(frame: pd.DataFrame) -> tuple[float, float]:
+    """The width and height in inches that the plot of a table needs."""
+    (builds, stats, bands), _, _ = _grids(frame)
+    width = max(len(stats) * max(0.55 * len(bands), 1.4), 3.5) + max(map(style.text_width, builds)) / 72 + 1.3
+    return min(width, 16), float(np.clip(1.3 + 0.28 * len(builds), 2.4, 40))
+
+
+def _add_key(ax: Axes, mesh: QuadMesh, reach: float) -> None:
+    bar = ax.figure.colorbar(mesh, ax=ax, fraction=0.03, pad=0.015, aspect=18)
+    bar.ax.spines[:].set_visible(False)
+    bar.ax.tick_params(length=0)
+    words = [f"Weaker\n{2**-reach:.2g}×", "Median", f"Stronger\n{2**reach:.3g}×"]
+    bar.set_ticks([-reach, 0, reach], labels=words, **style.literal(style.TEXT_SIZE - 1))
+
+
+def standings(frame: pd.DataFrame, *, ax: Axes | None = None, title: str | None = None) -> Axes:
+    """Plot who is strong and who is weak: a row for each build, and a cell for each stat and band of levels.
+
+    A cell shows the value, in bold if no build does better. It is blue where the build is stronger than the median,
+    and orange where it is weaker. It is grey where there is no share, or where the build is one of many that have
+    none of the stat. The builds that are strongest in what all of them have come first.
+
+    Args:
+        frame: What `rpglab.standings` gives, or some of its rows.
+        ax: The matplotlib Axes to draw on. Without it, a new figure is made.
+        title: A heading in place of the usual one.
+
+    Returns:
+        The Axes. Save the picture with `ax.figure.savefig("name.png")`.
+
+    Raises:
+        Error: If the table has no rows, a column is missing, or two rows fall in one cell.
+
+    Example:
+        >>> import rpglab
+        >>> rules = rpglab.load({
+        ...     "settings": {"max_level": 1},
+        ...     "stats": {"hp": "class.hp"},
+        ...     "classes": {"scout": {"values": {"hp": 8}}, "guard": {"values": {"hp": 12}}},
+        ... })
+        >>> ax = rpglab.plots.standings(rpglab.standings(rules))
+        >>> [name.get_text() for name in ax.get_yticklabels()]
+        ['Guard', 'Scout']
+    """
+    (builds, stats, bands), values, shares = _grids(frame)
+    firsts = frame[numbers_in(frame, "rank", "The frame") == 1]
+    keys = (map(str, column_of(firsts, name, "The frame")) for name in ("build", "stat", "levels"))
+    leaders = set(zip(*keys, strict=True))
+    tints = _tints(values, shares)
+    # A stat that many lack would swamp the rest, so it only breaks ties.
+    in_all = tints[:, ~np.isnan(tints).any(axis=0)].sum(axis=1)
+    order = np.lexsort((-np.nansum(tints, axis=(1, 2)), -in_all))
+    reach = max(float(np.abs(np.nan_to_num(tints)).max()), float(np.log2(_LEAST_REACH)))
+    ax = new_axes(*standings_size(frame)) if ax is None else given_axes(ax)
+    lefts = np.arange(len(stats)) * (len(bands) + _GAP)
+    for stat, left in enumerate(lefts):
+        mesh = ax.pcolormesh(
+            left + np.arange(len(bands) + 1),
+            np.arange(len(builds) + 1) - 0.5,
+            np.ma.masked_invalid(tints[order, stat]),
+            cmap=_COLOURS,
+            norm=Normalize(-reach, reach),
+            edgecolors=ax.get_facecolor(),
+            linewidth=0.8,
+        )
+    has_levels = bands != ["1"]
+    style.dress(ax, x="Levels" if has_levels else "", title=title or "Each build against the median")
+    ax.grid(visible=False)
+    ax.spines["bottom"].set_visible(False)
+    ax.tick_params(length=0)
+    # The stats' names stand in a row of their own, above the first build.
+    ax.set(xlim=(0, lefts[-1] + len(bands)), ylim=(len(builds) - 0.5, -1.4))
+    ax.set_yticks(range(len(builds)), [builds[build] for build in order], **style.literal())
+    ax.set_xticks([])
+    _add_key(ax, mesh, reach)
+
+    cell = inner_size(ax)[0] / (lefts[-1] + len(bands))
+    if has_levels:
+        size = min(style.TEXT_SIZE - 1, style.TEXT_SIZE * (cell - 3) / max(map(style.text_width, bands)))
+        middles = (lefts[:, None] + np.arange(len(bands)) + 0.5).ravel()
+        ax.set_xticks(middles, bands * len(stats), **style.literal(max(size, _SMALLEST_TEXT)))
+    labels = frame.attrs.get("labels", {})
+    centred: dict[str, Any] = {"ha": "center", "va": "center_baseline", "in_layout": False}
+    for name, left in zip(stats, lefts, strict=True):
+        heading = style.shortened(str(labels.get(name, name)), 0.88 * cell * len(bands))
+        ax.text(left + len(bands) / 2, -0.95, heading, **centred, **style.literal(bold=True))
+    texts = {
+        (row, stat, band): _value_text(value, stats[stat] in frame.attrs.get("chances", ()))
+        for (row, stat, band), value in np.ndenumerate(values[order])
+        if not np.isnan(value)
+    }
+    widest = style.text_width(max(texts.values(), key=len, default="0"))
+    size = min(style.TEXT_SIZE - 0.5, style.TEXT_SIZE * (cell - 4) / widest / 1.1)
+    if size >= _SMALLEST_TEXT:
+        for (row, stat, band), text in texts.items():
+            is_first = (builds[order[row]], stats[stat], bands[band]) in leaders
+            look: dict[str, Any] = style.literal(size, bold=is_first) | {"color": "#1a1a1a"}
+            ax.text(lefts[stat] + band + 0.5, row, text, **centred, **look)
+    return ax
+
+
+def against_others(
+    frame: pd.DataFrame, stat: str, build: str, *, ax: Axes | None = None, title: str | None = None
+) -> Axes:
+    """Plot one build's stat against level, over the range and the median of the other builds.
+
+    Args:
+        frame: What `rpglab.compare` gives, or any table with a row for each `build` and `level`.
+        stat: The column to plot, in any letter case or by its display name.
+        build: The name of the build to show in colour.
+        ax: The matplotlib Axes to draw on. Without it, a new figure is made.
+        title: A heading. By default, the name of the stat.
+
+    Returns:
+        The Axes. Save the picture with `ax.figure.savefig("name.png")`.
+
+    Raises:
+        Error: If the table has no rows, a column is missing, `stat` does not hold numbers, or `build` is not in the
+            table or is alone in it.
+
+    Example:
+        >>> import rpglab
+        >>> rules = rpglab.load({
+        ...     "settings": {"max_level": 3},
+        ...     "stats": {"hp": "class.hp"},
+        ...     "classes": {"guard": {"values": {"hp": "7 * classlevel"}}, "scout": {"values": {"hp": 2}}},
+        ... })
+        >>> ax = rpglab.plots.against_others(rpglab.compare(rules, "hp"), "hp", "Guard")
+        >>> ax.lines[-1].get_ydata().tolist()
+        [7.0, 14.0, 21.0]
+    """
+    (table,) = curve_tables(frame, [stat], by="build", x="level", allow_unnamed=False)
+    name = spelling(frame, build, table.names)
+    if not isinstance(name, str) or name not in table.names:
+        typed = name_glimpse(build)
+        raise Error(f"The frame has no build `{typed}`.{suggest(typed, table.names)}")
+    if len(table.names) == 1:
+        raise Error(f"The frame has no build but `{name}`, so there are no others to set it against.")
+    row = table.names.index(name)
+    others = np.delete(table.y, row, axis=0)
+    is_reached = ~np.isnan(others).all(axis=0)
+    x, others = table.x[is_reached], others[:, is_reached]
+
+    ax = new_axes(6.4, 3.8) if ax is None else given_axes(ax)
+    style.dress(
+        ax, x=label(frame, "level"), y=label(frame, stat) if title else "", title=title or label(frame, stat)
+    )
+    # A band over one level would have no width.
+    is_single = len(x) == 1
+    across = x + np.array([-0.3, 0.3]) if is_single else x
+    low, middle, high = (
+        np.resize(summary(others, axis=0), len(across)) for summary in (np.nanmin, np.nanmedian, np.nanmax)
+    )
+    band = ax.fill_between(across, low, high, color=style.NEUTRAL, alpha=0.28, linewidth=0)
+    (median,) = ax.plot(across, middle, color=style.ink(0.5), linewidth=style.LINE_WIDTH, linestyle="--")
+    marks: dict[str, Any] = style.looks([name])[name].marks | {"markersize": 3.5 if len(table.x) > 1 else 7}
+    (own,) = ax.plot(
+        *table.points(row).T, linewidth=1.6 * style.LINE_WIDTH, markevery=len(x) // 30 + 1, **marks
+    )
+    ax.update_datalim([(table.x[0], 0)])
+    ax.autoscale_view()
+    ax.xaxis.set_major_locator(
+        MaxNLocator("auto", steps=[1, 2, 5, 10], integer=all_whole(table.x), min_n_ticks=1)
+    )
+    entries = [(own, name), (median, "Median of the others"), (band, "Range of the others")]
+    style.literal_legend(ax, entries, loc="best")
+    return ax
