@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import compress
 from typing import NamedTuple
 
@@ -12,6 +12,13 @@ import numpy as np
 import pandas as pd
 
 from rpglab.analysis.deck.cards import Cards, Deck, Floats, Hand
+from rpglab.analysis.deck.chances import (
+    Difficulties,
+    KindChances,
+    SharedChances,
+    attempts_at,
+    checked_difficulties,
+)
 from rpglab.analysis.deck.search import FoundHand, HandSearch, Searches
 from rpglab.analysis.deck.terms import DeckTerms
 from rpglab.arguments import as_list, glimpse, is_number
@@ -27,12 +34,16 @@ from rpglab.engine import (
     resolved_of,
     stat_query,
 )
-from rpglab.errors import BuildError, LimitError
+from rpglab.errors import BuildError, Error, LimitError
 from rpglab.formula.functions import TOLERANCE
-from rpglab.text import number_text
+from rpglab.noted_frame import with_note
+from rpglab.text import joined, number_text
 
 # A hand that absorbs this many of a condition is reported as absorbing any number.
 MOST_ABSORBED = 100
+# Chances that are this close differ only by rounding.
+_SAME_CHANCE = 1e-14
+_NO_CHANCES = {"chance": np.nan, "best_chance": np.nan, "best_chance_points": np.nan, "best_chance_cards": ()}
 Budgets = str | float | Iterable[str | float] | None
 TypedNames = str | Iterable[str] | None
 
@@ -55,13 +66,21 @@ def terms_of(deck: Deck) -> DeckTerms:
     return _memory_of(deck).terms if isinstance(deck, Ruleset) else DeckTerms(Cards.of(deck))
 
 
+def _affordable(search: HandSearch, points: float) -> list[FoundHand]:
+    hands = [found for found in search.hands if found.points <= points + TOLERANCE]
+    if not hands:
+        raise BuildError(f"No hand costs as little as {number_text(points)} points. Give a larger budget.")
+    return hands
+
+
 def best_within(search: HandSearch, points: float) -> list[FoundHand]:
     """The hands that reach the budget's best rating, cheapest first."""
-    affordable = [found for found in search.hands if found.points <= points + TOLERANCE]
-    if not affordable:
-        raise BuildError(f"No hand costs as little as {number_text(points)} points. Give a larger budget.")
-    best = max(search.rated[found.kind].strength for found in affordable)
-    return [found for found in affordable if search.rated[found.kind].strength == best]
+    if points not in search.best_rated:
+        hands = _affordable(search, points)
+        strengths = [search.rated[found.kind].strength for found in hands]
+        best = max(strengths)
+        search.best_rated[points] = list(compress(hands, (strength == best for strength in strengths)))
+    return search.best_rated[points]
 
 
 def _cheapest(search: HandSearch, hands: Sequence[FoundHand]) -> FoundHand:
@@ -121,36 +140,62 @@ def _absorbed(search: HandSearch, points: float, condition: str) -> float:
     return np.inf
 
 
-def _winner(search: HandSearch, points: float, budget: str | float) -> tuple[Build, bool]:
-    """The cheapest hand with the best rating, and whether it can roll the action."""
-    found = _cheapest(search, best_within(search, points))
-    return _confirmed(search, found, budget), search.rated[found.kind].usable
+def _winner(search: HandSearch, points: float, budget: str | float) -> Build:
+    """The cheapest hand with the best rating."""
+    return _confirmed(search, _cheapest(search, best_within(search, points)), budget)
 
 
-def _specialist(search: HandSearch, points: float, budget: str | float) -> Build:
+def _specialist(search: HandSearch, points: float) -> FoundHand:
     """Of the hands with the best rating, the cheapest with the most in reserve."""
     hands = best_within(search, points)
     most = max(search.rated[found.kind].reserve for found in hands)
-    deepest = [found for found in hands if search.rated[found.kind].reserve == most]
-    return _confirmed(search, _cheapest(search, deepest), budget)
+    return _cheapest(search, [found for found in hands if search.rated[found.kind].reserve == most])
 
 
-def _best_hand_row(
-    searches: Searches, action: str, points: float, budget: str | float, conditions: Iterable[str]
-) -> dict[str, object]:
-    winner, usable = searches.answer(partial(_winner, points=points, budget=budget))
-    specialist = searches.answer(partial(_specialist, points=points, budget=budget))
-    row: dict[str, object] = {
-        "action": action,
-        "rating": winner.rating(action),
-        "usable": usable,
-        "points": winner.points,
-        "cards": resolved_of(winner).cards,
-        "reserve": specialist.reserve(action),
-    }
-    for condition in conditions:
-        row[f"absorbs_{condition}"] = searches.answer(partial(_absorbed, points=points, condition=condition))
-    return row | {"specialist": resolved_of(specialist).cards}
+def surest_hand(search: HandSearch, points: float, chances: KindChances) -> FoundHand:
+    """The cheapest hand with the best chance."""
+    hands = _affordable(search, points)
+    chance = chances.of(search)
+    best = max(chance[found.kind] for found in hands)
+    return _cheapest(search, [found for found in hands if chance[found.kind] > best - _SAME_CHANCE])
+
+
+class _Winners:
+    """The winning hands of one budget in one action. The engine builds each once, whatever it wins."""
+
+    def __init__(self, searches: Searches, action: str, points: float, budget: str | float) -> None:
+        self.answer = searches.answer
+        self.action = action
+        self.points = points
+        self.built = cache(partial(_confirmed, budget=budget))
+        self.search, self.winner = self.answer(
+            lambda search: (search, _cheapest(search, best_within(search, points)))
+        )
+
+    def by_rating(self, conditions: Iterable[str]) -> dict[str, object]:
+        winner = self.built(self.search, self.winner)
+        specialist = self.answer(lambda search: self.built(search, _specialist(search, self.points)))
+        row: dict[str, object] = {
+            "rating": winner.rating(self.action),
+            "usable": self.search.rated[self.winner.kind].usable,
+            "points": winner.points,
+            "cards": resolved_of(winner).cards,
+            "reserve": specialist.reserve(self.action),
+        }
+        for condition in conditions:
+            absorbed = partial(_absorbed, points=self.points, condition=condition)
+            row[f"absorbs_{condition}"] = self.answer(absorbed)
+        return row | {"specialist": resolved_of(specialist).cards}
+
+    def by_chance(self, chances: KindChances) -> dict[str, object]:
+        search, found = self.answer(lambda search: (search, surest_hand(search, self.points, chances)))
+        surest = self.built(search, found)
+        return {
+            "chance": chances.of(self.search)[self.winner.kind],
+            "best_chance": chances.of(search)[found.kind],
+            "best_chance_points": surest.points,
+            "best_chance_cards": resolved_of(surest).cards,
+        }
 
 
 def best_hands(
@@ -160,8 +205,9 @@ def best_hands(
     actions: TypedNames = None,
     conditions: TypedNames = None,
     max_flaws: int | None = None,
+    difficulties: Difficulties = None,
 ) -> pd.DataFrame:
-    """The best rating that each budget buys in each action, and the cheapest cards that reach it.
+    """The best rating and the best chance that each budget buys in each action, and the cheapest cards for each.
 
     Args:
         deck: A ruleset with trait cards; or a build with no cards, to start from its estate or class.
@@ -169,12 +215,19 @@ def best_hands(
         actions: The actions to search. By default, all.
         conditions: The conditions for the `absorbs_` columns. By default, each that lowers all actions.
         max_flaws: The most flaws in a hand. It can only tighten the ruleset's own limit.
+        difficulties: What to roll against. By default the ruleset's table `difficulties`, or else each check's own.
 
     Returns:
         A row for each `budget` and `action`, with the best `rating` and the `cards` and `points` that reach it.
         A card stands once for each rank. `usable` is false where no hand in the budget has a needed item.
         `specialist` is the cheapest hand with the most `reserve` above the ceiling. `absorbs_<condition>` is the most
-        of that condition which any hand takes and keeps the rating.
+        of that condition which any hand takes and keeps the rating. `chance` is the chance of success with `cards`,
+        averaged over the difficulties. `best_chance` is the most that any hand has, and `best_chance_cards` and
+        `best_chance_points` are the cheapest hand that has it. `attrs["note"]`, which shows under the table, says
+        where the best rating is not the best chance.
+
+    Raises:
+        Error: If the deck has no cards or no actions, or the cards interact in too many ways to search.
 
     Example:
         >>> import rpglab
@@ -188,13 +241,44 @@ def best_hands(
     names = cards.actions(actions)
     typed = _harmful(cards, names) if conditions is None else as_list(conditions)
     suffered = [cards.compiled.names.index["conditions"].find(name) for name in typed]
+    given = checked_difficulties(difficulties)
     rows: dict[str, list[dict[str, object]]] = {budget: [] for budget in limits}
+    failures: dict[str, Error] = {}
+    shared: SharedChances = {}
     for action in names:
         searches = Searches(deck_terms, action, max(limits.values()), max_flaws)
-        for name, points in limits.items():
-            row = _best_hand_row(searches, action, points, _typed(cards, name, points), suffered)
-            rows[name].append({"budget": name, **row})
-    return pd.DataFrame([row for part in rows.values() for row in part])
+        winners = [
+            _Winners(searches, action, points, _typed(cards, name, points)) for name, points in limits.items()
+        ]
+        try:
+            chances = KindChances(attempts_at(cards.compiled, action, given), shared)
+            by_chance = [each.by_chance(chances) for each in winners]
+        except Error as problem:
+            if given is not None:
+                raise
+            # The ratings stand without the chances, as they must for a stat that no check rolls.
+            failures[action] = problem
+            by_chance = [dict(_NO_CHANCES)] * len(winners)
+        for name, each, chance_columns in zip(limits, winners, by_chance, strict=True):
+            rows[name].append(
+                {"budget": name, "action": action, **each.by_rating(suffered), **chance_columns}
+            )
+    table = pd.DataFrame([row for part in rows.values() for row in part])
+    return with_note(table, _note(table, failures))
+
+
+def _note(table: pd.DataFrame, failures: dict[str, Error]) -> str:
+    sentences = []
+    beaten = list(dict.fromkeys(table["action"][table["best_chance"] > table["chance"] + TOLERANCE]))
+    if beaten:
+        sentences.append(
+            f"In {joined(beaten)}, a hand with the best rating does not have the best chance: see `best_chance_cards`."
+        )
+    if failures:
+        sentences.append(
+            f"There are no chances for {joined(list(failures))}. {next(iter(failures.values()))}"
+        )
+    return " ".join(sentences)
 
 
 def best_builds(
@@ -209,7 +293,7 @@ def best_builds(
         for name, points in limits.items():
             if (action, name) not in known:
                 budget = _typed(deck_terms.cards, name, points)
-                known[action, name] = searches.answer(partial(_winner, points=points, budget=budget))[0]
+                known[action, name] = searches.answer(partial(_winner, points=points, budget=budget))
     return {(action, budget): known[action, budget] for action in names for budget in limits}
 
 

@@ -2,56 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from rpglab.analysis.deck.cards import Cards, Deck, Floats, members
+from rpglab.analysis.deck.cards import Cards, Deck, Floats, Hand, members, union
+from rpglab.analysis.deck.chances import Difficulties, KindChances, Scale, SharedChances, mean_chances
+from rpglab.analysis.deck.dominance import Choices, dominators
 from rpglab.analysis.deck.hands import best_within, terms_of
-from rpglab.analysis.deck.search import HandKind, HandSearch, Searches
+from rpglab.analysis.deck.search import HandSearch, Searches
+from rpglab.analysis.deck.situations import Situation, conditional_cards, in_situation
 from rpglab.analysis.deck.terms import DeckTerms
-from rpglab.arguments import as_list, glimpse, is_number
-from rpglab.engine import Attempt, CompiledRules, Evaluator, number_column
-from rpglab.errors import BuildError, RulesetError
+from rpglab.engine import CompiledRules
+from rpglab.errors import BuildError
 from rpglab.formula.functions import TOLERANCE
-from rpglab.formula.tree import Number
-from rpglab.text import number_text
+from rpglab.noted_frame import with_note
+from rpglab.text import joined, number_text
 
 # A cost is fair within this share of the fair cost, or of the deck's median cost if that is more.
 LEEWAY = 1 / 3
-_DIFFICULTY = "difficulty"
-# By a row's card and rank: the numbers of the ways to take it, which are several if it names an action.
-_Choices: TypeAlias = dict[tuple[str, int], list[int]]
-
-
-def listed_difficulties(compiled: CompiledRules) -> list[float]:
-    """The column `difficulty` of the table `difficulties`, if the ruleset has one."""
-    table = compiled.tables.get("difficulties")
-    cells = table.cells.get(_DIFFICULTY, ()) if table else ()
-    found = [cell.value for cell in cells if isinstance(cell, Number)]
-    if len(found) < len(cells):
-        message = "Cards are priced against the column `difficulty`. Put a number in every row."
-        raise RulesetError(compiled.document.located(("tables", "difficulties"), message))
-    return found
-
-
-def _attempts(compiled: CompiledRules, action: str, given: Sequence[object] | None) -> list[Attempt]:
-    plain = Attempt.of(compiled, action)
-    if given is None:
-        takes_one = plain.takes_difficulty
-        has_its_own = _DIFFICULTY in compiled.stats[action].inputs
-        given = listed_difficulties(compiled) if takes_one and not has_its_own else []
-    return [Attempt.of(compiled, action, {_DIFFICULTY: difficulty}) for difficulty in given] or [plain]
-
-
-def _chances(evaluator: Evaluator, attempts: Sequence[Attempt]) -> Floats:
-    """Each row's chance of success, averaged over the attempts."""
-    chances = [number_column(evaluator, attempt.chance, attempt.stat) for attempt in attempts]
-    return sum(chances, np.zeros(1)) / len(attempts)
 
 
 @dataclass
@@ -67,28 +39,20 @@ class _Changes:
 class _Gauge:
     """Measures cards in one action."""
 
-    def __init__(
-        self, deck_terms: DeckTerms, action: str, given: Sequence[object] | None, budget: float
-    ) -> None:
-        self.cards = deck_terms.cards
-        self.attempts = _attempts(deck_terms.compiled, action, given)
+    def __init__(self, deck_terms: DeckTerms, action: str, chances: KindChances, budget: float) -> None:
+        self.chances = chances
         self.answer = Searches(deck_terms, action, budget).answer
         self.changing = self.answer(lambda search: search.effects.changing)
         self.top = self.answer(
             lambda search: search.rated[search.first_legal(best_within(search, budget)).kind]
         )
-        self._known: dict[HandSearch, dict[HandKind, float]] = {}
 
     def best_gain(self, search: HandSearch, card: int) -> float:
         """The most that a card adds to the chance of any legal hand, or NaN if none can hold it."""
         pairs = search.holding(card)
         if not pairs:
             return np.nan
-        chance = self._known.setdefault(search, {})
-        new = [kind for kind in search.samples if kind not in chance]
-        if new:
-            evaluator = self.cards.evaluator([search.samples[kind] for kind in new])
-            chance.update(zip(new, _chances(evaluator, self.attempts).tolist(), strict=True))
+        chance = self.chances.of(search)
         gains = [chance[found.kind] - chance[without] for found, without in pairs]
         best = max(gains)
         search.first_legal([pair[0] for pair, gain in zip(pairs, gains, strict=True) if gain > best - 1e-14])
@@ -106,24 +70,24 @@ class _Gauge:
         return self.top.usable and bool(hands and search.first_legal(hands))
 
 
-def _measured(
-    deck_terms: DeckTerms, actions: Sequence[str], given: Sequence[object] | None, budget: float
-) -> _Changes:
+def _measured(deck_terms: DeckTerms, scale: Scale, budget: float, wanted: Hand) -> _Changes:
+    """Only the rows of the `wanted` cards are complete."""
     cards = deck_terms.cards
     hands = [cards.up_to(card) for card in range(len(cards.names))]
     # For each of those hands, the row of `singles` that is a rank lower.
     lower = [card if rank > 1 else 0 for card, rank in enumerate(cards.ranks)]
     singles = cards.evaluator([0, *hands])
-    changes = _Changes(*np.zeros((2, len(hands), len(actions))))
+    changes = _Changes(*np.zeros((2, len(hands), len(scale.attempts))))
     all_flaws = deck_terms.costs.flaw_ranks
     flaws = all_flaws if cards.compiled.settings.max_flaws != 0 else 0
-    for place, action in enumerate(actions):
-        gauge = _Gauge(deck_terms, action, given, budget)
-        alone = _chances(singles, gauge.attempts)
+    shared: SharedChances = {}
+    for place, (action, attempts) in enumerate(scale.attempts.items()):
+        gauge = _Gauge(deck_terms, action, KindChances(attempts, shared), budget)
+        alone = mean_chances(singles, attempts)
         changes.alone[:, place] = alone[1:] - alone[lower]
-        for card in members(gauge.changing):
+        for card in members(gauge.changing & wanted):
             changes.best[card, place] = gauge.answer(partial(gauge.best_gain, card=card))
-        for card in members(flaws):
+        for card in members(flaws & wanted):
             if gauge.answer(partial(gauge.is_free, card=card)):
                 changes.free_for.setdefault(card, []).append(action)
     for source in deck_terms.gated:
@@ -132,21 +96,37 @@ def _measured(
     return changes
 
 
-def _dominators(cards: Cards, changes: _Changes, choices: _Choices) -> list[tuple[str, ...]]:
-    """For each row, the cards that are no dearer, do as much in every action, and are better in some way.
+def _measured_in_situations(
+    deck_terms: DeckTerms, scale: Scale, budget: float, situations: Mapping[int, Situation]
+) -> _Changes:
+    """Each card is measured in its situation, if it has one."""
+    cards = deck_terms.cards
+    others = union(1 << card for card in range(len(cards.names)) if card not in situations)
+    changes = _measured(deck_terms, scale, budget, others)
+    for situation in dict.fromkeys(situations.values()):
+        own = [card for card in situations if situations[card] == situation]
+        terms = DeckTerms(Cards(in_situation(cards, situation)))
+        there = _measured(terms, scale, budget, union(1 << card for card in own))
+        changes.alone[own] = there.alone[own]
+        changes.best[own] = there.best[own]
+        changes.free_for |= there.free_for
+    return changes
 
-    Only a first rank can be bought in another's place.
-    """
-    merits = np.column_stack([changes.alone, changes.best, -np.array(cards.costs)])
-    found = []
-    for (name, _), own in choices.items():
-        gaps = merits[:, None] - merits[own]
-        beats = (gaps >= -TOLERANCE).all(axis=2) & (gaps > TOLERANCE).any(axis=2)
-        rivals = dict.fromkeys(cards.ids[card] for card in np.flatnonzero(beats.any(axis=1)))
-        rivals.pop(name, None)
-        # A rival must beat the card in every action that the card may name.
-        found.append(tuple(rival for rival in rivals if beats[choices[rival, 1]].any(axis=0).all()))
-    return found
+
+def _note(table: pd.DataFrame) -> str:
+    """Which cards are priced in conditions, if any are."""
+    found = [
+        f"{card} with {joined([f'{name} {situation.count(name)}' for name in dict.fromkeys(situation)])}"
+        for card, situation in dict.fromkeys(zip(table["card"], table["conditions"], strict=True))
+        if situation
+    ]
+    if not found:
+        return ""
+    shown = [*found[:8], f"{len(found) - 8} more"] if len(found) > 9 else found
+    return (
+        f"A card that depends on conditions is priced as if they always held: {'; '.join(shown)}. "
+        "The rarer they are in play, the less it is worth."
+    )
 
 
 def _reference(compiled: CompiledRules, table: pd.DataFrame, typed: str | None) -> tuple[str, float]:
@@ -155,7 +135,8 @@ def _reference(compiled: CompiledRules, table: pd.DataFrame, typed: str | None) 
     priced = table[(table["cost"] * np.sign(table["worth"]) > 0) & (table["worth"].abs() > TOLERANCE)]
     rates = dict(zip(priced["card"], priced["cost"] / priced["worth"], strict=True))
     if typed is None:
-        bought = list(priced["card"][priced["cost"] > 0]) or list(rates)
+        dear = priced[priced["cost"] > 0]
+        bought = list(dear["card"][dear["conditions"].map(len) == 0]) or list(dear["card"]) or list(rates)
         if not bought:
             raise BuildError(
                 "No card both costs points and changes a chance, so there is nothing to scale prices to. "
@@ -177,7 +158,7 @@ def price_traits(
     deck: Deck,
     *,
     reference: str | None = None,
-    difficulties: float | Iterable[float] | None = None,
+    difficulties: Difficulties = None,
     budget: str | float | None = None,
 ) -> pd.DataFrame:
     """What each card is worth, what it should cost, and what looks wrong with it.
@@ -197,7 +178,12 @@ def price_traits(
         between them, and `fair_cost` is that at the reference's rate. `underpriced` and `overpriced` mark a cost that
         is far from fair. `dominated_by` names the cards that do as much for no more, and `free_for` the actions whose
         best hand loses nothing by a flaw. `attrs["reference"]` is the reference card. Where cards have ranks, there
-        is a row for each `rank`, which sets what that rank adds against what it costs.
+        is a row for each `rank`, which sets what that rank adds against what it costs. A card that depends on
+        conditions is priced where they hold. `conditions` names them, and so does `attrs["note"]`, which shows under
+        the table.
+
+    Raises:
+        Error: If the deck has no cards or no actions, or no card can set the scale.
 
     Example:
         >>> import rpglab
@@ -208,17 +194,12 @@ def price_traits(
     deck_terms = terms_of(deck)
     cards = deck_terms.cards
     compiled = deck_terms.compiled
-    given = None if difficulties is None else as_list(difficulties)
-    if given is not None and not (given and all(map(is_number, given))):
-        raise BuildError(f"`difficulties` takes numbers, as in `[7, 10]`, not {glimpse(difficulties)}.")
+    scale = Scale(cards, difficulties)
     (points,) = (cards.usual_budget() if budget is None else cards.budgets([budget])).values()
-    actions = {name: weight for name, weight in cards.actions().items() if weight}
-    if not actions:
-        raise BuildError("Every action has the weight 0, so no card is worth anything. Give some a `weight`.")
-    changes = _measured(deck_terms, list(actions), given, points)
-    weights = np.array(list(actions.values())) / sum(actions.values())
-    alone, best = (np.round(part @ weights, 12) + 0.0 for part in (changes.alone, changes.best))
-    choices: _Choices = {}
+    situations = conditional_cards(cards, scale)
+    changes = _measured_in_situations(deck_terms, scale, points, situations)
+    alone, best = (np.round(part @ scale.shares, 12) + 0.0 for part in (changes.alone, changes.best))
+    choices: Choices = {}
     for card, row in enumerate(zip(cards.ids, cards.ranks, strict=True)):
         choices.setdefault(row, []).append(card)
     # A card that names an action is priced where it does most.
@@ -231,6 +212,7 @@ def price_traits(
             "worth_alone": alone[chosen],
             "worth_best": best[chosen],
             "worth": (alone + best)[chosen] / 2,
+            "conditions": pd.Series([situations.get(card, ()) for card in chosen], dtype=object),
         }
     )
     reference, rate = _reference(compiled, table, reference)
@@ -238,16 +220,19 @@ def price_traits(
     leeway = LEEWAY * np.maximum(fair.abs(), table["cost"].abs().median()) + TOLERANCE
     table["underpriced"] = table["cost"] < fair - leeway
     table["overpriced"] = table["cost"] > fair + leeway
-    table["dominated_by"] = pd.Series(_dominators(cards, changes, choices), dtype=object)
+    rivals = dominators(deck_terms, changes.alone, changes.best, choices, situations)
+    table["dominated_by"] = pd.Series(rivals, dtype=object)
     free_for = [
-        tuple(action for action in actions if any(action in changes.free_for.get(card, ()) for card in own))
+        tuple(
+            action
+            for action in scale.attempts
+            if any(action in changes.free_for.get(card, ()) for card in own)
+        )
         for own in choices.values()
     ]
     table["free_for"] = pd.Series(free_for, dtype=object)
+    table["conditions"] = table.pop("conditions")
     if max(cards.ranks) == 1:
         del table["rank"]
-    table.attrs = {
-        "reference": reference,
-        "names": {name: compiled.names.of("traits", name) for name, _ in choices},
-    }
-    return table
+    names = {name: compiled.names.of("traits", name) for name, _ in choices}
+    return with_note(table, _note(table), reference=reference, names=names)

@@ -19,6 +19,7 @@ from rpglab.arguments import require_whole
 from rpglab.engine import EntityId, Evaluator, Quantity, may_hold, number_column, stat_query
 from rpglab.errors import LimitError
 from rpglab.formula.functions import TOLERANCE
+from rpglab.formula.values import Coded
 
 MAX_STATES = 100_000
 
@@ -142,6 +143,10 @@ class HandSearch:
         # For each kind of hand met so far: its rating, and the hand that was rated for it.
         self.rated: dict[HandKind, Rated] = {}
         self.samples: dict[HandKind, Hand] = {}
+        # Whether some hand's rating is a roll, of which `rated` has only the mean.
+        self.rates_rolls = False
+        # By a budget's points: the hands with its best rating.
+        self.best_rated: dict[float, list[FoundHand]] = {}
         self._width = len(self.cards.names)
         # By a range of groups: the states of all the groups outside it.
         self._outside: dict[tuple[int, int], HandStates] = {}
@@ -276,6 +281,8 @@ class HandSearch:
         )
         self.rated.update(zip(new, map(Rated, *(values.tolist() for values in columns)), strict=True))
         self.samples |= new
+        ratings = evaluator.result(stat_query(cards.compiled, action, "rating").work, action)
+        self.rates_rolls |= isinstance(ratings, Coded)
 
     @cached_property
     def hands(self) -> list[FoundHand]:

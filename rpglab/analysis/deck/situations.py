@@ -97,10 +97,15 @@ def _stats_behind(cards: Cards, scale: Scale) -> list[str]:
 
 
 def _stat_values(evaluator: Evaluator, stats: Sequence[str]) -> Floats:
+    """A column for each stat. One that is rolled counts with its reserve, so that the ceiling hides nothing."""
+    compiled = evaluator.compiled
     columns = [np.zeros(evaluator.rows.size)]
     for stat in stats:
+        queries = [stat_query(compiled, stat)]
+        if stat in compiled.check_of:
+            queries = [stat_query(compiled, stat, part) for part in ("rating", "reserve")]
         with suppress(Error):  # A stat that is text has no size.
-            columns.append(number_column(evaluator, stat_query(evaluator.compiled, stat).work, stat))
+            columns.append(np.sum([number_column(evaluator, each.work, stat) for each in queries], axis=0))
     return np.column_stack(columns)
 
 

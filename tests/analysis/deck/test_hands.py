@@ -45,6 +45,15 @@ def test_against_brute_force(make, seed):
             assert row.specialist in best
             assert row.reserve == legal[row.specialist].reserve(action)
             assert row.reserve == max(legal[hand].reserve(action) for hand in best)
+            # Of the d12, the faces that reach 10.
+            chances = {
+                hand: merit[hand][0] * min(max(math.floor(2 * merit[hand][1]) - 1, 0), 12) / 12
+                for hand in within
+            }
+            surest = [hand for hand in within if chances[hand] == max(chances.values())]
+            assert (row.chance, row.best_chance) == pytest.approx((chances[row.cards], chances[surest[0]]))
+            assert row.best_chance_cards in surest
+            assert row.best_chance_points == min(legal[hand].points for hand in surest)
             assert min(row.absorbs_hurt, 6) == max(absorbs(hand, action) for hand in best)
         for rating in {rating for usable, rating in merit.values() if usable}:
             least = min(legal[hand].points for hand in legal if merit[hand] >= (True, rating))
@@ -67,7 +76,7 @@ def deck():
 
 def test_a_worked_table(deck):
     table = best_hands(deck, budgets=["Standard", 7], actions=["hit", "shoot"])
-    assert table.drop(columns="specialist").to_numpy().tolist() == [
+    assert table.loc[:, :"absorbs_hurt"].to_numpy().tolist() == [
         ["standard", "hit", 3, True, 3, ("big", "boxer", "dull"), 0, 0],
         ["standard", "shoot", 2.5, False, 2, ("big", "dull"), 0, 0],
         ["7", "hit", 3, True, 3, ("big", "boxer", "dull"), 0.5, 1],
@@ -201,3 +210,63 @@ def test_a_tangle_is_refused(monkeypatch):
 def test_refusals(deck, ask, message):
     with pytest.raises(rpglab.Error, match=message):
         ask(deck)
+
+
+def test_a_flat_bonus_may_beat_a_larger_die():
+    deck = rpglab.load(
+        {
+            "stats": {"edge": 0, "luck": 0},
+            "checks": {
+                "test": {
+                    "inputs": {"difficulty": 4},
+                    "roll": "1d(rating) + edge",
+                    "outcomes": {"success": "roll >= difficulty"},
+                }
+            },
+            "actions": {"fight": {"base": 4, "check": "test"}},
+            "budgets": {"standard": 2},
+            "traits": {"big": card(2, "fight", 4), "sharp": card(1, "edge", 2)},
+        }
+    )
+    table = best_hands(deck)
+    row = table.iloc[0]
+    assert (row["rating"], row["cards"], row["chance"]) == (8, ("big",), 5 / 8)
+    assert (row["best_chance"], row["best_chance_cards"], row["best_chance_points"]) == (3 / 4, ("sharp",), 1)
+    assert "In fight" in table.attrs["note"]
+    assert best_hands(deck, difficulties=7).loc[0, ["best_chance", "best_chance_cards"]].tolist() == [
+        1 / 4,
+        ("big",),
+    ]
+
+
+def test_ratings_stand_where_chances_cannot_be_had(deck):
+    broken = deck.edit(
+        {"tables.difficulties": {"columns": ["task", "difficulty"], "rows": [["a", "'hard'"]]}}
+    )
+    table = best_hands(broken, budgets=3, actions="hit")
+    assert table["rating"].tolist() == [3]
+    assert table["best_chance"].isna().all()
+    assert "There are no chances for hit" in table.attrs["note"]
+
+
+def test_rolls_with_one_mean_have_chances_of_their_own():
+    dice = {"wild": "1d12", "even": "1d8 + 2", "steady": "1d4 + 4"}
+    deck = rpglab.load(
+        {
+            "checks": {
+                "test": {
+                    "inputs": {"difficulty": 4},
+                    "roll": "rating",
+                    "outcomes": {"success": "roll >= difficulty"},
+                }
+            },
+            "actions": {"fight": {"base": "1d4", "check": "test"}},
+            "budgets": {"standard": 1},
+            "traits": {
+                name: {"cost": 1, "modifiers": {"stat": "fight", "set": roll}} for name, roll in dice.items()
+            },
+        }
+    )
+    columns = ["best_chance", "best_chance_cards"]
+    assert best_hands(deck).loc[0, columns].tolist() == [1, ("steady",)]
+    assert best_hands(deck, difficulties=10).loc[0, columns].tolist() == [1 / 4, ("wild",)]

@@ -39,10 +39,17 @@ def chance(build, action):
 def test_against_brute_force(make, size, seed):
     deck = make(seed, size)
     deck = deck.edit({"traits.plain": card(1, "hit", 1), "settings.max_flaws": [None, 1, 0][seed % 3]})
+    table = price_traits(deck, difficulties=DIFFICULTIES).set_index("card")
+    for conditions in set(table["conditions"]):
+        check_worths(deck, conditions, table[table["conditions"].map(conditions.__eq__)])
+
+
+def check_worths(deck, conditions, table):
     builds = every_hand(deck)
+    if conditions:
+        builds = {hand: build.change(conditions=conditions, check=False) for hand, build in builds.items()}
     legal = [hand for hand, build in builds.items() if build.points <= 3 and not build.problems]
     chances = {hand: {action: chance(build, action) for action in ACTIONS} for hand, build in builds.items()}
-    table = price_traits(deck, difficulties=DIFFICULTIES).set_index("card")
 
     def gain(hand, taken, action):
         place = hand.index(taken)
@@ -155,3 +162,86 @@ def test_difficulties_come_from_the_table_unless_an_action_has_its_own(deck):
 def test_refusals(deck, choices, message):
     with pytest.raises(rpglab.Error, match=message):
         price_traits(deck, **choices)
+
+
+@pytest.mark.parametrize(
+    ("changes", "conditions", "steps"),
+    [
+        ({"traits.fury": card(1, "hit", 1.5, when="has.hurt")}, ("hurt",), 3),
+        ({"traits.fury": card(1, "hit", 1.5, when="has.hurt >= 3")}, ("hurt",) * 3, 3),
+        ({"traits.fury": card(1, "hit", 1.5, when="has.hurt and has.dark")}, ("dark", "hurt"), 3),
+        ({"traits.fury": card(1, "hit", "has.hurt")}, ("hurt",), 2),
+        ({"traits.fury": card(1, "hit", 1, when="not has.hurt")}, (), 2),
+        ({"traits.fury": card(-1, "hit", -1, when="has.dark")}, ("dark",), -2),
+        ({"traits.fury": card(1, "hit", 1, when="pain > 1"), "stats.pain": "has.hurt"}, ("hurt",) * 2, 2),
+        (
+            {
+                "traits.fury": card(1, "rage", 1),
+                "stats.rage": 0,
+                "actions.hit.base": "body + rage * has.dark",
+            },
+            ("dark",),
+            2,
+        ),
+        (
+            {
+                "traits.fury": {"cost": 1, "gear": ["axe"]},
+                "items.axe.modifiers": [{"stat": "hit", "add": 1, "when": "has.dark"}],
+            },
+            ("dark",),
+            2,
+        ),
+        (
+            {
+                "traits.fury": {"cost": 1},
+                "conditions.dark.modifiers": [{"stat": "hit", "add": -1, "when": "not has.fury"}],
+            },
+            ("dark",),
+            2,
+        ),
+    ],
+)
+def test_a_card_is_priced_where_its_condition_holds(changes, conditions, steps):
+    deck = small_deck({"boxer": card(3, "hit")}).edit({"conditions.dark": {}}).edit(changes)
+    table = price_traits(deck, difficulties=8)
+    boxer, fury = table.itertuples()
+    assert (boxer.conditions, fury.conditions) == ((), conditions)
+    assert (boxer.worth_alone, fury.worth_alone) == pytest.approx((STEP / 2, steps * STEP / 2))
+    assert ("fury with" in table.attrs["note"]) == bool(conditions)
+    assert deck.build(traits=["fury"], conditions=fury.conditions).problems == []
+
+
+def test_a_card_that_waits_for_a_condition_can_be_underpriced_and_dominates_no_other():
+    deck = rpglab.load("trait-deck").edit({"traits.fury": card(1, "melee", 1.5, when="has.wound")})
+    table = price_traits(deck).set_index("card")
+    assert table.loc["fury", "underpriced"]
+    assert not any("fury" in rivals for rivals in table["dominated_by"])
+
+
+def test_a_card_may_need_both_a_condition_and_another_card():
+    deck = small_deck({"boxer": card(1, "heal"), "fury": card(1, "hit", when="has.hurt and has.boxer")})
+    fury = price_traits(deck, difficulties=8).iloc[1]
+    assert (fury.conditions, fury.worth_alone, fury.worth_best) == (("hurt",), 0, pytest.approx(STEP / 2))
+
+
+def test_a_starting_condition_is_counted_once():
+    deck = small_deck({"boxer": card(1, "heal"), "fury": card(1, "hit", when="has.hurt >= 2")})
+    fury = price_traits(deck.build(conditions={"hurt": 1}), difficulties=8).iloc[1]
+    assert (fury.conditions, fury.worth) == (("hurt",), pytest.approx(STEP / 2))
+
+
+@pytest.mark.parametrize(
+    ("needs", "rivals"),
+    [
+        ({"requires": "has.a and has.b"}, ("c",)),
+        ({"requires": "has.b and not has.c"}, ("c",)),
+        ({"requires": "hit >= 3"}, ()),
+        ({"when": "has.a and has.b"}, ("c",)),
+        ({}, ("a", "c")),
+    ],
+)
+def test_prerequisites_do_not_dominate(needs, rivals):
+    cards = {"a": card(1, "hit"), "b": card(1, "hit", requires="has.a"), "c": card(1, "hit")}
+    deck = small_deck(cards | {"master": card(2, "hit", **needs)}, budgets={})
+    table = price_traits(deck.edit({"checks.test.ceiling": 9})).set_index("card")
+    assert table.loc["master", "dominated_by"] == rivals
