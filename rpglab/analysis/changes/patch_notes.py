@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from rpglab.analysis.changes.diff import Sides, Wanted, changed_rows, sides_of
+from rpglab.analysis.changes.hand_changes import HandMove, hand_moves, with_hand_rows
 from rpglab.analysis.changes.rule_changes import Difference, dotted, inherited, rule_differences
 from rpglab.analysis.goals.checking import LEGAL
 from rpglab.analysis.goals.verdicts import Verdict, judge_goals
 from rpglab.analysis.wording import levels_text, signed
 from rpglab.engine import Ruleset, compiled_of
+from rpglab.errors import Error
 from rpglab.text import brief, joined, markdown_text
 
 # An added or removed rule is quoted only if it is no longer than this.
@@ -54,7 +56,7 @@ class Notes:
     stats: list[NoteLine]
     builds: list[Entry]
     goals: list[NoteLine]
-    # What `diff` gives.
+    # What `diff` gives, and then a row for each number of the best hands that `builds` tells of.
     frame: pd.DataFrame
 
     def as_text(self, *, markdown: bool) -> str:
@@ -206,6 +208,20 @@ def _build_entries(sides: Sides, frame: pd.DataFrame) -> list[Entry]:
     return [Entry(joined(builds), outcome, lines) for (outcome, lines), builds in alike.items()]
 
 
+def _hand_line(move: HandMove) -> NoteLine:
+    text = _from_to(move.was, move.now)
+    if move.is_chance:
+        text = _from_to(100 * move.was, 100 * move.now).replace(" →", "% →") + "%"
+    return NoteLine(move.label, text, _tone(move.better, is_rise=move.now > move.was))
+
+
+def _hand_entries(moves: Iterable[HandMove]) -> list[Entry]:
+    by_budget: dict[str, list[NoteLine]] = {}
+    for move in moves:
+        by_budget.setdefault(move.who, []).append(_hand_line(move))
+    return [Entry(who, _outcome(lines), tuple(lines)) for who, lines in by_budget.items()]
+
+
 def _goal_line(was: Verdict | None, now: Verdict) -> NoteLine | None:
     """None for a goal that is met, as it was before."""
     before = was.failing if was else frozenset()
@@ -272,7 +288,16 @@ def notes_on(
     ]
     title = f"Patch notes: {' → '.join(dict.fromkeys([old.name, new.name]))}"
     rules = [_rule_line(old, new, change) for change in rule_differences(old, new)]
-    return Notes(title, rules, stats, _build_entries(sides, frame), _goal_lines(old, new), frame)
+    entries = _build_entries(sides, frame)
+    if rules and builds is None and columns is None:
+        try:
+            moves = hand_moves(old, new)
+        except Error as problem:
+            entries.append(Entry("Best hands", "not compared", (NoteLine("Why", str(problem)),)))
+        else:
+            entries += _hand_entries(moves)
+            frame = with_hand_rows(frame, moves, compiled_of(new).classes.start.level)
+    return Notes(title, rules, stats, entries, _goal_lines(old, new), frame)
 
 
 def patch_notes(
@@ -289,7 +314,8 @@ def patch_notes(
     Returns:
         Markdown text, which a notebook shows formatted. It says which rules changed, who was buffed or nerfed and by
         how much, and which goals broke, were mended or still fail. A rise is a buff, unless the stat's `better` says
-        otherwise. A goal that cannot be worked out is listed with the reason.
+        otherwise. A goal that cannot be worked out is listed with the reason. For a deck, unless `builds` or `columns`
+        is given, it also lists the best ratings and chances that each budget buys, where they change.
 
     Raises:
         Error: If `old` or `new` is not a ruleset, or neither of them can make one of the builds or columns.
