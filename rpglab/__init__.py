@@ -11,13 +11,16 @@ _NAMES_BY_MODULE = {
     "analysis.changes.diff": ["diff"],
     "analysis.changes.patch_notes": ["patch_notes"],
     "analysis.compare": ["compare"],
-    "analysis.deck": ["best_hands", "cheapest_hand", "lint_deck", "price_traits"],
+    "analysis.deck": ["best_hands", "cheapest_hand", "combos", "lint_deck", "price_traits"],
     "analysis.features": ["features"],
     "analysis.findings.collecting": ["findings"],
     "analysis.goals.checking": ["check"],
     "analysis.odds": ["odds_table"],
     "analysis.search.frontier": ["best", "frontier"],
     "analysis.search.splits": ["splits"],
+    "analysis.strongest.guide": ["guide"],
+    "analysis.strongest.strongest": ["strongest"],
+    "analysis.findings.standings": ["standings"],
     "analysis.tuning.grid_search": ["tune"],
     "analysis.worth": ["stat_worth"],
     "combat.day": ["day"],
@@ -45,15 +48,19 @@ if TYPE_CHECKING:
     from rpglab.analysis.compare import compare as compare
     from rpglab.analysis.deck import best_hands as best_hands
     from rpglab.analysis.deck import cheapest_hand as cheapest_hand
+    from rpglab.analysis.deck import combos as combos
     from rpglab.analysis.deck import lint_deck as lint_deck
     from rpglab.analysis.deck import price_traits as price_traits
     from rpglab.analysis.features import features as features
     from rpglab.analysis.findings.collecting import findings as findings
+    from rpglab.analysis.findings.standings import standings as standings
     from rpglab.analysis.goals.checking import check as check
     from rpglab.analysis.odds import odds_table as odds_table
     from rpglab.analysis.search.frontier import best as best
     from rpglab.analysis.search.frontier import frontier as frontier
     from rpglab.analysis.search.splits import splits as splits
+    from rpglab.analysis.strongest.guide import guide as guide
+    from rpglab.analysis.strongest.strongest import strongest as strongest
     from rpglab.analysis.tuning.grid_search import tune as tune
     from rpglab.analysis.worth import stat_worth as stat_worth
     from rpglab.combat.day import day as day

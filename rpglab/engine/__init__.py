@@ -21,8 +21,10 @@ from rpglab.engine.character.cards import (
     card_ranks,
     find_budget,
     lacks_its_action,
+    ranked_name,
     ways_to_take,
 )
+from rpglab.engine.character.choices import read_choices
 from rpglab.engine.character.class_legality import broken_limits, people_problem
 from rpglab.engine.character.experience import experience_of, level_for, next_threshold
 from rpglab.engine.character.gates import scores_to_pass
@@ -126,7 +128,7 @@ from rpglab.engine.model.problems import PickSlot, ProblemKind
 from rpglab.engine.model.records import BoundFormula, Combining, CompiledModifier, Grant
 from rpglab.engine.model.references import RESERVED, is_pool_call, reference
 from rpglab.engine.model.resolved_build import Holding, ResolvedBuild
-from rpglab.engine.model.slots import slot_size
+from rpglab.engine.model.slots import second_slot_of, slot_of, slot_size
 from rpglab.engine.ruleset import (
     Build,
     Ruleset,
@@ -278,8 +280,10 @@ __all__ = [
     "queries",
     "query",
     "rank_cost",
+    "ranked_name",
     "ranks_bought",
     "reached_from",
+    "read_choices",
     "reads_of",
     "reference",
     "reference_foe",
@@ -296,9 +300,11 @@ __all__ = [
     "row_names",
     "runs_text",
     "scores_to_pass",
+    "second_slot_of",
     "seconds_on_offer",
     "section_named_at",
     "skills_on_offer",
+    "slot_of",
     "slot_size",
     "slots_of",
     "stat_edges",

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -38,6 +38,7 @@ from rpglab.formula.functions import Numbers, some
 from rpglab.formula.values import Integers, Mask, take
 from rpglab.text import number_text
 
+T = TypeVar("T")
 MAX_DAY_FIGHTS = 100
 MAX_DAY_ROUNDS = 1_000
 MAX_BOOSTS = 8
@@ -45,21 +46,23 @@ MAX_BOOSTS = 8
 # What is left of a fighter's health when it has paid all that it can.
 _LAST_BREATH = 1e-6
 _IS_INSIDE_A_DAY = ContextVar("is inside a day", default=False)
-_BOOSTS: WeakKeyDictionary[Wiring, frozenset[EntityId]] = WeakKeyDictionary()
+_BOOSTS: WeakKeyDictionary[Wiring, dict[object, frozenset[EntityId]]] = WeakKeyDictionary()
 
 
-def _possible_boosts(compiled: CompiledRules) -> frozenset[EntityId]:
-    """The abilities whose effects, and the conditions whose modifiers, some move may read."""
-    if compiled.wiring not in _BOOSTS:
-        moves = filter(None, (compiled.fights.plain, *compiled.fights.moves.values()))
-        formulas = [formula for move in moves for formula in move.formulas.values()]
+def _boosts_read_by(compiled: CompiledRules, move: CompiledMove | None) -> frozenset[EntityId]:
+    """The abilities whose effects, and the conditions whose modifiers, a move may read; or, with None, any move."""
+    known = _BOOSTS.setdefault(compiled.wiring, {})
+    key = (move.source,) if move else ()
+    if key not in known:
+        moves = [move] if move else filter(None, (compiled.fights.plain, *compiled.fights.moves.values()))
+        formulas = [formula for each in moves for formula in each.formulas.values()]
         read = reached_from(compiled, fight_reads(compiled, [*formulas, *compiled.fights.types.values()]))
         found = {EntityId(each.owner, each.name) for each in read if each[::2] == ("held", "conditions")}
         for stat, modifiers in compiled.modifiers.items():
             if Quantity("stat", stat) in read:
                 found.update(modifier.source for modifier in modifiers if modifier.is_effect)
-        _BOOSTS[compiled.wiring] = frozenset(found)
-    return _BOOSTS[compiled.wiring]
+        known[key] = frozenset(found)
+    return known[key]
 
 
 def _boosts_of(compiled: CompiledRules, move: CompiledMove) -> list[EntityId]:
@@ -69,7 +72,7 @@ def _boosts_of(compiled: CompiledRules, move: CompiledMove) -> list[EntityId]:
     brought = [move.source if move.has_effects else None]
     if not move.entry.is_aimed_at_foes:
         brought.append(move.condition)
-    return [each for each in brought if each and each in _possible_boosts(compiled)]
+    return [each for each in brought if each and each in _boosts_read_by(compiled, None)]
 
 
 def _toll_of(compiled: CompiledRules, move: CompiledMove) -> CompiledMove | None:
@@ -148,14 +151,27 @@ class _Day:
         roll, share = facing.damage(plain), facing.share(plain)
         return {each: hit_figure(roll, each, share) for each in ("hits", "crits", "any")}
 
-    def _damage(self, use: Use, stance: int, allowed: Mask) -> Numbers:
-        facing = self.stances[stance]
-        damage = facing.figure(use, "damage", allowed)
+    def _by_stance(self, move: CompiledMove, work: Callable[[Facing], T]) -> list[T]:
+        """Something about a move in each stance. Stances that differ only in what it cannot read share a result."""
+        read = _boosts_read_by(self.compiled, move)
+        seen = sum(1 << place for place, boost in enumerate(self.boosts) if boost in read)
+        results = {
+            stance: work(facing) for stance, facing in enumerate(self.stances) if stance & seen == stance
+        }
+        return [results[stance & seen] for stance in range(len(self.stances))]
+
+    def _damage(self, use: Use, allowed: Mask) -> list[Numbers]:
+        damage = self._by_stance(use.move, lambda facing: facing.figure(use, "damage", allowed))
         if use.takes == "hit":
-            hits = self.hits[stance]
-            on_critical = facing.figure(use, "damage", allowed, is_critical=True)
-            damage = damage + (on_critical - damage) * hits["crits"] / np.maximum(hits["hits"], 1e-12)
-        return damage * self._reach(use, allowed)
+            critical = self._by_stance(
+                use.move, lambda facing: facing.figure(use, "damage", allowed, is_critical=True)
+            )
+            damage = [
+                usual + (on_critical - usual) * hits["crits"] / np.maximum(hits["hits"], 1e-12)
+                for usual, on_critical, hits in zip(damage, critical, self.hits, strict=True)
+            ]
+        reach = self._reach(use, allowed)
+        return [each * reach for each in damage]
 
     def _reach(self, use: Use, mask: Mask) -> Numbers:
         if not use.move.entry.is_area:
@@ -184,7 +200,7 @@ class _Day:
         if not use.move.entry.is_aimed_at_foes and use.move.condition:
             # A day is planned, and so it cannot count on a boost that may fail.
             held = held & (base.figure(use, "chance", held) >= 100)
-        allowed = [facing.figure(use, "when", held) * held for facing in self.stances]
+        allowed = self._by_stance(use.move, lambda facing: facing.figure(use, "when", held) * held)
         # One with effects of its own is allowed in one stance, and strikes in another.
         strikes = reduce(np.logical_or, allowed) != 0
         return _UseFigures(
@@ -192,7 +208,7 @@ class _Day:
             held,
             base.cost(use, held),
             allowed,
-            [self._damage(use, stance, strikes) for stance in range(len(self.stances))],
+            self._damage(use, strikes),
             self._lasts(use, held),
             self._toll(use, held),
             base.figure(use, "returns", held),

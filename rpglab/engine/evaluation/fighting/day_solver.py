@@ -86,8 +86,12 @@ class _Programme:
         self.offers = problem.offers
         self.stocks = {stock.id: stock for stock in problem.stocks}
         self.unknowns: list[_Unknown] = []
+        self._turns: dict[tuple[int, TurnKind], _Unknown] = {}
         # Whatever is not named here is limited to 0, and so to what the unknowns give.
         self.limits: dict[Hashable, float] = {}
+        self._most_bought: dict[Hashable, float] = defaultdict(float)
+        for purchase in problem.buy_backs:
+            self._most_bought[self._stock_key(purchase.pool, 0)] += purchase.most
         self.passing = [place for place, offer in enumerate(self.offers) if not offer.shape.lasts]
         self.riders = [place for place in self.passing if self.offers[place].shape.takes == "hit"]
         in_turn = [parts_of(self.offers[place].shape) for place in self.passing if place not in self.riders]
@@ -121,12 +125,12 @@ class _Programme:
         self.limits[key] = self.stocks[stock].size
         return key
 
-    def _charge(self, unknown: _Unknown, place: int, stretch: int, times: float = 1) -> None:
+    def _charge(self, unknown: _Unknown, place: int, stretch: int) -> None:
         offer = self.offers[place]
         for stock, amount in offer.cost:
-            unknown.takes[self._stock_key(stock, stretch)] += amount * times
+            unknown.takes[self._stock_key(stock, stretch)] += amount
         if offer.most_per_fight is not None:
-            unknown.takes["returns", offer.shape.move, stretch] += times
+            unknown.takes["returns", offer.shape.move, stretch] += 1
 
     def _repeats_in(self, turn: TurnKind, used: set[Part]) -> list[frozenset[int]]:
         """For each part of a turn that is still free, the offers that it can repeat."""
@@ -136,32 +140,44 @@ class _Programme:
                 by_part[parts_of(self.offers[place].shape, is_again=True)].add(place)
         return [frozenset(places) for parts, places in by_part.items() if used.isdisjoint(parts)]
 
-    def _add_schedule(self, stretch: int, schedule: Schedule) -> None:
+    def _one_turn(self, stretch: int, turn: TurnKind) -> _Unknown:
+        """What one turn of a schedule does and takes. Thousands of schedules are made of the same few turns."""
+        if (stretch, turn) in self._turns:
+            return self._turns[stretch, turn]
         deeds: Counter[_Deed] = Counter()
+        unknown = self._turns[stretch, turn] = _Unknown(deeds)
+        used = {part for place in turn.started for part in parts_of(self.offers[place].shape)}
+        for room in self.rooms:
+            if used.isdisjoint(room):
+                unknown.takes[room, turn.stance, stretch] -= 1
+        going = reduce(or_, (self.offers[each].shape.brings for each in turn.going_on), 0)
+        for place in turn.started:
+            deeds[_Deed(place, _stance_of_start(self.offers[place], turn, going))] += 1
+            self._charge(unknown, place, stretch)
+        for place in turn.started | turn.going_on:
+            if self.offers[place].toll:
+                deeds[_Deed(place, 0, "toll")] += 1
+        for rivals in self._repeats_in(turn, used):
+            self.repeatable[rivals, turn.stance] = None
+            unknown.takes["again", rivals, turn.stance, stretch] -= 1
+        return unknown
+
+    def _add_schedule(self, stretch: int, schedule: Schedule) -> None:
+        deeds: dict[_Deed, float] = defaultdict(float)
         unknown = _Unknown(deeds)
         unknown.takes["fights", stretch] = 1
         for turn, count in schedule:
-            used = {part for place in turn.started for part in parts_of(self.offers[place].shape)}
-            for room in self.rooms:
-                if used.isdisjoint(room):
-                    unknown.takes[room, turn.stance, stretch] -= count
-            for place in turn.started:
-                going = reduce(or_, (self.offers[each].shape.brings for each in turn.going_on), 0)
-                deeds[_Deed(place, _stance_of_start(self.offers[place], turn, going))] += count
-                self._charge(unknown, place, stretch, count)
-            for place in turn.started | turn.going_on:
-                if self.offers[place].toll:
-                    deeds[_Deed(place, 0, "toll")] += count
-            for rivals in self._repeats_in(turn, used):
-                self.repeatable[rivals, turn.stance] = None
-                unknown.takes["again", rivals, turn.stance, stretch] -= count
+            one = self._one_turn(stretch, turn)
+            for deed, times in one.deeds.items():
+                deeds[deed] += count * times
+            for key, amount in one.takes.items():
+                unknown.takes[key] += count * amount
         # Most schedules of a character with few uses are beyond its means.
         if all(unknown.takes[key] <= self._most(key) for key in unknown.takes if key in self.limits):
             self.unknowns.append(unknown)
 
     def _most(self, key: Hashable) -> float:
-        bought = (each.most for each in self.problem.buy_backs if key == self._stock_key(each.pool, 0))
-        return self.limits[key] + sum(bought) + _WHOLE
+        return self.limits[key] + self._most_bought[key] + _WHOLE
 
     def _add_use(self, stretch: int, place: int, stance: Stance) -> None:
         offer = self.offers[place]
@@ -232,7 +248,7 @@ class _Programme:
         costs = -gains / (gains.max() or 1) * 1000
         is_whole = np.array([unknown.is_whole for unknown in self.unknowns])
         # Without the demand for whole numbers it is far quicker, and they often come out whole anyway.
-        found = milp(costs, constraints=limits)
+        found = milp(costs, constraints=limits, options={"presolve": False})
         if found.success and np.abs(found.x - found.x.round())[is_whole].max() > _WHOLE:
             found = milp(costs, constraints=limits, integrality=is_whole, options={"mip_rel_gap": 0})
         if not found.success:
