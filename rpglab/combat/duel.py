@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from itertools import islice, product
 from typing import Any, Literal, TypeAlias, get_args
 
 import pandas as pd
+from markupsafe import Markup
 
 from rpglab.arguments import glimpse, name_glimpse
+from rpglab.combat.coverage import changes_fights
 from rpglab.combat.endings import NEGLIGIBLE, FightOdds, require_rounds
 from rpglab.combat.fighters import Fighter
 from rpglab.combat.solvers import Round, chain, race
-from rpglab.engine import Build, Builds, compiled_of, named_builds
+from rpglab.engine import Build, Builds, compiled_of, named_builds, numbers_of
 from rpglab.errors import BuildError, Error, suggest
+from rpglab.markup import rendered
+from rpglab.noted_frame import with_note
+from rpglab.text import joined
 
 # Who strikes first in every round of a duel.
 First: TypeAlias = Literal["coin", "a", "b", "together"]
+# A note names so many of a fighter's moves, and so many fighters. More are only counted.
+_MOST_NAMED = 3
 
 
 class Duel(FightOdds):
@@ -36,8 +44,56 @@ class Duel(FightOdds):
         2      0.00  0.00  0.25
     """
 
+    def __init__(
+        self, victories: tuple[str, str], rounds: Sequence[Round], start: int = 1, *, note: str = ""
+    ) -> None:
+        super().__init__(victories, rounds, start)
+        self._note = note
 
-def _fight(a: Fighter, b: Fighter, first: First, max_rounds: int) -> Duel:
+    def __repr__(self) -> str:
+        return f"{super().__repr__()}\n{self._note}".rstrip()
+
+    def _repr_html_(self) -> str:
+        return rendered("duel_note.html", odds=Markup(super()._repr_html_()), note=self._note)
+
+
+def _moves_left_out(fighter: Fighter) -> list[str]:
+    """The names of the moves that it holds. Those that spend something come first, as they are missed most."""
+    compiled = fighter.compiled
+    evaluator = fighter.evaluator()
+    spending: list[str] = []
+    free: list[str] = []
+    for name, move in fighter.fights.moves.items():
+        source = move.source
+        if source is None or source not in evaluator.possible or move.entry.is_ruled_out:
+            continue
+        if numbers_of(evaluator, source.held) > 0 and (not move.is_assumed or changes_fights(compiled, move)):
+            spends = move.cost or move.entry.tier is not None or compiled.abilities[name].uses
+            (spending if spends else free).append(compiled.names.of(*source))
+    return spending + free
+
+
+def _note_on(fighters: Iterable[tuple[str, Fighter]]) -> str:
+    """What duels between some fighters leave out, or "" if none of them has a move."""
+    parts = []
+    for name, fighter in fighters:
+        moves = _moves_left_out(fighter)
+        if len(moves) > _MOST_NAMED + 1:
+            moves[_MOST_NAMED:] = [f"{len(moves) - _MOST_NAMED} more"]
+        if moves:
+            parts.append(f"{joined(moves)} for {name}")
+    if not parts:
+        return ""
+    parts = list(dict.fromkeys(parts))
+    if len(parts) > _MOST_NAMED + 1:
+        parts[_MOST_NAMED:] = [f"the moves of {len(parts) - _MOST_NAMED} more builds"]
+    return (
+        f"A duel has only plain attacks, and nothing is spent. It leaves out {'; '.join(parts)}. "
+        "For a fight with moves, use `rpglab.encounter`."
+    )
+
+
+def _fight(a: Fighter, b: Fighter, first: First, max_rounds: int, note: str = "") -> Duel:
     ways = get_args(First)
     if not isinstance(first, str) or first not in ways:
         raise Error(
@@ -55,14 +111,16 @@ def _fight(a: Fighter, b: Fighter, first: First, max_rounds: int) -> Duel:
     a_down = a.health(b) <= 0
     b_down = b.health(a) <= 0
     if a_down or b_down:
-        return Duel(names, [Round(win=not a_down, lose=not b_down, both=a_down and b_down)], start=0)
+        return Duel(
+            names, [Round(win=not a_down, lose=not b_down, both=a_down and b_down)], start=0, note=note
+        )
     solver = chain if a.fights.contest or a.condition or b.condition else race
     rounds = []
     for each in islice(solver(a, b, first), max_rounds):
         rounds.append(each)
         if each.going < NEGLIGIBLE:
             break
-    return Duel(names, rounds)
+    return Duel(names, rounds, note=note)
 
 
 def _fighter(given: Any, other: object, level: int | None) -> Fighter:
@@ -78,7 +136,8 @@ def duel(
     """The chances that `a` wins, loses and draws against `b`, and the distribution of rounds.
 
     The chances are computed, not sampled. The fight follows the ruleset's `combat` section, or else the stats that
-    bind health, attack and defence; see docs/combat.md.
+    bind health, attack and defence; see docs/combat.md. It has only plain attacks, and nothing is spent. Where a
+    fighter has moves, the result shows which are left out; `encounter` plays them.
 
     Args:
         a: The build whose chances are given.
@@ -103,7 +162,8 @@ def duel(
         >>> rpglab.duel(rules.build(name="Ann"), rules.build(name="Bob"), first="a").win
         0.75
     """
-    return _fight(_fighter(a, b, level), _fighter(b, a, level), first, max_rounds)
+    fighters = _fighter(a, b, level), _fighter(b, a, level)
+    return _fight(*fighters, first, max_rounds, _note_on((each.name, each) for each in fighters))
 
 
 def duel_matrix(
@@ -120,7 +180,8 @@ def duel_matrix(
 
     Returns:
         A row for each `build` against each `foe`, with the build's `win`, `lose`, `draw`, `unresolved` and
-        `mean_rounds`. `plots.heat_map(matrix, x="foe", y="build", value="win")` draws it.
+        `mean_rounds`. `plots.heat_map(matrix, x="foe", y="build", value="win")` draws it. Where builds have moves,
+        `attrs["note"]`, which shows under the table, says that duels leave them out.
 
     Raises:
         Error: The ruleset does not say what fells a fighter or what one deals, an option is faulty, or a fight is
@@ -145,4 +206,5 @@ def duel_matrix(
         rows.append((name, foe, *(getattr(fight, figure) for figure in figures)))
     result = pd.DataFrame(rows, columns=["build", "foe", *figures])
     result.attrs["labels"] = {"win": "Chance that the build wins", "mean_rounds": "Mean rounds"}
-    return result
+    note = _note_on(fighters.items())
+    return with_note(result, note) if note else result

@@ -311,3 +311,16 @@ def test_wide_names_are_aligned():
     rules = rpglab.load({"stats": {"hp": {"default": 1, "binds": "health"}}, "combat": {"damage": 1}})
     fight = duel(rules.build(name="魔法使"), rules.build(name="Ann"))
     assert repr(fight).splitlines()[:2] == ["魔法使 wins   50.0%", "Ann wins      50.0%"]
+
+
+def test_a_duel_says_which_moves_it_leaves_out():
+    smash = {"name": "<b>Smash</b>", "uses": 1, "move": {"damage": 9}}
+    rules = rpglab.load({"stats": BOUND, "abilities": {"smash": smash}})
+    brute, plain = rules.build(name="Brute", abilities=["smash"]), rules.build(name="Plain")
+    fight = duel(brute, plain)
+    assert fight.win == pytest.approx(0.5)
+    assert "nothing is spent. It leaves out <b>Smash</b> for Brute." in repr(fight)
+    assert "rpglab.encounter" in fight._repr_html_()
+    assert "<b>Smash" not in fight._repr_html_()
+    assert "Smash</b> for Brute" in repr(duel_matrix([brute, plain]))
+    assert "encounter" not in repr(duel(plain, plain)) + repr(duel_matrix([plain]))
