@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.colors import LinearSegmentedColormap, Normalize
@@ -115,7 +116,9 @@ def standings(frame: pd.DataFrame, *, ax: Axes | None = None, title: str | None 
         ['Guard', 'Scout']
     """
     (builds, stats, bands), values, shares = _grids(frame)
-    firsts = frame[numbers_in(frame, "rank", "The frame") == 1]
+    # One that is best at nothing, as where no build heals, is not worth the bold.
+    is_first = (numbers_in(frame, "rank", "The frame") == 1) & (numbers_in(frame, "value", "The frame") != 0)
+    firsts = frame[is_first]
     keys = (map(str, column_of(firsts, name, "The frame")) for name in ("build", "stat", "levels"))
     leaders = set(zip(*keys, strict=True))
     tints = _tints(values, shares)
@@ -165,10 +168,22 @@ def standings(frame: pd.DataFrame, *, ax: Axes | None = None, title: str | None 
     size = min(style.TEXT_SIZE - 0.5, style.TEXT_SIZE * (cell - 4) / widest / 1.1)
     if size >= _SMALLEST_TEXT:
         for (row, stat, band), text in texts.items():
-            is_first = (builds[order[row]], stats[stat], bands[band]) in leaders
-            look: dict[str, Any] = style.literal(size, bold=is_first) | {"color": "#1a1a1a"}
+            is_leader = (builds[order[row]], stats[stat], bands[band]) in leaders
+            look: dict[str, Any] = style.literal(size, bold=is_leader) | {"color": "#1a1a1a"}
             ax.text(lefts[stat] + band + 0.5, row, text, **centred, **look)
     return ax
+
+
+def _draw_range(ax: Axes, x: FloatArray, others: FloatArray) -> list[tuple[Artist, str]]:
+    """Draw the others' band and median, and give their entries in the legend."""
+    # A band over one level would have no width.
+    across = x + np.array([-0.3, 0.3]) if len(x) == 1 else x
+    low, middle, high = (
+        np.resize(summary(others, axis=0), len(across)) for summary in (np.nanmin, np.nanmedian, np.nanmax)
+    )
+    band = ax.fill_between(across, low, high, color=style.NEUTRAL, alpha=0.28, linewidth=0)
+    (median,) = ax.plot(across, middle, color=style.ink(0.5), linewidth=style.LINE_WIDTH, linestyle="--")
+    return [(median, "Median of the others"), (band, "Range of the others")]
 
 
 def against_others(
@@ -188,7 +203,7 @@ def against_others(
 
     Raises:
         Error: If the table has no rows, a column is missing, `stat` does not hold numbers, or `build` is not in the
-            table or is alone in it.
+            table.
 
     Example:
         >>> import rpglab
@@ -206,8 +221,6 @@ def against_others(
     if not isinstance(name, str) or name not in table.names:
         typed = name_glimpse(build)
         raise Error(f"The frame has no build `{typed}`.{suggest(typed, table.names)}")
-    if len(table.names) == 1:
-        raise Error(f"The frame has no build but `{name}`, so there are no others to set it against.")
     row = table.names.index(name)
     others = np.delete(table.y, row, axis=0)
     is_reached = ~np.isnan(others).all(axis=0)
@@ -217,14 +230,7 @@ def against_others(
     style.dress(
         ax, x=label(frame, "level"), y=label(frame, stat) if title else "", title=title or label(frame, stat)
     )
-    # A band over one level would have no width.
-    is_single = len(x) == 1
-    across = x + np.array([-0.3, 0.3]) if is_single else x
-    low, middle, high = (
-        np.resize(summary(others, axis=0), len(across)) for summary in (np.nanmin, np.nanmedian, np.nanmax)
-    )
-    band = ax.fill_between(across, low, high, color=style.NEUTRAL, alpha=0.28, linewidth=0)
-    (median,) = ax.plot(across, middle, color=style.ink(0.5), linewidth=style.LINE_WIDTH, linestyle="--")
+    entries = _draw_range(ax, x, others) if len(x) else []
     marks: dict[str, Any] = style.looks([name])[name].marks | {"markersize": 3.5 if len(table.x) > 1 else 7}
     (own,) = ax.plot(
         *table.points(row).T, linewidth=1.6 * style.LINE_WIDTH, markevery=len(x) // 30 + 1, **marks
@@ -234,6 +240,5 @@ def against_others(
     ax.xaxis.set_major_locator(
         MaxNLocator("auto", steps=[1, 2, 5, 10], integer=all_whole(table.x), min_n_ticks=1)
     )
-    entries = [(own, name), (median, "Median of the others"), (band, "Range of the others")]
-    style.literal_legend(ax, entries, loc="best")
+    style.literal_legend(ax, [(own, name), *entries], loc="best")
     return ax

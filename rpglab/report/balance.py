@@ -1,4 +1,4 @@
-"""The sections that judge: goals, findings, card prices, and what has changed."""
+"""The sections that judge: standings, goals, findings, card prices, and what has changed."""
 
 from __future__ import annotations
 
@@ -12,16 +12,23 @@ from rpglab import plots
 from rpglab.analysis.changes.patch_notes import notes_on
 from rpglab.analysis.deck import lint_deck, price_traits
 from rpglab.analysis.findings.collecting import default_findings
+from rpglab.analysis.findings.measuring import measure, without_luck
+from rpglab.analysis.findings.standings import standings_table
 from rpglab.analysis.findings.survey import Advice
+from rpglab.analysis.findings.terms import terms_of
+from rpglab.analysis.findings.verdicts import extremes, out_of_line, outclassings
 from rpglab.analysis.goals.verdicts import Verdict, judge_goals
 from rpglab.analysis.wording import levels_text
 from rpglab.engine import CompiledRules, Ruleset, compiled_of
 from rpglab.errors import RulesetWarning
 from rpglab.plots.differences import figure_size
+from rpglab.plots.standings import standings_size
 from rpglab.report.parts import WIDE, Section, Tile, picture
 from rpglab.text import counted, joined, number_text
 
 _KINDS = {
+    "too_strong": "Too strong",
+    "too_weak": "Too weak",
     "dominated_class": "Outdone classes",
     "strong_multiclass": "Strong mixes of classes",
     "strong_dip": "Strong dips",
@@ -50,6 +57,38 @@ def changes(old: Ruleset, rules: Ruleset) -> Section:
     count = len(notes.rules)
     tile = Tile(str(count), "rule changed" if count == 1 else "rules changed")
     return Section("What changed", guide, blocks, tile)
+
+
+def standings(rules: Ruleset) -> Section | None:
+    if len(rules.default_builds()) < 2:
+        return None
+    steady = without_luck(rules)
+    measured = measure(steady, None)
+    if not measured.measures:
+        return None
+    table = standings_table(measured)
+    width, height = standings_size(table)
+    drawn = picture(partial(plots.standings, table), (max(width, 6), height), "Each build against the median")
+    found = sorted(out_of_line(measured), key=lambda finding: (finding.kind, -finding.size))
+    verdicts = [finding.sentence for finding in found] + list(outclassings(measured, found))
+    one, many = ("class", "classes") if measured.are_classes else ("build", "builds")
+    listings = {"Verdicts": verdicts} if verdicts else {}
+    listings["Strongest and weakest"] = list(extremes(measured))
+    mean = ", as its mean over some levels" if compiled_of(rules).classes.top_level() > 1 else ""
+    guide = (
+        f"Who is strong and who is weak. A cell is one number of one {one}{mean}. Blue is stronger than the median "
+        "and orange weaker, and the best is in bold."
+    )
+    if not found:
+        guide += f" In these stats, no {one} is far enough from the others to be too strong or too weak."
+    terms = terms_of(measured) + ([] if steady is rules else ["Rolled stats count as their means."])
+    count = len({finding.build for finding in found})
+    tile = Tile(
+        str(count), f"{one if count == 1 else many} too strong or too weak", "bad" if count else "good"
+    )
+    return Section(
+        "Standings", guide, [("figure", drawn), ("listings", listings), ("footnote", " ".join(terms))], tile
+    )
 
 
 def _goal_card(compiled: CompiledRules, goal: str, verdict: Verdict) -> dict[str, object]:
@@ -84,12 +123,14 @@ def goals(rules: Ruleset) -> Section:
 
 def findings(rules: Ruleset) -> Section | None:
     found, sentences = default_findings(rules)
-    if not found and not rules.classes:
+    # The standings have named the builds that are too strong or too weak.
+    if not rules.classes and all(finding.kind in ("too_strong", "too_weak") for finding in found):
         return None
     kinds: dict[str, list[str]] = {}
     for finding in found:
         kinds.setdefault(_KINDS[finding.kind], []).append(finding.sentence)
-    guide = "A search for outdone classes, strong mixes of classes, sudden spikes and empty levels. "
+    guide = "A search for classes that are too strong, too weak or outdone, strong mixes of classes, sudden spikes "
+    guide += "and empty levels. "
     guide += "Each finding is a place to look, and may be just as intended." if kinds else "It found none."
     note = " ".join(sentence for sentence in sentences if not isinstance(sentence, Advice))
     tile = Tile(str(len(found)), "finding" if len(found) == 1 else "findings")

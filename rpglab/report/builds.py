@@ -11,7 +11,7 @@ import pandas as pd
 from rpglab import plots
 from rpglab.analysis.compare import compare
 from rpglab.analysis.features import features as features_of
-from rpglab.analysis.key_stats import report_stats
+from rpglab.analysis.key_stats import report_stats, rolled_with_checks
 from rpglab.analysis.odds import odds_table
 from rpglab.engine import (
     Attempt,
@@ -101,8 +101,7 @@ def _ladder(rules: Ruleset, chances: pd.DataFrame) -> Picture | None:
 
 def odds(rules: Ruleset) -> Section | None:
     compiled = compiled_of(rules)
-    rollable = [stat for stat in compiled.shown_stats if stat in compiled.check_of]
-    stats = [stat for stat in rollable if stat in compiled.spec.actions] or rollable
+    stats = rolled_with_checks(compiled)
     if not stats:
         return None
     chances = _chances(rules, stats[:_ROLLS])

@@ -20,6 +20,7 @@ from rpglab.text import counted
 
 # In the page's order. Each gives None for a game that has nothing of its kind.
 _SECTIONS: dict[str, Callable[[Ruleset], Section | None]] = {
+    "Standings": balance.standings,
     "Goals": balance.goals,
     "Curves": builds.curves,
     "Findings": balance.findings,

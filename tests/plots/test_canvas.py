@@ -21,8 +21,10 @@ ROW = {
 ROW |= {"card": "big", "cost": 1, "worth": 0.1, "fair_cost": 1, "underpriced": False, "overpriced": False}
 ROW |= {"gained": "Parry", "count": 1, "empty": False, "win": 0.5, "lose": 0.5, "draw": 0}
 ROW |= {"encounter": "den", "move": "attack", "name": "Attack", "damage": 4}
+ROW |= {"levels": "1-5", "value": 3, "share": 1, "rank": 1}
 FRAME = pd.DataFrame([ROW], index=pd.Index([1], name="round"))
 ARGUMENTS = {
+    "against_others": {"stat": "hp", "build": "A"},
     "curves": {"stat": "hp"},
     "frontier": {"x": "level", "y": "hp"},
     "heat_map": {"x": "level", "y": "build", "value": "hp"},

@@ -46,8 +46,8 @@ class Page(HTMLParser):
 def test_a_game_with_classes_against_its_old_self(skirmish):
     old = skirmish.edit({"name": ODD, "classes.scout.name": ODD, "goals.nobody_is_paper.description": ODD})
     page = Page(report_html(old.edit({"classes.scout.values.toughness": "3 * classlevel"}), old))
-    assert page.headings == ["What changed", "Goals", "Curves", "Findings", "All the numbers"]
-    assert page.html.count('<p class="guide">') == 5
+    assert page.headings == ["What changed", "Standings", "Goals", "Curves", "Findings", "All the numbers"]
+    assert page.html.count('<p class="guide">') == 6
     # A scout has 3 × level + 15 hit points, and half a guard's are 3.85 × level + 9.9.
     assert "Fails at levels 7–10" in page.text
     assert "+1 to +10 at levels 1–10 (35 → 45 at level 10, +29%)" in page.text
@@ -59,7 +59,7 @@ def test_a_game_with_classes_against_its_old_self(skirmish):
     assert "<b>$" not in page.html
     assert "<b><span>" not in page.html
     pictures = [link for link in page.links if not link.startswith("#")]
-    assert len(pictures) == 3
+    assert len(pictures) == 4
     for link in pictures:
         assert (
             Image.open(io.BytesIO(base64.b64decode(link.removeprefix("data:image/png;base64,")))).width > 500
@@ -70,9 +70,23 @@ def test_a_game_with_classes_against_its_old_self(skirmish):
 def test_a_deck():
     deck = rpglab.load(DECK)
     page = Page(report_html(deck))
-    assert page.headings == ["Goals", "Card prices", "Odds", "All the numbers"]
+    assert page.headings == ["Standings", "Goals", "Card prices", "Odds", "All the numbers"]
     assert "difficulty = 5" in page.text
     assert list(builds._chances(deck, ["lift"])["chance"]) == pytest.approx([3 / 6, 2 / 6])
+
+
+@pytest.mark.parametrize(
+    ("game", "said"),
+    [
+        ("classic-rpg", ["Warrior is too strong", "Warrior outclasses Rogue"]),
+        ("forged", ["Tracker averages 75%", "Saboteur and Charlatan 57%", "has no point buy"]),
+    ],
+)
+def test_standings_say_who_is_strong_and_on_what_terms(game, said):
+    section = balance.standings(rpglab.load(game))
+    assert section.blocks[0][0] == "figure"
+    for words in said:
+        assert words in str(section.blocks[1:])
 
 
 def test_an_empty_ruleset():

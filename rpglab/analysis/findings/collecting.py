@@ -4,23 +4,27 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rpglab.analysis.findings.measuring import asked_columns, without_luck
 from rpglab.analysis.findings.multiclassing import multiclassing
 from rpglab.analysis.findings.single_classes import dominated, empty_levels, spikes
 from rpglab.analysis.findings.survey import Advice, Finding, Survey
-from rpglab.analysis.key_stats import sign_of
+from rpglab.analysis.findings.terms import terms_of
+from rpglab.analysis.findings.verdicts import find_class, too_strong_or_weak
 from rpglab.analysis.search.space import require_level, shared_character
-from rpglab.engine import Ruleset, compiled_of, queries, require_ruleset, resolve_choices
-from rpglab.errors import BuildError, Error
+from rpglab.engine import Ruleset, compiled_of, require_ruleset, resolve_choices
+from rpglab.errors import Error
 from rpglab.noted_frame import with_note
 from rpglab.text import counted, joined
 
 # By what the note calls each, should it be refused.
 _SEARCHES = {
+    "Classes that are too strong or too weak": too_strong_or_weak,
     "Dominated classes": dominated,
     "Multiclass builds and dips": multiclassing,
     "Sudden spikes": spikes,
@@ -28,6 +32,8 @@ _SEARCHES = {
 }
 # The gravest kind first, each with how many are listed for one stat.
 _KINDS = {
+    "too_strong": np.inf,
+    "too_weak": np.inf,
     "dominated_class": np.inf,
     "strong_multiclass": 1,
     "strong_dip": 2,
@@ -42,23 +48,26 @@ def _checked_survey(
     level: int | None,
     max_classes: int | None,
     choices: dict[str, Any],
+    focus: str | None = None,
 ) -> Survey:
     """The caller's own mistakes are refused here. Any later refusal is the ruleset's, and goes in the note."""
     require_ruleset("findings", rules)
     character = shared_character(choices, level, max_classes)
-    rolled = [name for name, stat in compiled_of(rules).stats.items() if stat.entry.rolled]
-    if rolled:
-        # One lucky draw would look like a spike.
-        rules = rules.edit({("stats", name, "rolled"): False for name in rolled})
-    compiled = compiled_of(rules)
+    steady = without_luck(rules)
+    compiled = compiled_of(steady)
     resolve_choices(compiled, character)
     if character.level:
         require_level(compiled, character.level, compiled.classes.roots)
-    asked = None if columns is None else queries(compiled, columns)
-    if asked is not None and (not asked or not all(sign_of(compiled, query) for query in asked)):
-        raise BuildError("`columns` takes stats or formulas to judge by. None may say `better: neither`.")
-    survey = Survey(rules, asked, character.level, None if max_classes is None else int(max_classes), choices)
-    if rolled:
+    survey = Survey(
+        steady,
+        asked_columns(compiled, columns),
+        character.level,
+        None if max_classes is None else int(max_classes),
+        choices,
+        character.stats,
+        None if focus is None else find_class(compiled, focus),
+    )
+    if steady is not rules:
         survey.note("Rolled stats count as their means.")
     return survey
 
@@ -92,6 +101,9 @@ def _listed_findings(survey: Survey) -> list[Finding]:
         if survey.asked is None:
             opening.append(Advice("Name others with `columns`."))
         survey.note_lines.insert(0, tuple(opening))
+    if survey.focus:
+        title = survey.compiled.names.of("classes", survey.focus)
+        survey.note(f"Only findings about {title}, or builds with it, are listed.")
     if len(listed) < len(found):
         survey.note(f"Not listed: {counted(len(found) - len(listed), 'smaller finding')} of the same kinds.")
     return listed
@@ -110,19 +122,23 @@ def findings(
     columns: str | Iterable[str] | None = None,
     level: int | None = None,
     max_classes: int | None = None,
+    focus: str | None = None,
     **choices: Any,
 ) -> pd.DataFrame:
     """Look for what a designer should see before the players do.
 
-    The kinds of finding are `dominated_class`, `strong_multiclass`, `strong_dip`, `sudden_spike` and `empty_levels`.
-    Each is a place to look, and may be just as intended.
+    The kinds of finding are `too_strong`, `too_weak`, `dominated_class`, `strong_multiclass`, `strong_dip`,
+    `sudden_spike` and `empty_levels`; see docs/verdicts.md. Each is a place to look, and may be just as intended.
+    All are measured from the default builds, so their numbers are those of `compare(rules)` and `standings`.
 
     Args:
         rules: The ruleset.
         columns: The stats or formulas to judge by. By default, up to six that bind or that goals read, made up to
-            three with others that tell the builds apart. Domination is then judged on every stat of the sheet.
+            three with others that tell the builds apart. Domination is then judged on every stat of the sheet,
+            and strength on those of `standings`.
         level: The level at which splits are searched, and up to which the rest is. By default, the top one.
         max_classes: The most classes in a split. By default, as many as keep the search quick.
+        focus: A class. Only findings about it, or about builds with it, are listed.
         **choices: What every build is given, such as `stats=` or `people=`, as in `Ruleset.build`.
 
     Returns:
@@ -132,8 +148,8 @@ def findings(
         not be. `attrs["columns"]` lists what was judged by.
 
     Raises:
-        Error: If a column, the level or a choice does not fit the ruleset. A search that the ruleset itself makes
-            impossible raises nothing, and is explained in the note.
+        Error: If a column, the level, the class or a choice does not fit the ruleset. A search that the ruleset
+            itself makes impossible raises nothing, and is explained in the note.
 
     Example:
         >>> import rpglab
@@ -144,10 +160,16 @@ def findings(
         ... })
         >>> rpglab.findings(rules)[["kind", "build", "stat", "level", "size"]]
                       kind  build stat  level  size
-        0  dominated_class  Scout   hp      2   0.6
+        0       too_strong  Guard   hp      2   0.6
+        1         too_weak  Scout   hp      2   0.6
+        2  dominated_class  Scout   hp      2   0.6
     """
-    survey = _checked_survey(rules, columns, level, max_classes, choices)
+    survey = _checked_survey(rules, columns, level, max_classes, choices, focus)
     table = pd.DataFrame(_listed_findings(survey), columns=list(Finding._fields))
     table = table.astype({"level": np.int64, "size": float})
+    # If the builds cannot be measured, the note has said why already.
+    with suppress(Error):
+        if len(survey.builds) > 1:
+            survey.note(*terms_of(survey.measured))
     note = "\n".join(" ".join(line) for line in survey.note_lines)
     return with_note(table, note, columns=[query.name for query in survey.judged])

@@ -1,30 +1,45 @@
-"""Findings from a search of the splits: multiclass builds that beat every pure class, and strong dips."""
+"""Multiclass builds that beat every pure class, and strong dips.
+
+A search of the splits is quick, but its builds share one set of scores and spend no picks. So it only makes a
+shortlist. Each split on that is built again from the samples, and is judged against the pure samples.
+"""
 
 from __future__ import annotations
 
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rpglab.analysis.findings.dips import DIP_LEVELS, Contest, Split
+from rpglab.analysis.findings.sample_mixes import sample_build
 from rpglab.analysis.findings.survey import Advice, Finding, Survey
 from rpglab.analysis.key_stats import lead, sign_of
 from rpglab.analysis.search.frontier import best
 from rpglab.analysis.search.space import Space, space_of
 from rpglab.analysis.search.splits import splits
-from rpglab.engine import CompiledRules, Query, evaluator_at, resolve_scores, scores_to_pass
+from rpglab.engine import (
+    CompiledRules,
+    evaluator_at,
+    resolve_scores,
+    resolved_of,
+    scores_to_pass,
+)
 from rpglab.errors import RulesetWarning
 from rpglab.schema.models.fields import read_number
-from rpglab.text import brief, joined, number_text
+from rpglab.text import number_text
 
 # By default, as many classes are combined as keep the search within so many splits.
 QUICK_SPLITS = 20_000
-# A strong dip has at most so many levels, and gains at least this share of the new value. It also gains so many
-# times its levels' even share of the gap between the two pure classes, since an even trade is no finding.
-DIP_LEVELS, DIP_SHARE, DIP_TIMES = 2, 0.05, 2
+# If there are more splits than this, only about so many are built from the samples.
+SHORTLIST = 60
+# For each stat, the shortlist has so many splits with the highest values, and so many dips from or into any one class.
+_HIGHEST, _DIPS_PER_CLASS = 3, 2
 
 
 def _best_sample_scores(compiled: CompiledRules) -> dict[str, float]:
@@ -74,86 +89,69 @@ class _Splits:
         # A row for each of the table's, and a column for each class.
         self.levels = self.table[[f"classlevel.{name}" for name in self.space.classes]].to_numpy()
         self.pure = self.table[self.levels.max(axis=1) == level]
-        self.titles = {name: survey.compiled.names.of("classes", name) for name in self.space.classes}
 
-    def sentences_about(self, searched: pd.DataFrame) -> Iterator[str]:
+    def sentences_about(self, searched: pd.DataFrame, rebuilt: int) -> Iterator[str]:
         """What a search with `best` covered."""
-        compiled = self.survey.compiled
-        scores = joined(f"{compiled.names.of('stats', stat)} {score}" for stat, score in self.scores.items())
         yield (
             f"Searched {searched.attrs['legal']:,} legal splits of level {self.level} into up to {self.max_classes} "
-            f"classes, all with {scores or 'the default scores'}, and no picks or skills."
+            f"classes, and judged {rebuilt:,} of them as built from the samples."
         )
-        if "gear" not in self.options and any(entity.gear for entity in compiled.entities.values()):
-            yield "Each has its first class's starting gear."
+        gear = ""
+        if "gear" not in self.options and any(
+            entity.gear for entity in self.survey.compiled.entities.values()
+        ):
+            gear = ", and its first class's gear"
+        yield f"Each has the scores of its main class's sample, the sample picks of all its classes{gear}."
         if self.max_classes < self.space.most:
             yield Advice("Raise `max_classes` to search further.")
         for gate, count in searched.attrs["shut_out"].items():
             yield f"{gate}: shuts out {count:,}."
 
-    def winner(self, query: Query, found: pd.DataFrame) -> Iterator[Finding]:
-        """The best split that was found, if it beats every pure class."""
-        sign = sign_of(self.survey.compiled, query)
-        rival = self.pure.iloc[int(np.argmax(sign * self.pure[query.name].to_numpy()))]
-        build, value = found["build"].iloc[0], found[query.name].iloc[0]
-        size = float(lead(value, rival[query.name], sign))
-        if size > 0:
-            sentence = (
-                f"{build} beats every pure class with the same scores in {query.label}: {brief(value)}, "
-                f"against {brief(rival[query.name])} for {self.titles[rival['first']]} {self.level}."
-            )
-            yield Finding("strong_multiclass", build, query.name, self.level, size, sentence)
+    def _split(self, row: int) -> Split:
+        first = self.table["first"].iloc[row]
+        classes = self.space.classes
+        order = sorted(np.flatnonzero(self.levels[row]).tolist(), key=lambda number: classes[number] != first)
+        counts = self.levels[row, order].tolist()
+        levels = {classes[number]: count for number, count in zip(order, counts, strict=True)}
+        return Split(self.space.text(order, counts), levels)
 
-    def _dip(self, query: Query, row: int, size: float) -> Finding:
-        space = self.space
-        split = self.table.iloc[row]
-        held = np.flatnonzero(self.levels[row])
-        side, main = (space.classes[number] for number in held[np.argsort(self.levels[row, held])])
-        pure = self.pure[self.pure["first"] == main].iloc[0]
-        order = sorted(held.tolist(), key=lambda number: space.classes[number] != split["first"])
-        build = space.text(order, self.levels[row, order].tolist())
-
-        def change_in(column: Query) -> str:
-            return f"{column.label} from {brief(pure[column.name])} to {brief(split[column.name])}"
-
-        costs = [
-            change_in(column)
-            for column in self.survey.columns
-            if lead(split[column.name], pure[column.name], sign_of(space.compiled, column)) < 0
-        ]
-        move = "start in" if split["first"] == side else "dip into"
-        but = f", but {joined(costs)}" if costs else ""
-        sentence = (
-            f"A {self.levels[row, held].min()}-level {move} {self.titles[side]} takes a level {self.level} "
-            f"{self.titles[main]}'s {change_in(query)}{but}."
-        )
-        return Finding("strong_dip", build, query.name, self.level, size, sentence)
-
-    def dips(self, query: Query) -> Iterator[Finding]:
-        """The dips that gain most over staying pure. No class is dipped into twice, or left twice."""
-        classes = np.array(self.space.classes)
-        sign = sign_of(self.survey.compiled, query)
-        # For each split: how many levels it dips, and the numbers of its main class and of its side class.
+    def _promising(self, rows: list[int], name: str, sign: int) -> Iterator[int]:
+        """Of some rows, those with the highest values of a stat, and then the dips that gain most in it."""
+        values = self.table[name].to_numpy()
+        yield from sorted(rows, key=lambda row: -sign * values[row])[:_HIGHEST]
         dipped = self.level - self.levels.max(axis=1)
         main = self.levels.argmax(axis=1)
         side = np.argmax(self.levels == dipped[:, None], axis=1)
-        pure_by_class = self.pure.set_index(self.pure["first"].astype(str))[query.name]
-        pure = pure_by_class.reindex(classes).to_numpy(dtype=float)
-        values = self.table[query.name].to_numpy()
-        gains = lead(values, pure[main], sign)
-        is_even = (
-            sign * (values - pure[main]) < DIP_TIMES * sign * (pure[side] - pure[main]) * dipped / self.level
-        )
-        is_dip = (dipped > 0) & (dipped <= DIP_LEVELS) & (2 * dipped < self.level)
-        rows = np.flatnonzero(is_dip & (gains >= DIP_SHARE) & ~is_even)
-        # Among equals, the shorter dip, and the one that starts in the main class.
-        starts_aside = self.table["first"].to_numpy() != classes[main]
-        seen: set[tuple[str, int]] = set()
-        for row in sorted(rows.tolist(), key=lambda row: (-gains[row], dipped[row], starts_aside[row])):
-            roles = {("main", main[row]), ("side", side[row])}
-            if seen.isdisjoint(roles):
-                seen |= roles
-                yield self._dip(query, row, gains[row])
+        pure_by_class = self.pure.set_index(self.pure["first"].astype(str))[name]
+        gains = lead(values, pure_by_class.reindex(self.space.classes).to_numpy(dtype=float)[main], sign)
+        dips = [row for row in rows if dipped[row] <= DIP_LEVELS and gains[row] > 0]
+        seen: Counter[tuple[str, int]] = Counter()
+        for row in sorted(dips, key=lambda row: (-gains[row], dipped[row])):
+            roles = ("main", main[row]), ("side", side[row])
+            # With a class in focus, every dip has that class.
+            if self.survey.focus or all(seen[role] < _DIPS_PER_CLASS for role in roles):
+                seen.update(roles)
+                yield row
+
+    def shortlist(self, tops: list[pd.DataFrame]) -> list[Split]:
+        """The splits that are worth building in full. `tops` are what `best` found, in any number of classes."""
+        survey = self.survey
+        is_wanted = self.levels.max(axis=1) < self.level
+        if survey.focus:
+            root = survey.compiled.classes.root(survey.focus)
+            is_wanted &= self.levels[:, list(self.space.classes).index(root)] > 0
+        rows: list[int] = np.flatnonzero(is_wanted).tolist()
+        if len(rows) > SHORTLIST:
+            each = max(SHORTLIST // len(survey.columns), 2 * _HIGHEST)
+            lists = [
+                self._promising(rows, query.name, sign_of(survey.compiled, query)) for query in survey.columns
+            ]
+            rows = [row for promising in lists for row in islice(promising, each)]
+        found = [self._split(row) for row in rows]
+        for path in (path for top in tops for path in top["build"]):
+            build = sample_build(survey, path, self.level)
+            found.append(Split(path, dict(Counter(resolved_of(build).path))))
+        return list({split.path: split for split in found if len(split.levels) > 1}.values())
 
 
 def _why_not(survey: Survey, level: int) -> str:
@@ -184,10 +182,12 @@ def multiclassing(survey: Survey) -> Iterator[Finding]:
             best(survey.rules, query.name, top=1, max_classes=search.max_classes, **search.options)
             for query in survey.columns
         ]
-    survey.note(*search.sentences_about(tops[0]))
     if search.pure.empty:
+        survey.note(*search.sentences_about(tops[0], 0))
         survey.note("No pure class is legal, so there is none to compare the splits with.")
         return
-    for query, top in zip(survey.columns, tops, strict=True):
-        yield from search.winner(query, top)
-        yield from search.dips(query)
+    contest = Contest(survey, level, [str(name) for name in search.pure["first"]], search.shortlist(tops))
+    survey.note(*search.sentences_about(tops[0], len(contest.mixes)))
+    for column in range(len(survey.columns)):
+        yield from contest.winner(column)
+        yield from contest.dips(column)

@@ -43,7 +43,7 @@ _MOST_NAMED = 3
 _Rivalry: TypeAlias = tuple[ResolvedBuild, ResolvedBuild]
 
 
-def _values(evaluator: Evaluator, wanted: Sequence[Query]) -> Numbers:
+def values_of(evaluator: Evaluator, wanted: Sequence[Query]) -> Numbers:
     """A row for each of the evaluator's, and a column for each query."""
     return np.column_stack([number_column(evaluator, query.work, query.name) for query in wanted])
 
@@ -63,7 +63,7 @@ def _domination(
     """The finding that the rival is as good at every level and better somewhere, if that is so and it is legal."""
     compiled = survey.compiled
     levels = levels_of(compiled, weak)
-    own, theirs = (_values(evaluator_at(compiled, resolved, levels), wanted) for resolved in (weak, rival))
+    own, theirs = (values_of(evaluator_at(compiled, resolved, levels), wanted) for resolved in (weak, rival))
     leads = lead(theirs, own, np.array([sign_of(compiled, query) for query in wanted]))
     if leads.min() < 0 or leads.max() <= 0 or problems_of(compiled, rival):
         return None
@@ -72,10 +72,11 @@ def _domination(
     leads = main if main.any() else leads
     row, column = divmod(int(np.flatnonzero(leads == leads.max())[-1]), len(wanted))
     proviso = "with the same scores " if weak.stats else ""
+    whose = f" for {rival.name} with those scores" if weak.stats else ""
     sentence = (
         f"{weak.name} is dominated by {rival.name}: {proviso}"
         f"it is no better in {scope} at any level. At level {levels[row]} it has "
-        f"{wanted[column].label} {brief(own[row, column])}, against {brief(theirs[row, column])}."
+        f"{wanted[column].label} {brief(own[row, column])}, against {brief(theirs[row, column])}{whose}."
     )
     return Finding("dominated_class", weak.name, wanted[column].name, levels[row], leads.max(), sentence)
 
@@ -90,7 +91,7 @@ def _unbeaten_at_top(compiled: CompiledRules, pairs: list[_Rivalry], wanted: lis
         if evaluator is None or evaluator.rows.size != 2 * len(pairs):
             paths = [(resolved, [weak.level]) for weak, rival in pairs for resolved in (weak, rival)]
             evaluator = evaluator_for(compiled, Rows.along(paths))
-        own, theirs = _values(evaluator, [query]).reshape(-1, 2).T
+        own, theirs = values_of(evaluator, [query]).reshape(-1, 2).T
         pairs = list(compress(pairs, lead(theirs, own, sign_of(compiled, query)) >= 0))
     return pairs
 
@@ -111,7 +112,9 @@ def dominated(survey: Survey) -> Iterator[Finding]:
     if not wanted:
         return
     pairs = [
-        (weak, _born_as(rival, weak)) for weak, rival in permutations(builds, 2) if rival.level >= weak.level
+        (weak, _born_as(rival, weak))
+        for weak, rival in permutations(builds, 2)
+        if rival.level >= weak.level and (survey.is_in_focus(weak) or survey.is_in_focus(rival))
     ]
     pairs = _unbeaten_at_top(compiled, pairs, wanted)
     found = (_domination(survey, weak, rival, wanted, scope) for weak, rival in pairs)
@@ -134,7 +137,7 @@ def _jumps(values: Numbers, sign: int) -> Iterator[int]:
 def _spikes_of(survey: Survey, name: str, resolved: ResolvedBuild) -> Iterator[Finding]:
     compiled = survey.compiled
     levels = levels_of(compiled, resolved)
-    curves = _values(evaluator_at(compiled, resolved, levels), survey.columns).T
+    curves = values_of(evaluator_at(compiled, resolved, levels), survey.columns).T
     for query, curve in zip(survey.columns, curves, strict=True):
         sign = sign_of(compiled, query)
         for place in _jumps(curve, sign):
@@ -161,7 +164,8 @@ def spikes(survey: Survey) -> Iterator[Finding]:
         return
     jumps: list[Finding] = []
     for name, build in survey.builds.items():
-        jumps += _spikes_of(survey, name, resolved_of(build))
+        if survey.is_in_focus(resolved_of(build)):
+            jumps += _spikes_of(survey, name, resolved_of(build))
     # One cause often moves several stats of a build, and several builds.
     largest = {(jump.build, jump.level): jump for jump in sorted(jumps, key=lambda jump: jump.size)}
     alike: dict[tuple[str, int], list[Finding]] = defaultdict(list)
@@ -186,7 +190,8 @@ def empty_levels(survey: Survey) -> Iterator[Finding]:
     opens = (held & (held.groupby(brought["build"]).cumsum() == 1)).any(axis=1)
     alike: dict[tuple[tuple[int, ...], int], list[str]] = defaultdict(list)
     for name, rows in brought[later & brought["empty"] & ~opens].groupby("build", sort=False):
-        alike[tuple(rows["level"]), int((brought["build"] == name).sum())].append(str(name))
+        if survey.is_in_focus(resolved_of(survey.builds[str(name)])):
+            alike[tuple(rows["level"]), int((brought["build"] == name).sum())].append(str(name))
     for (levels, count), names in alike.items():
         verb = "gains" if len(names) == 1 else "gain"
         sentence = f"{joined(names)} {verb} no feature, pick or improvement at {levels_text(levels)}."

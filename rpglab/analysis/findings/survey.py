@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from rpglab.analysis.findings.measuring import Measured, measure
 from rpglab.analysis.key_stats import main_stats
-from rpglab.engine import Build, CompiledRules, Query, Ruleset, compiled_of, named_builds
+from rpglab.engine import Build, CompiledRules, Query, ResolvedBuild, Ruleset, compiled_of, named_builds
 from rpglab.errors import BuildError, Error
 
 
@@ -27,6 +28,11 @@ class Advice(str):
     """A sentence of the note that says what to type. The report leaves it out, as its readers run nothing."""
 
 
+def has_class(resolved: ResolvedBuild, class_id: str) -> bool:
+    """Whether a build has a class or a subclass."""
+    return class_id in (*resolved.path, *resolved.subclasses.values())
+
+
 @dataclass
 class Survey:
     """One call of `findings`: what it looks at, and the note that its searches add to."""
@@ -37,6 +43,10 @@ class Survey:
     level: int | None
     max_classes: int | None
     choices: Mapping[str, Any]
+    # The scores among those choices.
+    given_scores: Mapping[str, str]
+    # The class or subclass that all findings must be about, if there is one.
+    focus: str | None = None
     # What was looked at, and what could not be: the sentences of each line.
     note_lines: list[tuple[str, ...]] = field(default_factory=list)
 
@@ -56,6 +66,14 @@ class Survey:
             if self.level and self.level < build.level:
                 builds[name] = build.change(level=self.level, check=False)
         return builds
+
+    def is_in_focus(self, resolved: ResolvedBuild) -> bool:
+        return self.focus is None or has_class(resolved, self.focus)
+
+    @cached_property
+    def measured(self) -> Measured:
+        """The standings of the builds. Those of the plain default builds are shared with other calls."""
+        return measure(self.rules, self.asked, self.builds if self.level or self.choices else None)
 
     @cached_property
     def columns(self) -> list[Query]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from rpglab.analysis.findings.measuring import Measure, Measured, measure, ranks_of, without_luck
 from rpglab.analysis.findings.strength import LASTING_EDGE, Standing, on_ratio_scale
-from rpglab.analysis.findings.survey import Finding
+from rpglab.analysis.findings.survey import Finding, Survey, has_class
 from rpglab.analysis.wording import levels_text
 from rpglab.arguments import name_glimpse
 from rpglab.engine import CompiledRules, Ruleset, compiled_of, require_ruleset, resolved_of
@@ -33,10 +33,8 @@ def find_class(compiled: CompiledRules, typed: object) -> str:
 
 def builds_with(measured: Measured, class_id: str) -> list[int]:
     """The places of the builds that have a class or a subclass."""
-    resolved = map(resolved_of, measured.builds.values())
-    return [
-        place for place, each in enumerate(resolved) if class_id in (*each.path, *each.subclasses.values())
-    ]
+    builds = measured.builds.values()
+    return [place for place, build in enumerate(builds) if has_class(resolved_of(build), class_id)]
 
 
 def _ordinal(number: int) -> str:
@@ -97,6 +95,19 @@ def out_of_line(measured: Measured) -> list[Finding]:
     return [
         found for build in range(len(measured.builds)) for found in _findings_on(Standing(measured, build))
     ]
+
+
+def too_strong_or_weak(survey: Survey) -> Iterator[Finding]:
+    if len(survey.builds) < 2:
+        return
+    measured = survey.measured
+    if [each.query.name for each in measured.measures] != [query.name for query in survey.columns]:
+        survey.note(
+            f"Who is too strong or too weak is judged by {joined(each.label for each in measured.measures)}."
+        )
+    for finding in out_of_line(measured):
+        if survey.is_in_focus(resolved_of(measured.builds[finding.build])):
+            yield finding
 
 
 def _in_line(standing: Standing) -> str:

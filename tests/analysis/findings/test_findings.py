@@ -4,6 +4,7 @@ import pytest
 from bundled import load
 
 import rpglab
+from rpglab.engine import state_of
 
 # Two classes that trade hit points for attack, evenly at every level.
 FAIR = {
@@ -120,11 +121,63 @@ def test_level_moves_the_search():
 def test_scores_are_raised_to_pass_gates_and_given_scores_report_what_is_shut_out():
     rules = fair.edit(FRONT_LOADED | {"classes.guard.multiclass": "vit >= 13"})
     table = rpglab.findings(rules)
-    assert "36, against 31" in table.query("kind == 'strong_multiclass'")["sentence"].item()
-    assert "all with Vit 13" in table.attrs["note"]
+    sentence = table.query("kind == 'strong_multiclass'")["sentence"].item()
+    assert sentence.endswith("36, against 28 for Guard 6. To pass the gates it starts with Vit 13.")
     gated = rpglab.findings(rules, stats={"vit": 12})
     assert not gated["kind"].isin(["strong_multiclass", "strong_dip"]).any()
     assert "Multiclassing Guard needs Vit 13: shuts out 10." in gated.attrs["note"]
+
+
+def test_scores_that_were_raised_for_a_gate_make_no_finding_by_themselves():
+    assert rpglab.findings(fair.edit({"classes.guard.multiclass": "vit >= 30"})).empty
+
+
+def test_a_dip_is_judged_against_the_sample_and_with_its_own_scores():
+    rules = fair.edit(
+        FRONT_LOADED | {"classes.blade.sample": {"vit": 4}, "classes.guard.sample": {"vit": 20}}
+    )
+    assert "Blade's Hp from 16 to 27" in found(rules, "strong_dip")["sentence"].iloc[0]
+
+
+def test_a_dip_that_is_good_only_for_its_pick_is_found():
+    rules = fair.edit(
+        {
+            "abilities": {"fury": {"lists": ["styles"], "modifiers": [{"stat": "atk", "add": 9}]}},
+            "classes.guard.learning": {"picks": [{"at_levels": [1], "lists": ["styles"]}]},
+            "classes.guard.sample_choices": {"picks": ["fury"]},
+        }
+    )
+    # 10 + 2 * 6, against 10 + 2 * 5 + 1 + 9.
+    assert "Blade's Atk from 22 to 30" in " ".join(found(rules, "strong_dip")["sentence"])
+
+
+@pytest.mark.parametrize(("needed", "said"), [(12, "Wit 12 and Vit 10, within the point buy"), (14, None)])
+def test_a_gate_is_passed_only_within_the_point_buy(needed, said):
+    rules = fair.edit(
+        FRONT_LOADED
+        | {
+            "stats.wit": 10,
+            "point_buy": {"stats": ["vit", "wit"], "budget": 2, "costs": {10: 0, 12: 2, 14: 5}},
+            "classes.guard.multiclass": f"wit >= {needed}",
+            "classes.guard.sample": {"vit": 10, "wit": 12},
+            "classes.blade.sample": {"vit": 12, "wit": 10},
+        }
+    )
+    dips = found(rules, "strong_dip", columns=BOTH)
+    if said is None:
+        assert dips.empty
+    else:
+        assert "Blade's Hp from 24 to 33" in dips["sentence"].iloc[0]
+        assert said in dips["sentence"].iloc[0]
+
+
+def test_focus_keeps_what_is_about_one_class():
+    jumpy = {"values": {"hp": "2 * classlevel", "atk": "classlevel + 9 * (classlevel >= 4)"}}
+    rules = fair.edit(FRONT_LOADED | {"classes.page": jumpy, "classes.twin": jumpy})
+    assert list(found(rules, "sudden_spike")["build"]) == ["Page"]
+    table = rpglab.findings(rules, focus="Twin")
+    assert {"sudden_spike", "strong_dip"} <= set(table["kind"])
+    assert table["build"].str.contains("Twin").all()
 
 
 def test_a_win_that_takes_three_classes_is_found_unless_max_classes_forbids_it():
@@ -188,7 +241,7 @@ def test_a_level_that_opens_a_new_stat_is_not_empty():
 def test_the_gravest_kind_comes_first_and_then_the_largest():
     weakling = {"values": {"hp": "classlevel", "atk": 0}}
     table = rpglab.findings(fair.edit(FRONT_LOADED | {"classes.page": weakling}))
-    assert list(table["kind"].unique()) == ["dominated_class", "strong_multiclass", "strong_dip"]
+    assert list(table["kind"].unique()) == ["too_weak", "dominated_class", "strong_multiclass", "strong_dip"]
     assert table.groupby("kind")["size"].is_monotonic_decreasing.all()
 
 
@@ -218,8 +271,10 @@ def test_classes_with_a_cap_are_searched_at_the_cap():
 def test_srd51_multiclass_findings_reproduce():
     rules, scores = load("srd51"), dict.fromkeys(["str", "dex", "con", "int", "wis", "cha"], 14)
     (winner,) = found(rules, "strong_multiclass", columns="dpr", stats=scores).itertuples()
-    value = rules.build(winner.build, stats=scores).value("dpr")
-    pure = max(rules.build(name, stats=scores).value("dpr") for name in rules.classes)
+    levels = rules.build(winner.build, stats=scores).classes
+    main = state_of(rules.build(max(levels, key=levels.get), sample=True)).character
+    value = rules.build(winner.build, sample=True, stats=scores, improve=main.improve).value("dpr")
+    pure = max(build.value("dpr") for build in rules.default_builds(stats=scores))
     assert winner.size == pytest.approx(1 - pure / value)
 
 
@@ -232,6 +287,8 @@ def test_srd51_multiclass_findings_reproduce():
         ({"max_classes": 0}, "max_classes"),
         ({"stats": {"vim": 3}}, "vim"),
         ({"picks": ["x"]}, "one build"),
+        ({"focus": "gaurd"}, "guard"),
+        ({"focus": 3}, "no class"),
         ({"colour": "red"}, "colour"),
     ],
 )

@@ -1,0 +1,60 @@
+import pandas as pd
+import pytest
+
+import rpglab
+from rpglab import plots
+
+ODD = "_$5 & $10"
+TABLE = pd.DataFrame(
+    [
+        ("Weak", "1-2", "hp", 5, 0.5, 3),
+        ("Fair", "1-2", "hp", 10, 1, 2),
+        (ODD, "1-2", "hp", 40, 4, 1),
+        ("Weak", "1-2", "heal", 7, None, 1),
+        ("Fair", "1-2", "heal", 0, None, 2),
+        (ODD, "1-2", "heal", 0, None, 2),
+    ],
+    columns=["build", "levels", "stat", "value", "share", "rank"],
+)
+
+
+def test_the_strongest_comes_first_and_the_best_is_bold(ax):
+    plots.standings(TABLE, ax=ax)
+    assert [name.get_text() for name in ax.get_yticklabels()] == [ODD, "Fair", "Weak"]
+    assert not ax.get_yticklabels()[0].get_parse_math()
+    hp, heal = (mesh.get_array().ravel() for mesh in ax.collections)
+    assert hp.tolist() == [1, 0, -1]
+    assert heal.mask.all()
+    assert {text.get_text() for text in ax.texts if text.get_fontweight() == "bold"} == {
+        "hp",
+        "heal",
+        "40",
+        "7",
+    }
+
+
+@pytest.mark.parametrize(
+    ("frame", "said"),
+    [
+        (None, "rpglab.standings"),
+        (TABLE[:0], "at least one row"),
+        (TABLE.drop(columns="share"), "share"),
+        (pd.concat([TABLE, TABLE]), "several rows"),
+    ],
+)
+def test_a_table_that_will_not_do_is_refused(frame, said):
+    with pytest.raises(rpglab.Error, match=said):
+        plots.standings(frame)
+
+
+def test_one_build_is_left_out_of_the_band_and_the_median(classes, ax):
+    plots.against_others(classes, "Hit points", "a", ax=ax)
+    median, own = ax.lines
+    assert (own.get_ydata()[-1], median.get_ydata()[-1]) == (140, 100)
+    corners = ax.collections[0].get_paths()[0].vertices
+    assert set(corners[corners[:, 0] == 20, 1]) == {80, 120}
+
+
+def test_an_unknown_build_is_refused(classes):
+    with pytest.raises(rpglab.Error, match="no build `Z`"):
+        plots.against_others(classes, "hp", "Z")
