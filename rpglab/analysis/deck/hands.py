@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache, partial
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache, partial
 from itertools import compress
 from typing import NamedTuple
 
@@ -35,7 +35,7 @@ from rpglab.engine import (
     stat_query,
 )
 from rpglab.errors import BuildError, Error, LimitError
-from rpglab.formula.functions import TOLERANCE
+from rpglab.formula.functions import TOLERANCE, Numbers
 from rpglab.noted_frame import with_note
 from rpglab.text import joined, number_text
 
@@ -103,25 +103,27 @@ def _typed(cards: Cards, name: str, points: float) -> str | float:
     return name if name in cards.compiled.spec.budgets else points
 
 
-def _ratings(cards: Cards, action: str, hands: Sequence[Hand], condition: str = "", times: int = 0) -> Floats:
-    """Each hand's rating, with so many more of a condition."""
-    rows = cards.rows(hands)
-    if times:
-        rows = rows.holding([(Holding(EntityId("conditions", condition)), np.float64(times))])
-    work = stat_query(cards.compiled, action, "rating").work
-    return np.asarray(number_column(evaluator_for(cards.compiled, rows), work, action))
+def _suffering(cards: Cards, hands: Sequence[Hand], condition: str, times: Numbers) -> Evaluator:
+    """Each row has its hand, and so many more of a condition."""
+    rows = cards.rows(hands).holding([(Holding(EntityId("conditions", condition)), times)])
+    return evaluator_for(cards.compiled, rows)
 
 
-def _harmful(cards: Cards, actions: Iterable[str]) -> list[str]:
+def _ratings(evaluator: Evaluator, action: str) -> Floats:
+    return np.asarray(number_column(evaluator, stat_query(evaluator.compiled, action, "rating").work, action))
+
+
+def _harmful(cards: Cards, actions: Collection[str]) -> list[str]:
     """The conditions that act on all actions, for the worse."""
+
+    def does_harm(condition: str) -> bool:
+        evaluator = _suffering(cards, [0, 0], condition, np.array([0.0, 1.0]))
+        ratings = (_ratings(evaluator, action) for action in actions)
+        return any(hurt < unhurt - TOLERANCE for unhurt, hurt in ratings)
+
     sources = (modifier.source for modifier in cards.compiled.modifiers.get(ALL_ACTIONS, ()))
     names = dict.fromkeys(source.id for source in sources if source.section == "conditions")
-    unhurt = {action: _ratings(cards, action, [0]) - TOLERANCE for action in actions}
-    return [
-        name
-        for name in names
-        if any(_ratings(cards, action, [0], name, 1) < unhurt[action] for action in unhurt)
-    ]
+    return list(filter(does_harm, names))
 
 
 def _absorbed(search: HandSearch, points: float, condition: str) -> float:
@@ -131,7 +133,8 @@ def _absorbed(search: HandSearch, points: float, condition: str) -> float:
     is_felt = EntityId("conditions", condition).held in search.effects.read
     for times in range(MOST_ABSORBED if is_felt else 0):
         hands = [found.hand for found in standing]
-        holds = _ratings(search.cards, search.action, hands, condition, times + 1) >= rating - TOLERANCE
+        evaluator = _suffering(search.cards, hands, condition, np.float64(times + 1))
+        holds = _ratings(evaluator, search.action) >= rating - TOLERANCE
         if not holds.any():
             search.first_legal(standing)
             return times
@@ -155,22 +158,30 @@ def _specialist(search: HandSearch, points: float) -> FoundHand:
 def surest_hand(search: HandSearch, points: float, chances: KindChances) -> FoundHand:
     """The cheapest hand with the best chance."""
     hands = _affordable(search, points)
-    chance = chances.of(search)
-    best = max(chance[found.kind] for found in hands)
-    return _cheapest(search, [found for found in hands if chance[found.kind] > best - _SAME_CHANCE])
+    by_kind = chances.of(search)
+    chance = np.array([by_kind[found.kind] for found in hands])
+    return _cheapest(search, list(compress(hands, chance > chance.max() - _SAME_CHANCE)))
 
 
 class _Winners:
-    """The winning hands of one budget in one action. The engine builds each once, whatever it wins."""
+    """The winning hands of one budget in one action. The budgets share `builds`, so that each is built once."""
 
-    def __init__(self, searches: Searches, action: str, points: float, budget: str | float) -> None:
+    def __init__(
+        self, searches: Searches, action: str, points: float, budget: str | float, builds: dict[Hand, Build]
+    ) -> None:
         self.answer = searches.answer
         self.action = action
         self.points = points
-        self.built = cache(partial(_confirmed, budget=budget))
+        self.budget = budget
+        self._builds = builds
         self.search, self.winner = self.answer(
             lambda search: (search, _cheapest(search, best_within(search, points)))
         )
+
+    def built(self, search: HandSearch, found: FoundHand) -> Build:
+        if found.hand not in self._builds:
+            self._builds[found.hand] = _confirmed(search, found, self.budget)
+        return self._builds[found.hand]
 
     def by_rating(self, conditions: Iterable[str]) -> dict[str, object]:
         winner = self.built(self.search, self.winner)
@@ -247,8 +258,10 @@ def best_hands(
     shared: SharedChances = {}
     for action in names:
         searches = Searches(deck_terms, action, max(limits.values()), max_flaws)
+        builds: dict[Hand, Build] = {}
         winners = [
-            _Winners(searches, action, points, _typed(cards, name, points)) for name, points in limits.items()
+            _Winners(searches, action, points, _typed(cards, name, points), builds)
+            for name, points in limits.items()
         ]
         try:
             chances = KindChances(attempts_at(cards.compiled, action, given), shared)
