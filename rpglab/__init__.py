@@ -36,6 +36,7 @@ _NAMES_BY_MODULE = {
     "formula.attacks": ["Attack", "save_damage", "turn_damage"],
     "formula.roll": ["roll"],
     "party.party": ["Party"],
+    "report.review": ["review"],
 }
 
 if TYPE_CHECKING:
@@ -87,6 +88,7 @@ if TYPE_CHECKING:
     from rpglab.formula.attacks import turn_damage as turn_damage
     from rpglab.formula.roll import roll as roll
     from rpglab.party.party import Party as Party
+    from rpglab.report.review import review as review
 else:
     # Type checkers must not see this part, or they would accept any misspelt name.
     __all__ = sorted(name for names in _NAMES_BY_MODULE.values() for name in names)

@@ -99,6 +99,11 @@ ANALYSES = {
     "price_traits": lambda game: rpglab.price_traits(game.rules),
     "splits": lambda game: rpglab.splits(game.rules, **game.search),
     "stat_worth": lambda game: rpglab.stat_worth(game.rules, level=game.level),
+    "combos": lambda game: rpglab.combos(game.rules),
+    "guide": lambda game: rpglab.guide(ends_of(game)[1], [game.other_stat]),
+    "review": lambda game: rpglab.review(game.rules, (game.rules.classes or ["nobody"])[-1]),
+    "standings": lambda game: rpglab.standings(game.rules),
+    "strongest": lambda game: rpglab.strongest(game.rules, game.other_stat, where=game.where, **game.search),
     "tune": lambda game: rpglab.tune(game.rules, {"grit": [2, 4]}),
 }
 PLOTS = {
@@ -116,12 +121,16 @@ PLOTS = {
     "odds": lambda game, ax: plots.odds(game.answer("odds_table"), ax=ax),
     "prices": lambda game, ax: plots.prices(game.answer("price_traits"), ax=ax),
     "rounds": lambda game, ax: plots.rounds(game.answer("duel"), ax=ax),
+    "standings": lambda game, ax: plots.standings(game.answer("standings"), ax=ax),
+    "against_others": lambda game, ax: plots.against_others(
+        game.answer("compare"), game.other_stat, game.answer("compare")["build"][0], ax=ax
+    ),
     "timeline": lambda game, ax: plots.timeline(game.answer("features"), ax=ax),
 }
 
 
 # A third of the games have cards, and every other analysis has something to say about more than that.
-NEED_CARDS = {"best_hands", "cheapest_hand", "lint_deck", "price_traits"}
+NEED_CARDS = {"best_hands", "cheapest_hand", "combos", "lint_deck", "price_traits"}
 game_of = cache(Game)
 
 
@@ -154,7 +163,7 @@ def test_an_analysis_answers_or_refuses(analysis):
 
 
 def test_results_can_be_exported(tmp_path):
-    for analysis in ANALYSES.keys() - {"cheapest_hand", "duel", "patch_notes"}:
+    for analysis in ANALYSES.keys() - {"cheapest_hand", "duel", "patch_notes", "review"}:
         tables = answers(lambda game, analysis=analysis: game.answer(analysis), DRAWN_SEEDS)
         for table in tables:
             assert rpglab.export(table, tmp_path / "table.csv").stat().st_size

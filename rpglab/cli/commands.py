@@ -269,6 +269,29 @@ def report(
 
 
 @app.command()
+def review(
+    ruleset: RulesetArgument,
+    name: Annotated[str, typer.Argument(metavar="CLASS", help="The class or subclass to look at.")],
+    level: Annotated[
+        int | None, typer.Option(help="Where to search. By default, a little over half way.")
+    ] = None,
+    file: Annotated[
+        str | None,
+        typer.Option("-o", "--output", metavar="FILE.html", help="Also write it as a page, with pictures."),
+    ] = None,
+) -> None:
+    """Say how one class stands against the others, and what players could make of it."""
+    import rpglab
+    from rpglab.report.page import page_path
+
+    path = page_path(file, "review.html") if file else None
+    page = rpglab.review(rpglab.load(ruleset), name, level=level)
+    say(repr(page))
+    if path:
+        note(f"Wrote {page.save(path)}.")
+
+
+@app.command()
 def new(
     file: Annotated[str, typer.Argument(metavar="FILE", help="The ruleset to write, such as my-game.yaml.")],
     base: Annotated[

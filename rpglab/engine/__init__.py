@@ -129,6 +129,7 @@ from rpglab.engine.model.records import BoundFormula, Combining, CompiledModifie
 from rpglab.engine.model.references import RESERVED, is_pool_call, reference
 from rpglab.engine.model.resolved_build import Holding, ResolvedBuild
 from rpglab.engine.model.slots import second_slot_of, slot_of, slot_size
+from rpglab.engine.new_samples import new_sample, samples_for_new_classes
 from rpglab.engine.ruleset import (
     Build,
     Ruleset,
@@ -255,6 +256,7 @@ __all__ = [
     "modifier_edges",
     "moment_names",
     "named_builds",
+    "new_sample",
     "next_levels",
     "next_threshold",
     "number_column",
@@ -299,6 +301,7 @@ __all__ = [
     "result_table",
     "row_names",
     "runs_text",
+    "samples_for_new_classes",
     "scores_to_pass",
     "second_slot_of",
     "seconds_on_offer",

@@ -5,14 +5,17 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from rpglab.audience import advice, place_text
+from rpglab.engine.compiler.pipeline import compile_on_trial
 from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.model.references import RESERVED
+from rpglab.engine.new_samples import NewSample, new_sample
 from rpglab.engine.phrases import Blanks, find_phrases, known_phrases
-from rpglab.errors import LimitError, RulesetError
+from rpglab.errors import Error, LimitError, RulesetError
 from rpglab.formula.notation import plain_signs, spelt
 from rpglab.schema.document import Document
 from rpglab.schema.models.phrases import BLANK, Phrase
@@ -131,6 +134,15 @@ def _add_phrase(
         changes[path] = [*earlier, *(value if isinstance(value, list) else [value])]
 
 
+def _sample_for(compiled: CompiledRules, changes: dict[KeyPath, Any], name: str) -> NewSample | None:
+    # A draft that is faulty gets no sample. Applying it says what is wrong.
+    with suppress(Error):
+        if compiled.growth.bought_scores:
+            edited = compile_on_trial(compiled.document.edit(changes), compiled)
+            return new_sample(edited, name) if name in edited.classes.by_id else None
+    return None
+
+
 def read_draft(
     compiled: CompiledRules, text: str, edit: Callable[[dict[KeyPath, Any]], Edited]
 ) -> Draft[Edited]:
@@ -157,4 +169,9 @@ def read_draft(
             old = compiled.document.get(path)
             now = "" if old is None else f" (now {_value_text(old)})"
             summary.append(f"{place_text(path)} = {_value_text(value)}{now}")
+    if name and not existing and (sample := _sample_for(compiled, changes, str(home[1]))):
+        changes |= sample.changes
+        summary.append(
+            f"Its sample build is on the same terms as that of {compiled.names.of('classes', sample.model)}."
+        )
     return Draft(edit, known_phrases(compiled), changes, unknown, summary)

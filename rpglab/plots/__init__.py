@@ -9,7 +9,7 @@ from rpglab.plots.frontiers import frontier
 from rpglab.plots.grids import heat_map
 from rpglab.plots.prices import prices
 from rpglab.plots.progressions import curves
-from rpglab.plots.standings import against_others, standings
+from rpglab.plots.ranks import against_others, standings
 from rpglab.plots.timeline import timeline
 
 __all__ = [

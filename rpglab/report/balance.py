@@ -22,7 +22,7 @@ from rpglab.analysis.wording import levels_text
 from rpglab.engine import CompiledRules, Ruleset, compiled_of
 from rpglab.errors import RulesetWarning
 from rpglab.plots.differences import figure_size
-from rpglab.plots.standings import standings_size
+from rpglab.plots.ranks import standings_size
 from rpglab.report.parts import WIDE, Section, Tile, picture
 from rpglab.text import counted, joined, number_text
 
@@ -177,6 +177,8 @@ def cards(rules: Ruleset) -> Section | None:
     blocks: list[tuple[str, object]] = [("listings", _card_listings(rules, prices))]
     if prices["worth"].notna().any():
         blocks.insert(0, ("figure", picture(partial(plots.prices, prices), (WIDE, 5.4), "Card prices")))
+    if prices.attrs.get("note"):
+        blocks.append(("footnote", prices.attrs["note"]))
     guide = (
         "A card's worth is how much it adds to the chance of success, averaged over the actions. In a fairly "
         "priced deck cost rises in step with worth, so the cards far from the line are the ones to look at."

@@ -83,12 +83,18 @@ def report_html(rules: Ruleset, against: Ruleset | None = None) -> str:
     )
 
 
-def write_report(rules: Ruleset, file: str | os.PathLike[str], *, against: Ruleset | None = None) -> Path:
-    """Write the page to a file, and say where it is."""
-    path = file_path(file, "report.html")
+def page_path(file: str | os.PathLike[str], example: str) -> Path:
+    """Where a page can be written."""
+    path = file_path(file, example)
     if path.suffix.lower() not in (".html", ".htm"):
         raise Error(f"A report is a web page, so `{path.name}` must end in .html.")
     if not path.parent.is_dir():
         raise Error(f"There is no folder {path.parent}. Make it, or choose another place.")
+    return path
+
+
+def write_report(rules: Ruleset, file: str | os.PathLike[str], *, against: Ruleset | None = None) -> Path:
+    """Write the page to a file, and say where it is."""
+    path = page_path(file, "report.html")
     write_atomically(path, report_html(rules, against))
     return path

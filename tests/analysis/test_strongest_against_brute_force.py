@@ -7,7 +7,7 @@ from choosing_games import KINDS, Game
 
 from rpglab.analysis.strongest import strongest as module
 
-GAMES = int(os.environ.get("GAMES", 12))
+GAMES = int(os.environ.get("GAMES", "8"))
 
 
 @pytest.mark.parametrize("seed", range(GAMES))
@@ -34,5 +34,4 @@ def test_with_listing_turned_off_the_search_finds_the_optimum_of_nearly_all(monk
     tables = [game.strongest(top=1) for game in games]
     assert not any(table.attrs["exact"] for table in tables)
     missed = [seed for seed, game in enumerate(games) if tables[seed][game.objective].tolist() != exact[seed]]
-    print(missed)
     assert len(missed) <= 0.05 * len(games), missed

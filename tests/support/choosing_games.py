@@ -56,7 +56,9 @@ class Game:
             f" + {rng.randint(0, 2)} * classfirst * {rng.choice(SCORES)}"
             for name in ("power", "guard")
         }
-        return {"values": values} | ({"multiclass": f"{rng.choice(SCORES)} >= {rng.choice([2, 3])}"} if rng.random() < 0.5 else {})
+        return {"values": values} | (
+            {"multiclass": f"{rng.choice(SCORES)} >= {rng.choice([2, 3])}"} if rng.random() < 0.5 else {}
+        )
 
     def _add_subclasses(self):
         for name in ("thug", "spy"):
@@ -77,7 +79,9 @@ class Game:
 
     def _add_picks(self):
         rng = self.rng
-        self.data["abilities"] = {name: {"lists": ["arts"], "modifiers": _modifiers(rng)} for name in ("jab", "ward", "hex")}
+        self.data["abilities"] = {
+            name: {"lists": ["arts"], "modifiers": _modifiers(rng)} for name in ("jab", "ward", "hex")
+        }
         self.data["abilities"]["hex"] |= rng.choice([{}, {"needs": ["jab"]}, {"requires": "wits >= 3"}])
         self.data["classes"]["sage"] |= {"lists": ["arts"], "learning": {"picks": [{"at_levels": [1, 2]}]}}
 
@@ -128,9 +132,23 @@ class Game:
     def _options(self, path):
         pairs = product(COSTS, repeat=2)
         makers = {
-            "scores": lambda: ("stats", [dict(zip(SCORES, pair, strict=True)) for pair in pairs if sum(map(COSTS.get, pair)) <= self.data["point_buy"]["budget"]]),
+            "scores": lambda: (
+                "stats",
+                [
+                    dict(zip(SCORES, pair, strict=True))
+                    for pair in pairs
+                    if sum(map(COSTS.get, pair)) <= self.data["point_buy"]["budget"]
+                ],
+            ),
             "peoples": lambda: ("people", [None, *self.data["peoples"]]),
-            "improvements": lambda: ("improve", [[f"{score} +1" for score in order] for size in range(3) for order in product(SCORES, repeat=size)]),
+            "improvements": lambda: (
+                "improve",
+                [
+                    [f"{score} +1" for score in order]
+                    for size in range(3)
+                    for order in product(SCORES, repeat=size)
+                ],
+            ),
             "picks": lambda: ("picks", list(self._picks(path))),
             "skills": lambda: ("skills", [[], ["sneak"], ["lore"]]),
             "gear": lambda: ("gear", list(self._gear(path))),

@@ -72,6 +72,8 @@ class Measured:
     means: Numbers
     # By build and measure, the value at the build's own level.
     at_top: Numbers
+    # By build, level from 0, and measure. It is NaN where a build has no such level.
+    by_level: Numbers
 
     @property
     def names(self) -> list[str]:
@@ -135,7 +137,9 @@ def asked_columns(compiled: CompiledRules, columns: str | Iterable[str] | None) 
 def _mean_chance(compiled: CompiledRules, rolls: Sequence[str]) -> Measure:
     def work(evaluator: Evaluator) -> Numbers:
         chances = [number_column(evaluator, Attempt.of(compiled, stat).chance, stat) for stat in rolls]
-        mean: Numbers = np.mean(chances, axis=0)
+        actions = compiled.spec.actions
+        weights = [actions[stat].weight if stat in actions else 1 for stat in rolls]
+        mean: Numbers = np.average(chances, axis=0, weights=weights if any(weights) else None)
         return mean
 
     return Measure(Query(MEAN_CHANCE, "Mean chance", work), 1, is_chance=True)
@@ -207,7 +211,9 @@ def measure_builds(
     means = np.stack([by_level[:, band.start : band.stop].mean(axis=1) for band in bands], axis=1)
     at_top = by_level[np.arange(len(builds)), tops]
     # Rounded, so that sums in another order still tie.
-    return Measured(dict(builds), measures, is_guessed, bands, np.round(means, 9), np.round(at_top, 9))
+    return Measured(
+        dict(builds), measures, is_guessed, bands, np.round(means, 9), np.round(at_top, 9), by_level
+    )
 
 
 def measure(rules: Ruleset, asked: list[Query] | None, builds: Mapping[str, Build] | None = None) -> Measured:

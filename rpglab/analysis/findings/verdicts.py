@@ -18,6 +18,8 @@ from rpglab.text import counted, joined, number_text
 
 # One class outclasses another if it has at least this share of each of its stats, and a lasting edge over it.
 _ABOUT_AS_GOOD = 0.95
+# A class with a smaller edge than this, either way, is in line with the others.
+_NOTABLE_EDGE = 1.1
 # Of the builds that tie, so many are named. More are only counted.
 _MOST_NAMED = 3
 
@@ -123,7 +125,14 @@ def _in_line(standing: Standing) -> str:
         figures = f"{each.text(values[0])} against {median}{each.text(float(np.median(values[1:])))}"
         parts.append(f"{joint}{_ordinal(rank)}{among} in {each.label} ({figures})")
     verdict = f"is in line with {_the_others(measured)}"
-    if np.median(list(standing.factors.values()), axis=0).min() <= 1 / LASTING_EDGE:
+    usual_factors = np.median(list(standing.factors.values()), axis=0)
+    if usual_factors.prod() >= _NOTABLE_EDGE:
+        verdict = f"is ahead of {_the_others(measured)}, though not far enough to be called too strong"
+    elif usual_factors.prod() <= 1 / _NOTABLE_EDGE:
+        verdict = (
+            f"is behind {_the_others(measured)} in something, though not far enough to be called too weak"
+        )
+    if usual_factors.min() <= 1 / LASTING_EDGE:
         # It is far behind them all in something, and is not too weak only because of what it has in return.
         verdict = "trades one strength for another"
     return f"{standing.name} {verdict}:{_at(measured, levels, 'over')} it ranks {joined(parts)}."

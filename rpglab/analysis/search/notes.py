@@ -15,6 +15,7 @@ from rpglab.analysis.search.space import Space, SplitBatch
 from rpglab.engine import EntityId, Quantity, Query, warn_unless_held
 from rpglab.errors import RulesetWarning
 from rpglab.noted_frame import with_note
+from rpglab.text import joined
 
 
 def with_progress(space: Space, batches: Sequence[SplitBatch] | None = None) -> Iterator[SplitBatch]:
@@ -52,6 +53,25 @@ def caveats(dependence: Dependence, wanted: Sequence[Query]) -> Iterator[str]:
             yield f"`{query.name}` depends on the order of the later classes, and each split was tried in one order."
         if rolled and not rolled.isdisjoint(dependence.reach(reads)):
             yield f"`{query.name}` is drawn from seed {space.resolved.seed}. Another `seed` gives other numbers."
+
+
+def not_searched(space: Space) -> Iterator[str]:
+    """The choices that this game gives a player, and that every split has the same of."""
+    compiled = space.compiled
+    spec = compiled.spec
+    learnings = (compiled.growth.learning, *(each.learning for each in compiled.classes.by_id.values()))
+    kinds = {
+        "subclasses": any(len(each) > 1 for each in compiled.classes.subclasses.values()),
+        "scores": spec.point_buy,
+        "people": spec.peoples,
+        "improvements": compiled.growth.improvable,
+        "picks": compiled.growth.class_picks or any(learning.picks for learning in learnings),
+        "skills": compiled.names.index["skills"].by_fold,
+        "gear": spec.items,
+        "cards": spec.traits,
+    }
+    if left_out := [kind for kind, exists in kinds.items() if exists]:
+        yield f"Not searched: {joined(left_out)}. `strongest` searches those too."
 
 
 def with_gate_note(frame: pd.DataFrame, orders: Orders, legal: int, extra: Iterable[str]) -> pd.DataFrame:

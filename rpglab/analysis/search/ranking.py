@@ -20,6 +20,7 @@ from rpglab.analysis.search.growing import TooManyStates
 from rpglab.analysis.search.merging import merged_batches
 from rpglab.analysis.search.notes import (
     caveats,
+    not_searched,
     smaller_search,
     warn_of_abilities_out_of_reach,
     with_gate_note,
@@ -49,6 +50,8 @@ MERGE_FROM = 30_000
 # Below this level, merging them all is quicker than finding out which can be the best.
 CONTEND_FROM = 40
 MAX_SECONDS = 3_600
+# A refusal suggests a search that takes no longer than this.
+_QUICK_SECONDS = 20
 # The time of a long search is estimated from this many splits.
 _TRIAL = 4_000
 
@@ -215,7 +218,8 @@ class SplitSearch:
             raise LimitError(
                 f"These formulas tell too many partial builds apart to merge them. Trying all {sum(counts):,} splits "
                 f"would take about {counted(hours, 'hour')}, and the limit is one. "
-                f"Use {smaller_search(self.space, MAX_SECONDS / 4 / seconds_each)}."
+                f"Use {smaller_search(self.space, _QUICK_SECONDS / seconds_each)}, which takes seconds. "
+                "Or use `strongest`, which searches whole builds of any number of classes."
             )
 
     def _table(self, wanted: Sequence[Query]) -> pd.DataFrame:
@@ -250,4 +254,6 @@ class SplitSearch:
             if not self.found.splits:
                 notes.append(f"None of them has `{asked[-1].name}`.")
         warn_of_abilities_out_of_reach(dependence, [*asked, *columns])
-        return with_gate_note(table, self.orders, self.legal, [*notes, *caveats(dependence, asked)])
+        return with_gate_note(
+            table, self.orders, self.legal, [*notes, *caveats(dependence, asked), *not_searched(self.space)]
+        )

@@ -18,7 +18,7 @@ def _with_one_choice_fewer(scorer: Scorer, candidate: Candidate) -> Iterator[Can
     for field in ("picks", "gear", "cards", "skills", "improve"):
         held = getattr(candidate, field) or ()
         yield from (
-            candidate._replace(**{field: held[:place] + held[place + 1 :]}) for place in range(len(held))
+            candidate.with_list(field, held[:place] + held[place + 1 :]) for place in range(len(held))
         )
     for place, (stat, points) in enumerate(candidate.improve):
         for fewer in range(1, points):

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import cache
 from math import inf
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from rpglab.schema.models.fields import read_number
 
@@ -56,6 +57,11 @@ class Candidate(NamedTuple):
         gear = _SIZE_OF_A_KIT if self.gear is None else len(self.gear)
         points = sum(points for _, points in self.improve)
         return gear + points + bool(self.people) + len(self.skills) + len(self.cards) + len(self.picks)
+
+    def with_list(self, field: str, entries: Iterable[Any]) -> Candidate:
+        """The same with other skills, gear, cards, improvements or picks."""
+        changed: dict[str, Any] = {field: tuple(entries)}
+        return self._replace(**changed)
 
     def _amounts(self) -> dict[Ingredient, float]:
         lists = {

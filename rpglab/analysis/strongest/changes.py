@@ -41,6 +41,10 @@ def _merged(runs: Iterable[tuple[str, int]]) -> tuple[tuple[str, int], ...]:
     return tuple(merged)
 
 
+def _with_points_last(stat: str, points: int, candidate: Candidate) -> Candidate:
+    return candidate._replace(improve=_merged([*candidate.improve, (stat, points)]))
+
+
 class Changes:
     """The changes to all but a candidate's classes and its people, which shapes.py makes."""
 
@@ -116,7 +120,7 @@ class Changes:
             for count in {1, 2, 3, spare}:
                 if 0 < count <= spare:
                     yield partial(self._with_points, ("", 0), (stat, count))
-                    yield lambda each, run=(stat, count): each._replace(improve=_merged([*each.improve, run]))  # type: ignore[misc]
+                    yield partial(_with_points_last, stat, count)
         for stat, count in held.items():
             for moved in sorted({1, min(2, count), count}):
                 yield partial(self._with_points, (stat, moved), ("", 0))
@@ -137,7 +141,7 @@ class Changes:
         is_cards = field == "cards"
         if any(held.count(name) > (card_ranks(self.compiled, name) if is_cards else 1) for name in coming):
             return None
-        return candidate._replace(**{field: tuple(sorted(held) if is_cards else held)})  # type: ignore[arg-type]
+        return candidate.with_list(field, sorted(held) if is_cards else held)
 
     def _listed(self, field: str, candidate: Candidate) -> Sequence[str]:
         """A starting kit stands for those of its items that matter."""
@@ -273,11 +277,10 @@ class Changes:
             needs = [needed for needed in ability.needs if needed not in held]
             fitting = [each.slot for each in openings if terms.fits(name, each)]
             for owner in dict.fromkeys(slot.owner for slot in fitting):
-                additions = [take([], owner, [name], place) for place in places]
-                yield from additions
+                yield from (take([], owner, [name], place) for place in places)
                 if needs:
                     yield take([], owner, [*needs, name], 0)
-                if is_scored_early or additions[0](candidate) is None:
+                if is_scored_early or self._with_pick([], owner, [name], 0, candidate) is None:
                     rivals = (
                         pick
                         for pick in candidate.picks

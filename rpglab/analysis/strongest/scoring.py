@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from math import inf
+from math import inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -136,7 +136,7 @@ class Scorer:
             self.on_work(done)
 
     def work_for(self, candidates: Sequence[Candidate]) -> float:
-        rows = len(candidates) * len(self.terms.request.levels) ** 0.5
+        rows = len(candidates) * sqrt(len(self.terms.request.levels))
         if not self._plans_days:
             return rows
         return _WORK_OF_A_DAY * rows + _WORK_OF_A_FAMILYS_DAY * len({each.family for each in candidates})

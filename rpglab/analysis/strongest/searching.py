@@ -136,7 +136,12 @@ class Search:
             self.shapes.learn_from(start)
             self.climber.shortlist |= start._replace(scores=(), improve=()).ingredients_beyond(Candidate())
         self.scorer.rate(starts)
-        improved = self.climber.step(starts, is_thorough=True)
+        for start in starts:
+            self.climber.keep(start)
+        # Of each family the best start goes on. Where none is legal, all try to become so.
+        best = self.climber.best
+        going_on = [each for each in starts if best.get(each.family, each) == each]
+        improved = self.climber.step(going_on, is_thorough=True)
         self._climb(
             sorted(improved, key=self.scorer.standing, reverse=True)[: _WIDTH + 2],
             is_thorough=False,

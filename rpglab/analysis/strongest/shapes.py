@@ -129,10 +129,14 @@ class Shapes:
         )
         return self.with_gear_allowed(candidate._replace(improve=tuple(improve)))
 
-    def paths_from(self, first: str) -> tuple[str, ...]:
-        """A path with as much of one class as may be, beside the included ones and any that it needs to fill up."""
+    def paths_from(self, first: str, beside: Sequence[str] = ()) -> tuple[str, ...]:
+        """A path with as much of one class as may be, beside the included ones and any that it needs to fill up.
+
+        `beside` are further levels that it must have.
+        """
         terms, classes = self.terms, self.compiled.classes
         levels = Counter({classes.root(name): classes.begins_at(name) for name in terms.request.included})
+        levels.update(beside)
         others = [name for name in terms.request.classes if name != first]
         for name in [first, *others][: classes.start.min_classes]:
             levels[name] = max(levels[name], 1)
@@ -194,7 +198,7 @@ class Shapes:
         if self.terms.has_own_path:
             return found
         for giver in held:
-            counts = sorted({1, 2, 3, held[giver]})
+            counts = sorted(count for count in {1, 2, 3, held[giver] - 2, held[giver]} if count > 0)
             found += [
                 partial(self._with_levels_moved, giver, taker, count)
                 for taker in held

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
+from rpglab.analysis.findings.measuring import MEAN_CHANCE
 from rpglab.analysis.key_stats import sign_of
 from rpglab.analysis.search.frontier import best
 from rpglab.analysis.search.space import require_level
@@ -57,7 +58,8 @@ MAX_LISTED = 20_000
 """With no more candidates than this, all are tried."""
 # In the units of `Scorer.work`. It is about twelve seconds for the largest bundled game.
 _WORK_OF_A_SEARCH = 14_000
-_ALL_ROUND = "mean_chance"
+# How many levels of another class an included one starts with.
+_FIRST_DIP = 2
 
 
 def _scored_levels(over: object, level: int | None, top: int) -> range | None:
@@ -127,7 +129,7 @@ def _objective(compiled: CompiledRules, typed: str | None) -> Query:
         )
     terms = " + ".join(f"{number_text(weight)} * success({name!r})" for name, weight in weights.items())
     found = query(compiled, f"({terms}) / {number_text(sum(weights.values()))}")
-    return found._replace(name=_ALL_ROUND, label="Mean chance of success")
+    return found._replace(name=MEAN_CHANCE, label="Mean chance of success")
 
 
 def _best_of_two_classes(terms: Terms, objective: Query, where: str | None) -> Iterator[Build]:
@@ -153,24 +155,32 @@ def _best_of_two_classes(terms: Terms, objective: Query, where: str | None) -> I
         yield from builds
 
 
-def _starts(shapes: Shapes, others: Iterable[Build]) -> list[Candidate]:
-    """Each class's sample build, as near as the terms allow."""
+def _first_paths(shapes: Shapes) -> Iterator[str]:
+    """Each class with each of its subclasses; and each included class with a dip into every other."""
     terms = shapes.terms
     request = terms.request
-    tree = terms.compiled.classes
-    paths = [path_by_id(request.start.path, request.start.named_subclasses)]
-    if request.classes and not terms.has_own_path:
-        paths = []
-        for name in request.classes:
-            path = shapes.paths_from(name)
-            if len(path) == terms.level:
-                options = terms.subclass_options(name, path.count(name)) if tree.subclasses[name] else [None]
-                paths += [path_by_id(path, {name: option} if option else {}) for option in options]
-    samples = [
-        build_from(request.rules, request.given.model_copy(update={"path": path, "sample": True}))
-        for path in paths
-    ]
-    return [shapes.from_build(build) for build in (*samples, *others)]
+    if terms.has_own_path or not request.classes:
+        yield path_by_id(request.start.path, request.start.named_subclasses)
+        return
+    included = list(map(terms.compiled.classes.root, request.included))
+    for name in request.classes:
+        dips = [shapes.paths_from(main, [name] * _FIRST_DIP) for main in included if name not in included]
+        for path in (shapes.paths_from(name), *dips):
+            for option in (
+                terms.subclass_options(path[0], path.count(path[0])) if len(path) == terms.level else ()
+            ):
+                yield path_by_id(path, {path[0]: option} if option else {})
+
+
+def _starts(shapes: Shapes, others: Iterable[Build]) -> list[Candidate]:
+    """The sample build of each first path, as near as the terms allow."""
+    request = shapes.terms.request
+    characters = (
+        request.given.model_copy(update={"path": path, "sample": True}) for path in _first_paths(shapes)
+    )
+    samples = [build_from(request.rules, character) for character in characters]
+    starts = map(shapes.from_build, (*samples, *others))
+    return list(filter(shapes.terms.has_its_classes, starts))
 
 
 def _rate_candidates(scorer: Scorer, seed: int, others: Iterable[Build]) -> bool:
@@ -227,7 +237,7 @@ def _what_was_chosen(terms: Terms) -> Iterator[str]:
 def _note(scorer: Scorer, where: str | None, seed: int, *, is_exact: bool, is_empty: bool) -> str:
     terms = scorer.terms
     levels = terms.request.levels
-    tried = counted(len(scorer.ratings), "build")
+    tried = f"{len(scorer.ratings):,} {'build' if len(scorer.ratings) == 1 else 'builds'}"
     lines = [
         f"Exact: every build that could differ was tried, {tried} in all."
         if is_exact
@@ -304,7 +314,7 @@ def strongest(
     Args:
         rules: The ruleset.
         objective: A stat or a formula. Higher is better, unless a stat says `better: lower`. In a game with actions it
-            may be left out, and is then `mean_chance`: the chance of success, averaged over the actions by weight.
+            may be left out, and is then the `mean chance` of success over the actions, by their weight.
         where: A condition that a build must meet at its level, such as `"hp >= 80"`.
         level: The builds' level. By default, the top one.
         over: A range of levels, such as `"5-11"`. The objective is then its mean over these, and order matters.

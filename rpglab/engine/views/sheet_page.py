@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rpglab.engine.character import experience
+from rpglab.engine.character.allowances import points_on_scores, price_of, wealth_of
 from rpglab.engine.character.card_costs import points_spent
 from rpglab.engine.character.cards import card_name, card_ranks, lacks_its_action
 from rpglab.engine.character.levelling import levels_of
@@ -274,6 +275,15 @@ class PageWriter:
             yield from (self._name(section, name) for name in resolved.held(section))
         if resolved.cards and resolved.budget is not None:
             yield f"{number_text(points_spent(self._compiled, resolved))} of {counted(resolved.budget, 'point')}"
+        compiled = self._compiled
+        points = points_on_scores(compiled, resolved)
+        if compiled.spec.point_buy and points is not None:
+            yield f"scores for {number_text(points)} of {counted(compiled.spec.point_buy.budget, 'point')}"
+        price = price_of(
+            compiled, (each.name for each in resolved.gear if each.equipped for _ in range(each.count))
+        )
+        if compiled.growth.wealth and price:
+            yield f"gear for {number_text(price)} of {number_text(wealth_of(self._evaluator))}"
 
     def _description(self) -> str:
         classes = self._resolved.classes(self._level)

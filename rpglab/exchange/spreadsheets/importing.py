@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from rpglab.arguments import as_list, glimpse
-from rpglab.engine import Ruleset, compiled_of, load
+from rpglab.engine import Ruleset, compiled_of, load, samples_for_new_classes
 from rpglab.errors import RulesetError, RulesetWarning, listed, suggest
 from rpglab.exchange.spreadsheets.classes import read_class_list, read_class_table
 from rpglab.exchange.spreadsheets.decks import read_deck
@@ -232,6 +232,8 @@ def import_table(
         rules = load(_nested(changes)) if found.is_new else base.edit(changes)
     except RulesetError as problem:
         raise RulesetError(f"{joined(path.name for path in files)}: {problem}") from None
+    if samples := samples_for_new_classes(compiled_of(base), compiled_of(rules)):
+        rules = rules.edit(samples)
     notes += found.warnings
     if notes:
         warnings.warn("\n".join(dict.fromkeys(notes)), RulesetWarning, stacklevel=2)

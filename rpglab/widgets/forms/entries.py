@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from rpglab.engine import CompiledRules, Ruleset, compiled_of
+from rpglab.engine import CompiledRules, Ruleset, compiled_of, samples_for_new_classes
 from rpglab.errors import RulesetError
 from rpglab.schema.readers.layers import RULES
 from rpglab.text import fold, joined, titled
@@ -76,6 +76,8 @@ class EntryActions:
         new = self._free_id(name)
         unnamed = {key: value for key, value in entry.items() if key != "name"}
         rules = self._with_name(self._session.rules.edit({(self._section, new): unnamed}), new, name)
+        if samples := samples_for_new_classes(self._compiled, compiled_of(rules)):
+            rules = rules.edit(samples)
         self._commit(self._session.step_with(rules), f"adding {name}", new)
 
     def _rename(self, old: str, name: str) -> None:
