@@ -129,6 +129,24 @@ class Changes:
                     if spare > 0:
                         yield partial(self._with_points, (stat, moved), (other, moved + 1))
 
+    def all_in(self, stat: str, leaving: Sequence[str], candidate: Candidate) -> Candidate | None:
+        """All spare points of both kinds go to one score, which may then do better than some gear."""
+        terms = self.terms
+        raised = (self._with_score(stat, text, (), candidate) for text in reversed(terms.score_costs))
+        candidate = next(filter(terms.is_affordable, raised), candidate)
+        spare = terms.improvement_points(candidate) - sum(points for _, points in candidate.improve)
+        if spare > 0 and stat in self.menu.improvable:
+            candidate = _with_points_last(stat, spare, candidate)
+        return self._traded("gear", leaving, [], candidate) if leaving else candidate
+
+    def _spare_points(self, candidate: Candidate) -> Iterator[Change]:
+        for stat in self.terms.scores:
+            for leaving in [
+                (),
+                *combinations(self._listed("gear", candidate) if self.terms.items else (), 1),
+            ]:
+                yield partial(self.all_in, stat, leaving)
+
     # Skills, cards and gear.
 
     def _traded(
@@ -296,5 +314,13 @@ class Changes:
         return filter(None, (self._with_pick([], owner, way, 0, candidate) for way in ways))
 
     def by_kind(self, candidate: Candidate) -> list[list[Change]]:
-        kinds = (self._picks, self._gear, self._scores, self._improvements, self._skills, self._cards)
+        kinds = (
+            self._picks,
+            self._gear,
+            self._scores,
+            self._improvements,
+            self._spare_points,
+            self._skills,
+            self._cards,
+        )
         return [list(kind(candidate)) for kind in kinds]

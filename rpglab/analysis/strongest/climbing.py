@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import islice
 
 from rpglab.analysis.strongest.candidate import Candidate, Ingredient
 from rpglab.analysis.strongest.changes import Change, Changes
-from rpglab.analysis.strongest.scoring import WORST, Scorer
+from rpglab.analysis.strongest.scoring import WORST, Rating, Scorer
 from rpglab.analysis.strongest.shapes import Shapes
 
 # How many helpful changes are tried together.
 _MOST_COMBINED = 10
+_MOST_RESCUED = 4
 # Of each kind of change, so many of the most helpful put what they bring on the shortlist.
 _SHORTLISTED = 2
 
@@ -45,11 +47,14 @@ class Climber:
         return self.scorer.best_first(self.best.values())[:count]
 
     def kinds_of_change(self, candidate: Candidate, *, is_thorough: bool = True) -> list[list[Change]]:
-        peoples = [
-            name for name in self.terms.menu.peoples if is_thorough or ("people", name) in self.shortlist
+        shapes, peoples = self.shapes, self.terms.menu.peoples
+        helpful = [name for name in peoples if ("people", name) in self.shortlist]
+        return [
+            *self.changes.by_kind(candidate),
+            shapes.peoples(candidate, [None, *peoples] if is_thorough else helpful),
+            shapes.other_main_scores(candidate, helpful) if is_thorough else [],
+            shapes.within_classes(candidate),
         ]
-        of_people = self.shapes.peoples(candidate, [None, *peoples] if is_thorough else [*peoples])
-        return [*self.changes.by_kind(candidate), of_people, self.shapes.within_classes(candidate)]
 
     def results(self, candidate: Candidate, changes: Iterable[Change]) -> dict[Candidate, Change]:
         """What the changes that apply make of a candidate."""
@@ -118,6 +123,23 @@ class Climber:
             *made_of(savings, thrifty[: 2 * _MOST_COMBINED]),
         ]
 
+    def rescued(self, results: Iterable[Candidate], floor: Rating, count: int) -> list[Candidate]:
+        """Some that are stronger but miss the condition, with their spare points spent in each helpful way.
+
+        A climb spends no more on the condition than it must, so most changes to its result break that.
+        """
+        ratings = self.scorer.ratings
+        missing = [
+            each
+            for each in results
+            if ratings[each].closeness < 0 and ratings[each].strength > floor.strength
+        ]
+        missing.sort(key=lambda each: -ratings[each].strength)
+        stats = [stat for stat in self.terms.scores if ("scores", stat) in self.shortlist]
+        distinct = _first_of_each(missing, lambda each: (each.family, ratings[each].strength))
+        chosen = islice(filter(self.terms.is_legal, distinct[: 3 * count]), count)
+        return list(filter(None, (self.changes.all_in(stat, (), each) for each in chosen for stat in stats)))
+
     def step(self, candidates: Sequence[Candidate], *, is_thorough: bool) -> list[Candidate]:
         """Each candidate after one round. All are worked out in the same two batches."""
         scorer = self.scorer
@@ -126,11 +148,14 @@ class Climber:
         results = {each: self._neighbours(each, is_thorough=is_thorough) for each in rising}
         scorer.rate(result for found in results.values() for result in found)
         combined = {each: self._combinations(each, found) for each, found in results.items()}
+        for each, found in results.items():
+            combined[each] += self.rescued(found, scorer.standing(each), _MOST_RESCUED)
         scorer.rate(result for found in combined.values() for result in found)
         improved = []
         for candidate in candidates:
             better = scorer.first_legal(scorer.best_first(combined.get(candidate, ())))
-            if better is None:
+            if better is None or scorer.ratings[better] <= scorer.standing(candidate):
+                better = None
                 self._peaks.add((candidate, is_thorough))
             improved.append(better or candidate)
             self.shortlist |= improved[-1].ingredients_beyond(candidate)

@@ -75,7 +75,7 @@ class Scorer:
         self._objective = objective
         self._sign = sign
         self._condition = condition
-        self._plans_days = Quantity("day") in terms.menu.read
+        self.plans_days = Quantity("day") in terms.menu.read
         # About how long the rating has taken so far, in rows of a plain formula. `on_work` is told of each addition.
         self.work = 0.0
         self.on_work: Callable[[float], object] = lambda _: None
@@ -137,7 +137,7 @@ class Scorer:
 
     def work_for(self, candidates: Sequence[Candidate]) -> float:
         rows = len(candidates) * sqrt(len(self.terms.request.levels))
-        if not self._plans_days:
+        if not self.plans_days:
             return rows
         return _WORK_OF_A_DAY * rows + _WORK_OF_A_FAMILYS_DAY * len({each.family for each in candidates})
 

@@ -17,8 +17,8 @@ from rpglab.analysis.strongest.scoring import WORST, Scorer
 _WIDTH = 4
 # The search ends after so many shakes of its best builds have found nothing better.
 _PATIENCE = 8
-# The share of the work after which no more classes are tried, so that some is left for the rest.
-_SHARE_FOR_CLASSES = 0.8
+# The share of the work after which the best builds are polished, whether or not all classes have been tried.
+_SHARE_FOR_CLASSES = 0.7
 # A shake makes so many random changes.
 _FEWEST_SHAKES, _MOST_SHAKES = 2, 6
 
@@ -32,7 +32,11 @@ class Search:
         self.climber = Climber(scorer)
         self.shapes = self.climber.shapes
         self._work = work
+        self._can_be_thorough = not scorer.plans_days and len(self.terms.request.levels) == 1
         self._random = random.Random(seed)
+        # The builds that have been given each further class, and the families that came of that.
+        self._parents: set[Candidate] = set()
+        self._tried_families: set[frozenset[str]] = set()
 
     @property
     def _share_done(self) -> float:
@@ -57,48 +61,49 @@ class Search:
                 each for each in improved if self.terms.is_legal(each) and ratings[each].merit not in merits
             ]
 
-    def _promising_families(
-        self, parents: Sequence[Candidate], tried: set[frozenset[str]]
-    ) -> list[Candidate]:
+    def _promising_families(self, parents: Sequence[Candidate]) -> list[Candidate]:
         """Of the builds with one further class, the best legal one of each family that is worth improving."""
         scorer, climber = self.scorer, self.climber
         children = [
-            child for each in parents for child in climber.results(each, self.shapes.new_classes(each))
+            child for each in parents for child in climber.results(each, self.shapes.other_classes(each))
         ]
+        scorer.rate(children)
+        children += climber.rescued(children, WORST, 4 * _WIDTH)
         scorer.rate(children)
         found: dict[frozenset[str], Candidate] = {}
         for child in scorer.best_first(children):
             rival = climber.best.get(child.family)
-            is_news = child.family not in tried or (
+            is_news = child.family not in self._tried_families or (
                 rival and scorer.ratings[child].merit > scorer.ratings[rival].merit
             )
             if is_news and child.family not in found and scorer.standing(child) > WORST:
                 found[child.family] = child
             if len(found) == _WIDTH:
                 break
-        tried.update(found)
+        self._tried_families.update(found)
         return list(found.values())
 
-    def _try_further_classes(self, starts: Sequence[Candidate]) -> None:
+    def _try_further_classes(self, starts: Sequence[Candidate], share: float) -> None:
         climber = self.climber
-        tried = set(climber.best)
-        used: set[Candidate] = set()
-        width = _WIDTH
-        while self._share_done < _SHARE_FOR_CLASSES:
+        self._tried_families.update(climber.best)
+        while self._share_done < share:
             for candidate in reversed(climber.leaders()):
                 self.shapes.learn_from(candidate)
-            parents = [each for each in climber.leaders(_WIDTH) or starts if each not in used][:width]
+            parents = [each for each in climber.leaders(_WIDTH) or starts if each not in self._parents]
+            parents = parents[: 2 if self._parents else _WIDTH]
             if not parents:
                 return
-            used.update(parents)
-            self._climb(self._promising_families(parents, tried), is_thorough=False, rounds=1)
+            self._parents.update(parents)
+            # A new family is often weak until its gear and picks are changed.
+            children = climber.step(self._promising_families(parents), is_thorough=self._can_be_thorough)
+            if self._can_be_thorough:
+                self._climb(children, is_thorough=False, rounds=2)
             self._climb(climber.leaders(2), is_thorough=False, rounds=2)
-            width = 2
 
     def _changed_at_random(self, candidate: Candidate) -> Candidate:
         kinds = [
             kind
-            for kind in (*self.climber.kinds_of_change(candidate), self.shapes.new_classes(candidate))
+            for kind in (*self.climber.kinds_of_change(candidate), self.shapes.other_classes(candidate))
             if kind
         ]
         changes = self._random.choice(kinds) if kinds else []
@@ -126,6 +131,7 @@ class Search:
             leaders = self.climber.leaders(_WIDTH) or starts
             chosen = [leaders[0], *self._random.choices(leaders, k=_WIDTH - 1)]
             self._polish([self._shaken(each) for each in chosen])
+            self._try_further_classes(starts, 1)
             failures = 0 if record() != before else failures + 1
 
     def run(self, starts: Sequence[Candidate]) -> None:
@@ -143,10 +149,15 @@ class Search:
         going_on = [each for each in starts if best.get(each.family, each) == each]
         improved = self.climber.step(going_on, is_thorough=True)
         self._climb(
-            sorted(improved, key=self.scorer.standing, reverse=True)[: _WIDTH + 2],
-            is_thorough=False,
+            sorted(improved, key=self.scorer.standing, reverse=True)[: _WIDTH + 1],
+            is_thorough=self._can_be_thorough,
             rounds=1,
         )
-        self._try_further_classes(starts)
-        self._polish(self.climber.leaders(1))
+        self._try_further_classes(starts, _SHARE_FOR_CLASSES)
+        self._polish(self.climber.leaders(2))
+        self._try_further_classes(starts, 1)
         self._shake(starts)
+        self._polish(self.climber.leaders(1))
+        # A class that adds nothing must not stay in an answer for want of having been dropped.
+        for leader in self.climber.leaders(2 * _WIDTH):
+            self.scorer.rate(self.climber.results(leader, self.shapes.fewer_classes(leader)))

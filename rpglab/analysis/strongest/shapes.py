@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
+from itertools import permutations
 
 from rpglab.analysis.strongest.candidate import Candidate, Scores
 from rpglab.analysis.strongest.changes import Change, Changes
@@ -88,6 +89,19 @@ class Shapes:
             return candidate
         return self.terms.with_picks_placed(candidate._replace(picks=()), tuple(wanted))
 
+    def _with_new_points_spent(self, candidate: Candidate, before: Candidate) -> Candidate:
+        """Improvements that other levels have brought go to the scores that it has, each as far as the cap allows."""
+        terms = self.terms
+        new = terms.improvement_points(candidate) - terms.improvement_points(before)
+        if new <= 0:
+            return candidate
+        bought = [each for each in candidate.scores if each not in terms.cheapest_scores]
+        bought.sort(key=lambda score: -terms.cost_of_scores((score,)))
+        stats = dict.fromkeys(
+            stat for stat, _ in (*candidate.improve, *bought) if stat in terms.menu.improvable
+        )
+        return candidate._replace(improve=(*candidate.improve, *((stat, new) for stat in stats)))
+
     def with_gear_allowed(self, candidate: Candidate) -> Candidate:
         on_offer, _ = self.terms.gear_on_offer(candidate)
         return candidate._replace(
@@ -163,7 +177,7 @@ class Shapes:
         changed = candidate._replace(path=tuple(path))
         if not self.terms.has_its_classes(self._with_subclasses_begun(changed)):
             return None
-        changed = self.mended(changed, [taker])
+        changed = self._with_new_points_spent(self.mended(changed, [taker]), candidate)
         return self.with_gear_allowed(changed) if held[giver] == count else changed
 
     def _in_order(self, path: tuple[str, ...], candidate: Candidate) -> Candidate | None:
@@ -186,7 +200,7 @@ class Shapes:
         return self.mended(candidate._replace(subclasses=(*others, *filter(None, [subclass]))), [name])
 
     def within_classes(self, candidate: Candidate) -> list[Change]:
-        """The changes that bring no new class."""
+        """The changes that keep its classes. A mix must not fall back to one of them before it has been improved."""
         held = candidate.classes
         found: list[Change] = [
             partial(self._with_subclass, name, subclass)
@@ -198,7 +212,7 @@ class Shapes:
         if self.terms.has_own_path:
             return found
         for giver in held:
-            counts = sorted(count for count in {1, 2, 3, held[giver] - 2, held[giver]} if count > 0)
+            counts = sorted(count for count in {1, 2, 3, held[giver] - 2} if 0 < count < held[giver])
             found += [
                 partial(self._with_levels_moved, giver, taker, count)
                 for taker in held
@@ -208,14 +222,22 @@ class Shapes:
         orders = dict.fromkeys(self._orders(candidate.path))
         return found + [partial(self._in_order, path) for path in orders if path != candidate.path]
 
-    def new_classes(self, candidate: Candidate) -> list[Change]:
+    def fewer_classes(self, candidate: Candidate) -> list[Change]:
+        held = {} if self.terms.has_own_path else candidate.classes
+        return [
+            partial(self._with_levels_moved, giver, taker, held[giver])
+            for giver, taker in permutations(held, 2)
+        ]
+
+    def other_classes(self, candidate: Candidate) -> list[Change]:
+        """The changes that bring a class, or drop one."""
         held = candidate.classes
         takers = (
             []
             if self.terms.has_own_path
             else [name for name in self.terms.request.classes if name not in held]
         )
-        return [
+        return self.fewer_classes(candidate) + [
             partial(self._with_levels_moved, giver, taker, count)
             for giver, levels in held.items()
             for taker in takers
@@ -232,6 +254,34 @@ class Shapes:
             (each for place, each in enumerate(self.changes.ways_to_fill(changed, NO_CLASS)) if place == way),
             None,
         )
+
+    def _with_scores_swapped(
+        self, first: str, second: str, people: str | None, candidate: Candidate
+    ) -> Candidate | None:
+        other = {first: second, second: first}
+        scores = dict(candidate.scores)
+        swapped = tuple((stat, scores[other.get(stat, stat)]) for stat in scores)
+        improve = tuple((other.get(stat, stat), points) for stat, points in candidate.improve)
+        if any(stat not in self.terms.menu.improvable for stat, _ in improve):
+            return None
+        return self._of_people(people, None, candidate._replace(scores=swapped, improve=improve))
+
+    def other_main_scores(self, candidate: Candidate, peoples: Iterable[str]) -> list[Change]:
+        """The dearest score changes places with another, perhaps with a people that suits that."""
+        terms = self.terms
+        costs = {
+            stat: terms.cost_of_scores(((stat, text),))
+            for stat, text in candidate.scores
+            if stat in terms.scores
+        }
+        main = max(costs, key=costs.__getitem__, default="")
+        options = dict.fromkeys([candidate.people, *peoples])
+        return [
+            partial(self._with_scores_swapped, main, other, people)
+            for other in costs
+            if other != main
+            for people in options
+        ]
 
     def peoples(self, candidate: Candidate, peoples: Iterable[str | None]) -> list[Change]:
         found: list[Change] = []

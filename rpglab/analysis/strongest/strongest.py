@@ -57,7 +57,7 @@ from rpglab.text import counted, joined, number_text
 MAX_LISTED = 20_000
 """With no more candidates than this, all are tried."""
 # In the units of `Scorer.work`. It is about twelve seconds for the largest bundled game.
-_WORK_OF_A_SEARCH = 14_000
+_WORK_OF_A_SEARCH = 13_000
 # How many levels of another class an included one starts with.
 _FIRST_DIP = 2
 
