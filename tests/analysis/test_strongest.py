@@ -75,6 +75,12 @@ def test_rows_differ_in_their_classes_and_numbers():
     assert len(table.loc[1, "build"].classes) == 1
 
 
+def test_a_mix_is_no_row_if_one_of_its_classes_does_as_well_alone(rules):
+    table = rpglab.strongest(rules, "damage", gear=[], top=9)
+    assert table.loc[0, "damage"] == 3 + 6
+    assert {len(build.classes) for build in table["build"]} == {1}
+
+
 def test_a_condition_that_nothing_meets_gives_no_rows(rules):
     table = rpglab.strongest(rules, "damage", where="hp > 21")
     assert table.empty

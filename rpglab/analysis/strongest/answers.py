@@ -60,6 +60,7 @@ def _contenders(scorer: Scorer) -> Iterator[Candidate]:
 def best_rows(scorer: Scorer, count: int) -> list[Candidate]:
     """The best build of each set of classes. Where those are too few, also others with something of their own."""
     rows: list[Candidate] = []
+    families: list[frozenset[str]] = []
 
     def is_new_value(candidate: Candidate) -> bool:
         return all(scorer.ratings[candidate].strength != scorer.ratings[row].strength for row in rows)
@@ -67,15 +68,18 @@ def best_rows(scorer: Scorer, count: int) -> list[Candidate]:
     for candidate in _contenders(scorer):
         if len(rows) == count:
             break
-        is_new = is_new_value(candidate) and all(candidate.family != row.family for row in rows)
+        # If just some of its classes do as well, the others do nothing for it.
+        is_new = not any(family <= candidate.family for family in families)
         if is_new and scorer.standing(candidate) > WORST:
-            rows.append(_trimmed(scorer, candidate))
+            families.append(candidate.family)
+            if is_new_value(candidate):
+                rows.append(_trimmed(scorer, candidate))
     tries = _TRIES_FOR_A_ROW * count
     for candidate in _contenders(scorer):
         if len(rows) == count or not tries:
             break
-        is_new = is_new_value(candidate) and all(map(candidate.has_something_beyond, rows))
-        if is_new and scorer.standing(candidate) > WORST:
+        is_new = candidate.family in families and is_new_value(candidate)
+        if is_new and all(map(candidate.has_something_beyond, rows)) and scorer.standing(candidate) > WORST:
             tries -= 1
             trimmed = _trimmed(scorer, candidate)
             if is_new_value(trimmed) and all(map(trimmed.has_something_beyond, rows)):
