@@ -97,18 +97,20 @@ stats:
     hidden: true
     formula: day_spell_healing
   # Slot levels that a rest brings back are spent at the rate of the highest slot that they could buy.
-  # Slots above the 5th are read from the table, so that a file may delete their stats.
+  # It reads the tables and not the pools, so that a file may delete any pool.
   day_spell_healing:
     name: Healing from slots over a day
     hidden: true
     formula: >-
-      let regained = (day_short_rests > 0) * (arcane_recovery_levels + natural_recovery_levels) in
+      let regained = (day_short_rests > 0) * (ability.arcane_recovery.slot_levels + natural_recovery_levels) in
       let highest = clamp(min(regained, slots.highest(caster)), 1, 5) in
-      (slots_1 + floor(sorcery_points / 2)) * slot_healing(1) + slots_2 * slot_healing(2) + slots_3 * slot_healing(3)
-      + slots_4 * slot_healing(4) + slots_5 * slot_healing(5)
+      (slots.first(caster) + has.font_of_magic * floor(classlevel.sorcerer / 2)) * slot_healing(1)
+      + slots.second(caster) * slot_healing(2) + slots.third(caster) * slot_healing(3)
+      + slots.fourth(caster) * slot_healing(4) + slots.fifth(caster) * slot_healing(5)
       + slots.sixth(caster) * slot_healing(6) + slots.seventh(caster) * slot_healing(7)
       + slots.eighth(caster) * slot_healing(8) + slots.ninth(caster) * slot_healing(9)
-      + (1 + day_short_rests) * pact_slots * slot_healing(pact_level) + regained / highest * slot_healing(highest)
+      + (1 + day_short_rests) * magic * class.pact_slots * slot_healing(pact_level)
+      + regained / highest * slot_healing(highest)
   healing_d8: {hidden: true, formula: if has.supreme_healing then 8 else 4.5}
   healing_d4: {hidden: true, formula: if has.supreme_healing then 4 else 2.5}
   # What each spell restores to one creature from its lowest slot, or 0 for a character who lacks it.
@@ -1053,7 +1055,7 @@ abilities:
     name: Primal Champion
     modifiers: [{stat: str, add: 4}, {stat: con, add: 4}]
   bardic_inspiration: {recharge: "long rest, or short from bard 5"}
-  peerless_skill: {name: Peerless Skill, effects: [{stat: ability_check_boost, add: 1d(bardic_inspiration_die)}]}
+  peerless_skill: {name: Peerless Skill, effects: [{stat: ability_check_boost, add: 1d(ability.bardic_inspiration.die)}]}
   channel_divinity: {scales_with: null, uses: channel_divinity}
   blessed_healer: {name: Blessed Healer, description: A spell that heals another heals the caster a little too.}
   supreme_healing: {name: Supreme Healing, description: Healing dice give their highest number., tags: [magic]}
@@ -1108,7 +1110,7 @@ abilities:
     move: {target: ally, revives: true, heal: "min(5 * classlevel.cleric, floor(foe.hp / 2) - foe.health_left)"}
   lay_on_hands: {modifiers: [{stat: day_healing, add: uses.lay_on_hands}]}
   second_wind: {modifiers: [{stat: day_healing, add: (1 + day_short_rests) * mean(ability.second_wind.healing)}]}
-  song_of_rest: {modifiers: [{stat: day_healing, add: day_short_rests * day_wounded * (song_of_rest_die + 1) / 2}]}
+  song_of_rest: {modifiers: [{stat: day_healing, add: day_short_rests * day_wounded * (ability.song_of_rest.die + 1) / 2}]}
   survivor:
     modifiers: [{stat: day_healing, add: day_fights * day_rounds / 2 * (5 + con.mod)}]
     move: {target: self, takes: nothing, heal: 5 + con.mod}

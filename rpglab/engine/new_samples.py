@@ -92,7 +92,7 @@ def new_sample(compiled: CompiledRules, name: str) -> NewSample | None:
     find_ability = compiled.names.index["abilities"].get
     picks = filter(None, (find_ability(pick.ability) for pick in theirs.sample_choices.picks))
     choices = {
-        "people": theirs.sample_choices.people,
+        "people": compiled.names.index["peoples"].get(theirs.sample_choices.people or ""),
         "improve": list(theirs.sample_choices.improve),
         "picks": [
             pick for pick in picks if lists.intersection(map(fold, compiled.abilities[pick].entry.lists))

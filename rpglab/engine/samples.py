@@ -56,6 +56,8 @@ def _sample_choices(compiled: CompiledRules, character: Character) -> tuple[dict
     choices["picks"] = tuple(
         pick for pick in picks if compiled.names.index["abilities"].matches(pick.ability)
     )
+    if choices.get("people") and not compiled.names.index["peoples"].matches(choices["people"]):
+        del choices["people"]
     return scores, choices
 
 

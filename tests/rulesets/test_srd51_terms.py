@@ -198,3 +198,17 @@ def test_a_file_may_delete_the_spells_of_healing():
     ]
     rules = rpglab.load({"extends": "srd51", "abilities": dict.fromkeys(spells)})
     assert sample(rules, "cleric").value("day_healing") == 2 * (4.5 + 3 + 3)
+
+
+@pytest.mark.parametrize(
+    "deleted",
+    [
+        {"peoples": {"human": None}},
+        {"stats": dict.fromkeys(["slots_1", "slots_5", "pact_slots", "sorcery_points", "song_of_rest_die"])},
+        {"stats": dict.fromkeys(["arcane_recovery_levels", "bardic_inspiration_die"])},
+    ],
+)
+def test_a_file_may_delete_what_only_the_samples_and_the_verdicts_read(deleted):
+    rules = rpglab.load({"extends": "srd51", **deleted})
+    assert rules.build("fighter 1", sample=True).value("hp") == 10 + (1 if "peoples" in deleted else 2)
+    assert rules.draft("Warden: d10 hit die").apply().build("warden 1", sample=True).problems == []

@@ -227,11 +227,13 @@ class _EntityCompiler:
         choices = record.entry.sample_choices
         improved = [split_improvement(self.compiled, typed)[0] for typed in choices.improve]
         self.find_all("stats", improved, "sample_choices", "improve")
-        # A bundled sample does without an ability that the user has deleted.
-        if choices.picks and not self.compiled.document.is_bundled(self.at("sample_choices", "picks")):
+        # A bundled sample does without an ability or a people that the user has deleted.
+        is_bundled = self.compiled.document.is_bundled
+        if choices.picks and not is_bundled(self.at("sample_choices", "picks")):
             self.find_all("abilities", [pick.ability for pick in choices.picks], "sample_choices", "picks")
         self.find_all("items", [gear.name for gear in choices.gear or ()], "sample_choices", "gear")
-        self.find_all("peoples", [choices.people] if choices.people else [], "sample_choices", "people")
+        if choices.people and not is_bundled(self.at("sample_choices", "people")):
+            self.find_all("peoples", [choices.people], "sample_choices", "people")
 
     def compile(self, entry: Entity) -> None:
         self.compile_entity(entry)
