@@ -37,7 +37,9 @@ def test_words_not_understood_are_named_and_nothing_is_guessed(rules):
     assert draft.unknown == ["flies a broom", "never starts with a shield", "starts with a cauldron"]
     with pytest.raises(rpglab.Error, match="flies a broom"):
         draft.apply()
-    assert draft.apply(partly=True).get("classes.witch") == {"name": "Witch", "values": {"hit_die": 6}}
+    witch = draft.apply(partly=True).get("classes.witch")
+    said = {key: value for key, value in witch.items() if key not in ("sample", "sample_choices")}
+    assert said == {"name": "Witch", "values": {"hit_die": 6}}
 
 
 def test_any_game_has_phrases_for_its_own_values_and_stats(skirmish):

@@ -50,7 +50,8 @@ def test_an_entry_of_each_section_is_added_with_a_field_for_each_key_and_renamed
 
 
 def test_each_other_key_of_a_ruleset_has_a_field():
-    user = User(class_editor({"combat": {}}))
+    point_buy = {"stats": ["might"], "budget": 1, "costs": {1: 0, 2: 1}}
+    user = User(class_editor({"combat": {}, "stats": {"might": 1}, "point_buy": point_buy}))
     seen = ""
     for part in user.part("part").options():
         user.part("part").choose(part)
@@ -155,3 +156,14 @@ def test_a_phrase_and_a_translation_are_edited(skirmish):
     user.field("Fr").click("+ Add").part("adder").type("Skirmish").click("Add")
     user.field("Skirmish").keys("Escarmouche")
     assert user.editor.rules.name == "Escarmouche"
+
+
+def test_a_class_that_is_added_gets_a_sample_where_there_is_a_point_buy():
+    game = {
+        "stats": {"might": 1},
+        "point_buy": {"stats": ["might"], "budget": 1, "costs": {1: 0, 2: 1}},
+        "classes": {"guard": {"sample": {"might": 2}}},
+    }
+    user = at_part(game, "Classes")
+    user.click("Add").part("question").type("Scout").click("Add")
+    assert user.editor.rules.get("classes.scout.sample") == {"might": 2}

@@ -30,6 +30,7 @@ _FORMS = {
     "class settings": ["class_rules", "learning"],
     "knobs": ["knobs"],
     "combat": ["combat"],
+    "point_buy": ["point_buy"],
     "locales": ["locales"],
     "game": ["name", "description", "extends", "settings", "budgets"],
 }
@@ -37,7 +38,7 @@ _FORMS = {
 _PARTS = [
     *("classes", "class settings", "knobs", "stats", "tables", "abilities", "items", "peoples", "traits"),
     *("actions", "checks", "conditions", "estates", "builds", "combat", "enemies", "encounters", "goals"),
-    *("functions", "suffixes", "phrases", "locales", "game"),
+    *("point_buy", "functions", "suffixes", "phrases", "locales", "game"),
 ]
 
 
