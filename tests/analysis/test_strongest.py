@@ -81,6 +81,12 @@ def test_a_mix_is_no_row_if_one_of_its_classes_does_as_well_alone(rules):
     assert {len(build.classes) for build in table["build"]} == {1}
 
 
+def test_a_class_is_not_ruled_out_by_starting_gear_that_it_cannot_wear(rules):
+    edited = rules.edit({"items.clover.requires": "grit >= 9", "classes.thief.gear": ["clover"]})
+    table = rpglab.strongest(edited, "class.damage")
+    assert (table.loc[0, "build"].path, table.loc[0, "class.damage"]) == ("Thief 3", 6)
+
+
 def test_a_condition_that_nothing_meets_gives_no_rows(rules):
     table = rpglab.strongest(rules, "damage", where="hp > 21")
     assert table.empty
@@ -106,6 +112,8 @@ def test_a_build_that_cannot_be_worked_out_is_counted_and_costs_the_exactness():
         ({"include": "mage"}, "no class `mage`"),
         ({"include": ["thief", "soldier"], "max_classes": 1}, "more classes"),
         ({"classes": []}, "is empty"),
+        ({"experience": 50}, "Give a `level`"),
+        ({"path": "thief 3", "level": 2}, "The path has 3 levels"),
         ({"top": 0}, "`top`"),
         ({"might": 3}, "is a stat"),
         ({"gear": ["axe", "knife"]}, "No legal build"),

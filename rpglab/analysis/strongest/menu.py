@@ -50,10 +50,8 @@ class Menu:
         self._read_by_gates = self._reach(gates)
         own_stats = {*given.stats, *given.improve, *(stat for stat, _ in given.modifiers)}
         own = [edge.reads for stat in own_stats for edge in stat_edges(compiled, stat, given)]
-        self.read = reached_from(compiled, [*reads, *own]) | self._read_by_gates
-        self._held = [
-            holding.source for holding in given.holdings if holding.source.id in self._ids(holding.source)
-        ]
+        self.read = reached_from(compiled, [*reads, *own, *self._risky_kit()]) | self._read_by_gates
+        self._held = [each.source for each in given.holdings if each.source in compiled.entities]
         while more := self._read_to_allow() - self.read:
             self.read |= more
 
@@ -65,8 +63,16 @@ class Menu:
             stat for stat in self._stats_among(compiled.growth.bought_scores) if stat not in given.stats
         ]
 
-    def _ids(self, source: EntityId) -> Iterable[str]:
-        return getattr(self._compiled.spec, source.section)  # type: ignore[no-any-return]
+    def _risky_kit(self) -> Iterator[Quantity]:
+        """Starting gear that not everyone may wear. It can make a build illegal, even if no number reads it."""
+        compiled = self._compiled
+        for entity in () if "gear" in self._closed else compiled.entities.values():
+            for each in entity.gear:
+                item = compiled.items[each.gear.name]
+                if item.entry.classes or any(
+                    read.kind != "has" for read in reads_of(compiled, item.requires)
+                ):
+                    yield EntityId("items", each.gear.name).held
 
     def _reach(self, formulas: Iterable[BoundFormula | None]) -> set[Quantity]:
         compiled = self._compiled

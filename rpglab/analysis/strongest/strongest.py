@@ -103,9 +103,10 @@ def _request(
 
     given = read_choices(compiled, choices)
     level = given.level
-    if given.path or given.experience is not None:
-        has_levels = given.experience is not None or any(sign.isdigit() for sign in given.path)
-        level = build_from(rules, given).level if has_levels else level
+    if given.experience is not None and tree.roots and not (given.path or level):
+        raise BuildError("The level that `experience` brings depends on the class. Give a `level` too.")
+    if level is None and (given.experience is not None or any(sign.isdigit() for sign in given.path)):
+        level = build_from(rules, given).level
     top = max(map(tree.top_level, allowed)) if allowed and not tree.can_mix else tree.top_level()
     levels = _scored_levels(over, level, top)
     level = levels[-1] if levels else level or (build_from(rules, given).level if given.path else top)
