@@ -56,7 +56,7 @@ from rpglab.text import counted, joined, number_text
 
 MAX_LISTED = 20_000
 """With no more candidates than this, all are tried."""
-# In the units of `Scorer.work`. It is about twelve seconds for the largest bundled game.
+# In the units of `Scorer.work`. It keeps the largest bundled game within twenty seconds, unless it plans days.
 _WORK_OF_A_SEARCH = 13_000
 # How many levels of another class an included one starts with.
 _FIRST_DIP = 2
