@@ -52,12 +52,15 @@ def _wanted_scores(compiled: CompiledRules, name: str) -> Counter[str]:
 def _likeness(compiled: CompiledRules, name: str, wanted: Counter[str], other: str) -> float:
     find_stat = compiled.names.index["stats"].find
     sample = compiled.classes[other].entry.sample
-    likeness = sum(wanted[find_stat(stat)] * (read_number(text) or 0) for stat, text in sample.items())
+    likeness = 0.0
+    for stat, text in sample.items():
+        if score := read_number(text):
+            likeness += wanted[find_stat(stat)] * score
     for value in compiled.class_values.values():
         mine, theirs = (value.formulas.get(each, value.formulas.get(NO_CLASS)) for each in (name, other))
-        is_shared = (mine and mine.text) == (theirs and theirs.text)
-        # What the new class states for itself says more about it than what it leaves to the defaults.
-        likeness += is_shared * (_FOR_A_SHARED_VALUE if name in value.formulas else 1)
+        if (mine and mine.text) == (theirs and theirs.text):
+            # What the new class states for itself says more about it than what it leaves to the defaults.
+            likeness += _FOR_A_SHARED_VALUE if name in value.formulas else 1
     return likeness
 
 

@@ -21,17 +21,16 @@ from rpglab.engine import (
     Ruleset,
     compiled_of,
     default_builds_by_entry,
-    edges_of,
     evaluator_of,
     named_builds,
     number_column,
     queries,
+    reached_from,
     resolved_of,
     stat_query,
 )
 from rpglab.errors import BuildError
 from rpglab.formula.functions import Numbers
-from rpglab.reachability import reachable
 from rpglab.text import brief, percent_text
 
 MOST_BANDS = 4
@@ -149,18 +148,13 @@ def measures_of(compiled: CompiledRules, wanted: Iterable[Query]) -> list[Measur
     return [Measure(query, sign_of(compiled, query)) for query in wanted if sign_of(compiled, query)]
 
 
-def read_from(compiled: CompiledRules, starts: Iterable[Quantity]) -> set[Quantity]:
-    """Some quantities, and all that goes into them."""
-    return reachable(starts, lambda quantity: [edge.reads for edge in edges_of(compiled, quantity)])
-
-
 def _counted_once(compiled: CompiledRules, stats: list[Query]) -> list[Query]:
     """Without those that only feed another, as a weapon's die feeds the mean damage. One lead would count twice."""
     fed: set[Quantity] = set()
     for stat in stats:
         own = Quantity("stat", stat.name)
         if not compiled.stats[stat.name].entry.binds:
-            fed |= read_from(compiled, [own]) - {own}
+            fed |= reached_from(compiled, [own]) - {own}
     return [
         stat
         for stat in stats

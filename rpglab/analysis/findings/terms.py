@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from rpglab.analysis.findings.measuring import Measured, read_from
+from rpglab.analysis.findings.measuring import Measured
 from rpglab.analysis.key_stats import rolled_with_checks
 from rpglab.combat.coverage import unmodelled_features
 from rpglab.engine import (
@@ -15,6 +15,7 @@ from rpglab.engine import (
     compiled_of,
     numbers_of,
     points_on_scores,
+    reached_from,
     resolved_of,
     state_of,
 )
@@ -73,7 +74,7 @@ def features_without_numbers(builds: Mapping[str, Build]) -> dict[str, list[str]
         return unmodelled_features(builds)
     starts = [Quantity("stat", stat) for stat in compiled.stats]
     starts += [Quantity("success", stat) for stat in compiled.check_of]
-    read = read_from(compiled, starts)
+    read = reached_from(compiled, starts)
     abilities = (EntityId("abilities", name) for name in compiled.abilities)
     unread = [ability for ability in abilities if ability.held not in read]
     found = {}

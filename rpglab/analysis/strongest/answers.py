@@ -27,11 +27,10 @@ def _with_one_choice_fewer(scorer: Scorer, candidate: Candidate) -> Iterator[Can
             )
     for stat in terms.scores:
         for text in terms.score_costs:
-            yield candidate._replace(scores=tuple((dict(candidate.scores) | {stat: text}).items()))
+            yield candidate.with_scores({stat: text})
     resolved = terms.resolved(candidate)
     if candidate.gear is None and terms.items and resolved:
-        worn = (each.name for each in resolved.gear if each.equipped and each.name in terms.items)
-        yield candidate._replace(gear=tuple(dict.fromkeys(worn)))
+        yield candidate._replace(gear=terms.searched_gear_of(resolved))
     yield candidate._replace(people=None)
 
 

@@ -58,6 +58,9 @@ class Candidate(NamedTuple):
         points = sum(points for _, points in self.improve)
         return gear + points + bool(self.people) + len(self.skills) + len(self.cards) + len(self.picks)
 
+    def with_scores(self, changed: dict[str, str]) -> Candidate:
+        return self._replace(scores=tuple((dict(self.scores) | changed).items()))
+
     def with_list(self, field: str, entries: Iterable[Any]) -> Candidate:
         """The same with other skills, gear, cards, improvements or picks."""
         changed: dict[str, Any] = {field: tuple(entries)}

@@ -70,8 +70,7 @@ class Changes:
         return candidate._replace(scores=tuple(scores.items()))
 
     def _with_score(self, stat: str, text: str, givers: Sequence[str], candidate: Candidate) -> Candidate:
-        scores = tuple((dict(candidate.scores) | {stat: text}).items())
-        return self.within_budget(candidate._replace(scores=scores), givers)
+        return self.within_budget(candidate.with_scores({stat: text}), givers)
 
     def _scores(self, candidate: Candidate) -> Iterator[Change]:
         terms = self.terms
@@ -166,11 +165,7 @@ class Changes:
         held: Sequence[str] | None = getattr(candidate, field)
         resolved = self.terms.resolved(candidate) if held is None else None
         if resolved:
-            held = list(
-                dict.fromkeys(
-                    each.name for each in resolved.gear if each.equipped and each.name in self.terms.items
-                )
-            )
+            held = self.terms.searched_gear_of(resolved)
         return held or ()
 
     def _skills(self, candidate: Candidate) -> Iterator[Change]:

@@ -21,6 +21,8 @@ _PATIENCE = 8
 _SHARE_FOR_CLASSES = 0.7
 # A shake makes so many random changes.
 _FEWEST_SHAKES, _MOST_SHAKES = 2, 6
+# For each of those, so many changes are tried until one is legal.
+_TRIES_FOR_A_CHANGE = 6
 
 
 class Search:
@@ -107,7 +109,7 @@ class Search:
             if kind
         ]
         changes = self._random.choice(kinds) if kinds else []
-        for change in self._random.sample(changes, min(len(changes), _MOST_SHAKES)):
+        for change in self._random.sample(changes, min(len(changes), _TRIES_FOR_A_CHANGE)):
             for changed in self.climber.results(candidate, [change]):
                 # From an illegal build, any change is a way forward.
                 if changed != candidate and (

@@ -59,7 +59,7 @@ class Shapes:
         raised: dict[str, str] = {}
         for name in candidate.classes if self.terms.scores else ():
             raised |= self._needs(name, len(candidate.classes) > 1, candidate.people, candidate.scores)
-            candidate = candidate._replace(scores=tuple((dict(candidate.scores) | raised).items()))
+            candidate = candidate.with_scores(raised)
         return self.changes.within_budget(
             candidate, [stat for stat in self.terms.scores if stat not in raised]
         )
@@ -132,8 +132,7 @@ class Shapes:
             picks=tuple(pick for pick in picks_of(resolved) if pick.ability in menu.abilities),
         )
         if terms.items and not resolved.has_starting_gear:
-            worn = (each.name for each in resolved.gear if each.equipped and each.name in terms.items)
-            candidate = candidate._replace(gear=tuple(dict.fromkeys(worn)))
+            candidate = candidate._replace(gear=terms.searched_gear_of(resolved))
         candidate = self.mended(candidate)
         points = terms.improvement_points(candidate)
         improve = (

@@ -158,6 +158,11 @@ class Terms:
         """Those that are searched. With none, every build has its starting kit."""
         return self.menu.items if set(self.menu.items) - self.card_gear.keys() else []
 
+    def searched_gear_of(self, resolved: ResolvedBuild) -> tuple[str, ...]:
+        """Those of a build's equipped items that are searched, each once."""
+        worn = (each.name for each in resolved.gear if each.equipped and each.name in self.items)
+        return tuple(dict.fromkeys(worn))
+
     def gear_on_offer(self, candidate: Candidate) -> tuple[list[str], float]:
         """The items that a build may take, and its wealth. Both are as at the first level that is scored."""
         resolved = self.resolved(candidate._replace(gear=()))

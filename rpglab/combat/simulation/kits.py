@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -44,6 +44,12 @@ def _parts(use: Use) -> set[object]:
     return parts
 
 
+def _padded(numbers: Sequence[float], width: int) -> list[float]:
+    """With zeros at the end, up to a width."""
+    zeros = [0] * (width - len(numbers))
+    return [*numbers, *zeros]
+
+
 class Kit:
     """Fighters of the same build and conduct share one. Its uses are in order of cost, which settles ties."""
 
@@ -70,7 +76,7 @@ class Kit:
         # For each use, the places of the stocks that pay for it. Those that need fewer take nothing from the first.
         width = max(map(len, costs.values()))
         places = [[self.stocks.index(stock) for stock in costs[use]] for use in self.uses]
-        self.payers = np.array([each + [0] * (width - len(each)) for each in places], dtype=np.intp)
+        self.payers = np.array([_padded(each, width) for each in places], dtype=np.intp)
         self._prices = Memo(self._prices_in)
 
     @staticmethod
@@ -83,7 +89,7 @@ class Kit:
     def _prices_in(self, state: int, _: None) -> Iterator[float]:
         for use in self.uses:
             amounts = list(self._cost(self.tables.states[state], use).values())
-            yield from amounts + [0] * (self.payers.shape[1] - len(amounts))
+            yield from _padded(amounts, self.payers.shape[1])
 
     def prices(self, states: Integers) -> Numbers:
         """By state, use and payer. A condition may change what a move costs."""

@@ -170,7 +170,9 @@ class Weighing:
         taken = self._steady(marked.foe, marked.own) - self._steady(marked.foe, self.pairs.own)
         toll = self.tables.toll_taken(marked.own) - self.tables.toll_taken(self.pairs.own)
         later = self._best_attack(marked, self.is_at_hand) - self._best_attack(self.pairs, self.is_at_hand)
-        worth = later[:, None] * (rounds - 1).clip(0) - (taken * self._foes_per_ally + toll)[:, None] * rounds
+        later_rounds = (rounds - 1).clip(0)
+        price_each_round = taken * self._foes_per_ally + toll
+        worth = later[:, None] * later_rounds - price_each_round[:, None] * rounds
         if move.entry.takes != "action":
             now = self._best_attack(marked, self.usable) - self._best_attack(self.pairs, self.usable)
             worth += now[:, None]
@@ -278,7 +280,8 @@ class Weighing:
             )
             further += _known(damage) * ((nth + 1 <= reach) & self.foes_stand[:, nth, None])
         self._on_further_foes[:, areas.places] = further
-        self.worth[:, areas.places] = self.worth[:, areas.places] * (reach >= 1) + further
+        on_first_foe = np.where(reach >= 1, self.worth[:, areas.places], 0)
+        self.worth[:, areas.places] = on_first_foe + further
 
     def _is_nobody_to_heal(self, move: CompiledMove) -> bool:
         """A quick look, which spares most turns the weighing of most healing."""
