@@ -19,7 +19,7 @@ dependencies:
   - platformdirs>=4
   - pydantic>=2.11
   - pyyaml>=6
-  - scipy>=1.13
+  - scipy>=1.15
   - tabulate>=0.10
   - tqdm>=4.66
   - typer>=0.16

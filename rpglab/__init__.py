@@ -21,7 +21,8 @@ _NAMES_BY_MODULE = {
     "analysis.strongest.guide": ["guide"],
     "analysis.strongest.strongest": ["strongest"],
     "analysis.findings.standings": ["standings"],
-    "analysis.tuning.grid_search": ["tune"],
+    "analysis.tuning.safe_ranges": ["safe_range"],
+    "analysis.tuning.tuner": ["tune"],
     "analysis.worth": ["stat_worth"],
     "combat.day": ["day"],
     "combat.duel": ["Duel", "duel", "duel_matrix"],
@@ -62,7 +63,8 @@ if TYPE_CHECKING:
     from rpglab.analysis.search.splits import splits as splits
     from rpglab.analysis.strongest.guide import guide as guide
     from rpglab.analysis.strongest.strongest import strongest as strongest
-    from rpglab.analysis.tuning.grid_search import tune as tune
+    from rpglab.analysis.tuning.safe_ranges import safe_range as safe_range
+    from rpglab.analysis.tuning.tuner import tune as tune
     from rpglab.analysis.worth import stat_worth as stat_worth
     from rpglab.combat.day import day as day
     from rpglab.combat.duel import Duel as Duel

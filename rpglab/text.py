@@ -62,6 +62,11 @@ def joined(words: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(head)} {last} {tail}" if head else tail
 
 
+def first_of_many(words: Sequence[str], last: str = "and", *, most: int = 3) -> str:
+    """`a, b, c and 9 more`. It never leaves out just one."""
+    return joined(words if len(words) <= most + 1 else [*words[:most], f"{len(words) - most:,} more"], last)
+
+
 def counted(count: float, noun: str, plural: str | None = None) -> str:
     """`1 level`, `2 levels`."""
     return f"{number_text(count)} {noun if count == 1 else plural or noun + 's'}"

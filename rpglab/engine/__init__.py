@@ -52,7 +52,7 @@ from rpglab.engine.character.resolving import (
     with_holdings,
 )
 from rpglab.engine.character.skills import skills_on_offer
-from rpglab.engine.character.varying import with_cards
+from rpglab.engine.character.varying import number_places, with_cards
 from rpglab.engine.compiler.combat import fight_names, moment_names
 from rpglab.engine.compiler.goals import FIGHT_NAMES, GOAL_CALLS, HAND_NAMES, row_names
 from rpglab.engine.compiler.moves import find_move, tactics_entries
@@ -94,6 +94,7 @@ from rpglab.engine.evaluation.results import (
 from rpglab.engine.evaluation.rows import Rows
 from rpglab.engine.evaluation.stacking import SIDES
 from rpglab.engine.evaluation.stats import people_bonus
+from rpglab.engine.evaluation.variation import NumberPlace, TableCell
 from rpglab.engine.mentions.characters import character_without_missing, renamed_character
 from rpglab.engine.mentions.places import section_named_at
 from rpglab.engine.model.ad_hoc import ad_hoc_formula
@@ -130,6 +131,7 @@ from rpglab.engine.model.references import RESERVED, is_pool_call, reference
 from rpglab.engine.model.resolved_build import Holding, ResolvedBuild
 from rpglab.engine.model.slots import second_slot_of, slot_of, slot_size
 from rpglab.engine.new_samples import new_sample, samples_for_new_classes
+from rpglab.engine.number_readers import numbers_deciding_legality, numbers_read_by, numbers_shaping
 from rpglab.engine.ruleset import (
     Build,
     Ruleset,
@@ -137,6 +139,7 @@ from rpglab.engine.ruleset import (
     compiled_of,
     default_builds_by_entry,
     load,
+    names_an_enemy,
     resolved_of,
     state_of,
     with_experience,
@@ -187,6 +190,7 @@ __all__ = [
     "Holding",
     "NameIndex",
     "NextLevel",
+    "NumberPlace",
     "PickSlot",
     "ProblemKind",
     "Quantity",
@@ -196,6 +200,7 @@ __all__ = [
     "Ruleset",
     "Sheet",
     "StatedPick",
+    "TableCell",
     "Use",
     "View",
     "Work",
@@ -256,12 +261,17 @@ __all__ = [
     "modifier_edges",
     "moment_names",
     "named_builds",
+    "names_an_enemy",
     "new_sample",
     "next_levels",
     "next_threshold",
     "number_column",
+    "number_places",
     "numbers",
+    "numbers_deciding_legality",
     "numbers_of",
+    "numbers_read_by",
+    "numbers_shaping",
     "one_number",
     "own_path",
     "page_of",

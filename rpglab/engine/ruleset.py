@@ -285,7 +285,7 @@ class Ruleset:
             if isinstance(path, str) and not indexes["classes"].get(path)
             else None
         )
-        if not named and _names_an_enemy(compiled, path):
+        if not named and names_an_enemy(compiled, path):
             enemy = self.enemy(str(path))
             return Build(self, change_state(state_of(enemy), choices)) if choices else enemy
         if named:
@@ -392,7 +392,7 @@ class Ruleset:
         }
 
 
-def _names_an_enemy(compiled: CompiledRules, path: object) -> bool:
+def names_an_enemy(compiled: CompiledRules, path: object) -> bool:
     """Classes come first. The start of a class's name comes before a table's row, which then need not be read."""
     if not (isinstance(path, str) and path and compiled.spec.enemies) or compiled.names.index["classes"].get(
         path

@@ -12,6 +12,7 @@ from rpglab.engine.evaluation.results import passes
 from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.model.dependencies import reads_of
 from rpglab.engine.model.path_reading import read_path
+from rpglab.engine.model.records import BoundFormula
 from rpglab.engine.model.resolved_build import ResolvedBuild
 from rpglab.schema.models.characters import Character
 from rpglab.text import fold
@@ -27,11 +28,15 @@ def default_classes(compiled: CompiledRules) -> list[str]:
     return names
 
 
+def asks_for_earlier_levels(compiled: CompiledRules, gate: BoundFormula) -> bool:
+    kinds_read = {quantity.kind for quantity in reads_of(compiled, gate)}
+    return not kinds_read.isdisjoint({"level", "classlevel", "classes", "mastered"})
+
+
 def may_stand_alone(compiled: CompiledRules, resolved: ResolvedBuild) -> bool:
     """False for a class whose gate asks for earlier levels, and so cannot be met by a first class."""
     gate = compiled.classes[resolved.path[0]].requires
-    kinds_read = {quantity.kind for quantity in reads_of(compiled, gate)}
-    if gate is None or kinds_read.isdisjoint({"level", "classlevel", "classes", "mastered"}):
+    if gate is None or not asks_for_earlier_levels(compiled, gate):
         return True
     return bool(passes(evaluator_at(compiled, resolved, [0]), gate))
 

@@ -11,7 +11,7 @@ import pandas as pd
 from rpglab.analysis.changes.diff import Sides, Wanted, changed_rows, sides_of
 from rpglab.analysis.changes.hand_changes import HandMove, hand_moves, with_hand_rows
 from rpglab.analysis.changes.rule_changes import Difference, dotted, inherited, rule_differences
-from rpglab.analysis.goals.checking import LEGAL
+from rpglab.analysis.goals.hearing import LEGAL
 from rpglab.analysis.goals.verdicts import Verdict, judge_goals
 from rpglab.analysis.wording import levels_text, signed
 from rpglab.engine import Ruleset, compiled_of

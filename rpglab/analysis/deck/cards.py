@@ -34,7 +34,7 @@ from rpglab.engine import (
     with_cards,
 )
 from rpglab.errors import BuildError, listed
-from rpglab.text import joined, number_text
+from rpglab.text import first_of_many, number_text
 
 # A set of cards. Bit n stands for `Cards.names[n]`. A card has a bit for each rank, and a hand that has one of them has
 # the lower ones too.
@@ -133,7 +133,7 @@ class Cards:
     def listed(self, hand: Hand) -> str:
         """A hand's first few cards, for a message."""
         names = list(dict.fromkeys(self.named(hand)))
-        return joined([*names[:8], f"{len(names) - 8} more"] if len(names) > 9 else names)
+        return first_of_many(names, most=8)
 
     @cached_property
     def costs(self) -> list[float]:

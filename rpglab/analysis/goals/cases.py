@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rpglab.analysis.deck.hands import best_builds
+from rpglab.analysis.goals.blame import Culprit
 from rpglab.combat.encounter import encounter
 from rpglab.combat.encounter_table import encounter_row
 from rpglab.combat.endings import MAX_ROUNDS
@@ -32,7 +33,7 @@ from rpglab.engine import (
     resolved_of,
     row_names,
 )
-from rpglab.errors import LimitError
+from rpglab.errors import Error, LimitError
 from rpglab.formula.show import shown
 from rpglab.formula.tree import Text
 from rpglab.formula.values import Coded, Column, Integers, Mask, by_item, take
@@ -57,14 +58,28 @@ class Cases:
     builds: list[Build]
     # The place in `names` of each build that is given to `of`, by that text.
     referred: dict[str, int]
-    # Of the goal's table, if it has one. Its rows repeat for each build and level.
+    # Of the goal's table, if it has one; and for each row, its place among them.
     row_titles: list[str]
+    table_row: Integers
+
+    def whom(self, row: int) -> Culprit:
+        against = self.row_titles[int(self.table_row[row])] if self.row_titles else ""
+        return Culprit(self.names[int(self.build[row])], against)
 
     def title(self, row: int) -> str:
-        name = self.names[int(self.build[row])]
-        if not self.row_titles:
-            return name
-        return f"{name} against {self.row_titles[row % len(self.row_titles)]}"
+        return str(self.whom(row))
+
+    def only(self, rows: Integers) -> Cases:
+        """The cases with the given numbers, which may repeat."""
+        return replace(
+            self,
+            evaluator=self.evaluator.over(self.evaluator.rows.only(rows)),
+            build=self.build[rows],
+            group=self.group[rows],
+            level=self.level[rows],
+            subject=self.subject[rows],
+            table_row=self.table_row[rows],
+        )
 
 
 class _HandPurpose(NamedTuple):
@@ -194,11 +209,18 @@ def _fight_cases(rules: Ruleset, goal: Goal, fights: GoalFights) -> Cases:
         builds=[],
         referred={},
         row_titles=[],
+        table_row=np.zeros(len(results), dtype=np.int64),
     )
 
 
-def cases_of(rules: Ruleset, goal: Goal, referred: Sequence[str]) -> Cases:
-    """`referred` has the texts that the goal's formulas give to `of`."""
+def builds_referred_to(compiled: CompiledRules, goal: str) -> list[str]:
+    """The texts that a goal's formulas give to `of`."""
+    calls = [call for formula in filter(None, compiled.goals[goal]) for call in formula.calls]
+    builds = [call.args[0] for call in calls if call.name == "of"]
+    return list(dict.fromkeys(build.value for build in builds if isinstance(build, Text)))
+
+
+def _cases_with(rules: Ruleset, goal: Goal, referred: Sequence[str]) -> Cases:
     if goal.fights is not None:
         return _fight_cases(rules, goal, goal.fights)
     compiled = compiled_of(rules)
@@ -239,4 +261,14 @@ def cases_of(rules: Ruleset, goal: Goal, referred: Sequence[str]) -> Cases:
         builds=builds,
         referred=places,
         row_titles=titles,
+        table_row=table_row,
     )
+
+
+def cases_of(rules: Ruleset, goal: str) -> Cases:
+    """The cases of the goal with this id, with the builds that it names in `of`. A fault points at the goal."""
+    compiled = compiled_of(rules)
+    try:
+        return _cases_with(rules, compiled.spec.goals[goal], builds_referred_to(compiled, goal))
+    except Error as problem:
+        raise type(problem)(compiled.document.located(("goals", goal), str(problem))) from None

@@ -40,6 +40,8 @@ class Figure(NamedTuple):
     values: Numbers
     # The rows that give the figure its value, if particular ones do.
     holders: Mask = None
+    # Of a look across the builds: what each row's own build has.
+    own: Numbers = None
 
     @property
     def names_its_build(self) -> bool:
@@ -54,6 +56,11 @@ class Comparison:
     value: Numbers
     limit: Numbers
     figures: list[Figure]
+
+    def margins_given(self, passed: Mask) -> Numbers:
+        """The margins. Where something other than this comparison decides, a pass has 0 and a miss -1."""
+        agrees = np.where(passed, self.margin >= 0, self.margin <= 0)
+        return np.where(agrees, self.margin, passed - 1.0)
 
 
 def _bare(node: Node) -> Node:
@@ -108,20 +115,40 @@ class Judgement:
         except Error as problem:
             raise (self._postponed[0] if self._postponed else problem) from None
 
+    def truth(self) -> Numbers:
+        """As `holds`, but 1 or 0, and NaN in place of an error."""
+        formula = self._as_formula(self._root)
+
+        def work(evaluator: Evaluator) -> Numbers:
+            return evaluator.test(formula, self._active, values=self._values)
+
+        return np.full(len(self._active), self._cases.evaluator.unchecked(work))
+
     def comparison(self) -> Comparison:
         """The comparison that decides the formula, row by row. It is NaN where none does."""
         return self._comparison_in(self._root, _bare)
 
-    def blamed(self, comparison: Comparison, failing: Integers) -> list[str]:
-        """The titles of the failing rows; or, if all builds fail together, of those that set the figures."""
-        rows = list(failing)
-        if self._only_looks_across(self._root):
-            in_failing_group = np.isin(self._cases.group, self._cases.group[failing])
-            rows = []
-            for figure in comparison.figures:
-                if figure.holders is not None:
-                    rows.extend(np.flatnonzero(figure.holders & in_failing_group))
-        return list(dict.fromkeys(self._cases.title(row) for row in rows))
+    def margins_as_if(self, extreme: str) -> Numbers:
+        """Each row's margin if its own build were the `lowest`, or the `highest`. NaN with no such look."""
+        looks = {
+            name: figure
+            for name, figure in self._looks.items()
+            if isinstance(figure.part, Op) and figure.part.name == extreme
+        }
+        if not looks:
+            return np.float64("nan")
+        self._values.update((name, figure.own) for name, figure in looks.items())
+        margins = self.comparison().margin
+        self._values.update((name, figure.values) for name, figure in looks.items())
+        return margins
+
+    def blamed(self, comparison: Comparison, failing: Integers) -> list[int]:
+        """The failing rows; or, if all builds fail together, those that set the figures."""
+        if not self._only_looks_across(self._root):
+            return list(failing)
+        in_failing_group = np.isin(self._cases.group, self._cases.group[failing])
+        holders = [figure.holders for figure in comparison.figures if figure.holders is not None]
+        return [row for mask in holders for row in np.flatnonzero(mask & in_failing_group).tolist()]
 
     def figures_text(self, comparison: Comparison, row: int) -> str:
         """The figures of one case, as in `lowest(hp) = 17 (Scout), highest(hp) = 28 (Guard)`."""
@@ -196,7 +223,7 @@ class Judgement:
             self._postponed.append(RulesetError(document.located(self._formula.path, pointed)))
         if call.name in ("average", "median"):
             return Figure(call, result)
-        return Figure(call, result, holders=seen & (order(values, result) == 0))
+        return Figure(call, result, holders=seen & (order(values, result) == 0), own=values)
 
     def _with_looks_named(self, node: Node, wrap: Wrap = _bare) -> Node:
         """The node, with each look across the builds worked out and put under a name."""

@@ -20,7 +20,7 @@ class Verdict(NamedTuple):
     # The goal's rows of `check`, and the levels at which it fails.
     rows: pd.DataFrame
     failing: frozenset[int]
-    # The worst miss or the narrowest pass, in words; and all who are to blame.
+    # The worst miss or the narrowest pass, in words; and who is to blame, in short.
     worst: str
     blame: str
 
@@ -57,7 +57,7 @@ def _worst_text(compiled: CompiledRules, goal: str, rows: pd.DataFrame) -> str:
     return f"{opening}{where}: {who}{case['figures'].rstrip('.')}."
 
 
-def _verdict(compiled: CompiledRules, goal: str, rows: pd.DataFrame, blamed: list[str]) -> Verdict:
+def _verdict(compiled: CompiledRules, goal: str, rows: pd.DataFrame, blame: str) -> Verdict:
     name = _goal_name(compiled, goal)
     if goal in compiled.spec.goals:
         description = compiled.names.translated(compiled.spec.goals[goal].description)
@@ -65,15 +65,15 @@ def _verdict(compiled: CompiledRules, goal: str, rows: pd.DataFrame, blamed: lis
         description = "Every named build keeps to the rules."
     missed = rows[~rows["passed"]]
     worst = _worst_text(compiled, goal, rows if missed.empty else missed)
-    return Verdict(name, description, rows, frozenset(missed["level"].tolist()), worst, "; ".join(blamed))
+    return Verdict(name, description, rows, frozenset(missed["level"].tolist()), worst, blame)
 
 
 def verdicts(rules: Ruleset, result: pd.DataFrame) -> dict[str, Verdict]:
     """By goal, from the whole table that `check` gives."""
     compiled = compiled_of(rules)
-    blamed = result.attrs["blamed"]
+    blame = result.attrs["blame"]
     return {
-        str(goal): _verdict(compiled, str(goal), rows, blamed.get(goal, []))
+        str(goal): _verdict(compiled, str(goal), rows, blame.get(goal, ""))
         for goal, rows in result.groupby("goal", sort=False)
     }
 

@@ -2,36 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence, Sized
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
-from itertools import islice
-from math import prod
-from numbers import Integral, Real
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from rpglab.analysis.changes.rule_changes import dotted, inherited
-from rpglab.arguments import glimpse
-from rpglab.engine import CompiledRules, Ruleset, compiled_of
-from rpglab.errors import LimitError, RulesetError, suggest
-from rpglab.formula.functions import plain
+from rpglab.analysis.changes.rule_changes import dotted
+from rpglab.analysis.tuning.ranges import (
+    DialValue,
+    Span,
+    as_decimal,
+    assumed_span,
+    knobs_own_values,
+    listed_values,
+    number_in,
+    own_step,
+    values_of_span,
+)
+from rpglab.analysis.tuning.targets import Target, Targets, stands_for_many
+from rpglab.arguments import as_list
+from rpglab.engine import Ruleset, compiled_of
+from rpglab.errors import LimitError, RulesetError
 from rpglab.schema.document import EditPath
-from rpglab.schema.models.ruleset import Knob
-from rpglab.schema.readers.shapes import KeyPath, matching
-from rpglab.schema.table_paths import by_name
+from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import fold
 
-MAX_CANDIDATES = 10_000
-# A knob with no `step`, whose numbers are not all whole, is tried in so many steps.
-_STEPS = 10
+MAX_DIALS = 500
+_PERCENTAGES = Span(Decimal(-75), Decimal(300), Decimal(1))
 
-# What a knob or a path can be set to. Text may be a formula.
-DialValue: TypeAlias = bool | int | float | str
-# What users give `tune`: the values to try by knob or path, or only the names of knobs.
+# What users give `tune`: the values to try by knob or path, or only the names of knobs and paths.
 Candidates: TypeAlias = Mapping[Any, Iterable[Any] | DialValue | None] | str | Iterable[str]
+
+
+@dataclass(frozen=True)
+class Between:
+    """In place of a list of values: from `low` to `high`, by `step` or else on the number's own step."""
+
+    low: float
+    high: float
+    step: float | None = None
 
 
 @dataclass(frozen=True)
@@ -40,169 +53,179 @@ class Dial:
 
     # Its name in the result.
     column: str
+    # Its path in the ruleset's data, and in the `edit` of a result.
+    keys: KeyPath
     path: EditPath
     current: Any
-    values: list[DialValue]
+    values: Sequence[DialValue]
+    # The range that was chosen for it, if neither the user nor the ruleset gave one.
+    assumed: Span | None = None
+    # The stat, if it is a class's percentage on one; and whether that needs a new modifier.
+    scaled: str = ""
+    is_new: bool = False
 
     @cached_property
     def _scale(self) -> float:
-        largest = max(abs(_number(value) or 0) for value in self.values)
-        return abs(_number(self.current) or 0) or largest or 1
+        if self.scaled:
+            return abs(100 + float(self.current)) or 100
+        largest = max(abs(number_in(value) or 0) for value in self.values)
+        return abs(number_in(self.current) or 0) or largest or 1
 
     def change(self, value: DialValue) -> float:
         """As a share of the present value or, if that is 0, of the largest candidate. Another text counts 1."""
-        was, now = _number(self.current), _number(value)
+        was, now = number_in(self.current), number_in(value)
         if was is None or now is None:
             return float(fold(str(value)) != fold(str(self.current)))
         return abs(now - was) / self._scale
 
+    @cached_property
+    def changes(self) -> NDArray[np.float64]:
+        """The `change` of each of its values."""
+        return np.array([self.change(value) for value in self.values])
 
-def _number(value: Any) -> float | None:
-    """None unless the value is a finite number, or the text of one."""
-    try:
-        return None if isinstance(value, bool) or not np.isfinite(float(value)) else float(value)
-    except (TypeError, ValueError, OverflowError):
-        return None
+    @cached_property
+    def array(self) -> NDArray[Any]:
+        """Its values, each still of its own type."""
+        return np.array(self.values, dtype=object)
 
 
-def _too_many(count: str, how: str = "") -> LimitError:
-    return LimitError(
-        f"That makes {count} candidates{how}, and the limit is {MAX_CANDIDATES:,}. "
-        "Give fewer values, then tune again round the best."
+@dataclass
+class DialSet:
+    """The dials of one call, under rules in which each of them has a place."""
+
+    rules: Ruleset
+    dials: list[Dial] = field(default_factory=list)
+    # What a `*` stood for that is no number, and so has no range.
+    left_out: list[str] = field(default_factory=list)
+
+    def edit_for(self, values: Mapping[int, DialValue]) -> dict[EditPath, Any]:
+        """What `Ruleset.edit` needs to give the user's own rules these values, which go by the dials' indexes."""
+        edit: dict[EditPath, Any] = {}
+        # By class: the place of its next new modifier. One that stays at 0 is never written.
+        next_place: dict[object, int] = {}
+        for index, dial in enumerate(self.dials):
+            if not dial.is_new:
+                edit |= {dial.path: values[index]} if index in values else {}
+                continue
+            section, name, modifiers, first_place, _ = dial.keys
+            place = next_place.setdefault(name, int(first_place))
+            if values.get(index):
+                path = _edit_path((section, name, modifiers, place))
+                edit[path] = {"stat": dial.scaled, "percent": values[index]}
+                next_place[name] += 1
+        return edit
+
+
+def _edit_path(named: KeyPath) -> EditPath:
+    """`edit` would split a key that has a dot in it."""
+    return named if any("." in str(key) for key in named) else dotted(named)
+
+
+def _values_to_try(target: Target, column: str, given: Any) -> tuple[list[DialValue], Span | None]:
+    """The values, and their range if it is assumed. There are none for text that has no choices."""
+    present = number_in(target.current)
+    if isinstance(given, Between):
+        step = own_step([given.low, given.high, present or 0], target.knob)
+        span = Span(as_decimal(given.low), as_decimal(given.high), as_decimal(given.step or float(step)))
+        is_inside = present is not None and given.low <= present <= given.high
+        return values_of_span(column, span, present if is_inside else None), None
+    if given is None:
+        given = knobs_own_values(column, target.knob)
+    if given is not None:
+        return listed_values(column, given), None
+    if present is None:
+        return [], None
+    span = assumed_span(present, target.knob)
+    return values_of_span(column, span, present), span
+
+
+def _named_dials(rules: Ruleset, candidates: Candidates, taken: Collection[str]) -> DialSet:
+    """A dial for each path. Its column is the path as typed, unless that name is `taken`."""
+    typed_paths = as_list(candidates)
+    targets = Targets(rules)
+    found = [(typed, target) for typed in typed_paths for target in targets.find(typed)]
+    if len(found) > MAX_DIALS:
+        raise LimitError(f"That is {len(found):,} numbers, and the limit is {MAX_DIALS}. Tune them in parts.")
+    named_alone = {target.keys for typed, target in found if not stands_for_many(typed)}
+    result = DialSet(rules)
+    seen = set()
+    for typed, target in found:
+        is_one_of_many = stands_for_many(typed)
+        if is_one_of_many and target.keys in named_alone:
+            continue
+        if target.keys in seen:
+            raise RulesetError(f"`{target.text}` is named twice. Give all its candidates in one list.")
+        seen.add(target.keys)
+        column = target.text if target.name_for(typed) in taken else target.name_for(typed)
+        given = candidates[typed] if isinstance(candidates, Mapping) else None
+        values, assumed = _values_to_try(target, column, given)
+        if values:
+            result.dials.append(
+                Dial(column, target.keys, _edit_path(target.named), target.current, values, assumed)
+            )
+        elif is_one_of_many:
+            result.left_out.append(column)
+        else:
+            raise _no_number(column)
+    if result.left_out and not result.dials:
+        raise _no_number(result.left_out[0])
+    return result
+
+
+def _no_number(column: str) -> RulesetError:
+    return RulesetError(
+        f"`{column}` is no plain number, so it has no range. Give the values to try, put a knob in its formula, or "
+        "`scale` the stat."
     )
 
 
-def _path_of(compiled: CompiledRules, typed: Any) -> KeyPath:
-    """A knob's path is the same however it is typed: by its name, with its section, or down to its `value`."""
-    knobs = compiled.names.index["knobs"]
-    if isinstance(typed, str):
-        if knob := knobs.get(typed):
-            return "knobs", knob
-        if "." not in typed:
-            raise RulesetError(
-                f'{knobs.complaint(typed)} Any other number needs its whole path, as in "stats.hp.default".'
-            )
-    path = compiled.document.resolved(typed)
-    return path[:2] if path[0] == "knobs" and path[2:] == ("value",) else path
+def _percent_modifier(rules: Ruleset, modifiers: Sequence[Any], stat: str) -> int | None:
+    """The place of the modifier that is a plain percentage on a stat, as an earlier tuning leaves one."""
+    find_stat = compiled_of(rules).names.index["stats"].get
+    for place, modifier in enumerate(modifiers):
+        is_plain = set(modifier) == {"stat", "percent"} and number_in(modifier["percent"]) is not None
+        if is_plain and find_stat(modifier["stat"]) == stat:
+            return place
+    return None
 
 
-def _knob_at(compiled: CompiledRules, path: KeyPath) -> Knob | None:
-    return compiled.spec.knobs.get(str(path[1])) if path[0] == "knobs" and len(path) == 2 else None
+def _add_percentages(dial_set: DialSet, scale: str | Iterable[str]) -> None:
+    rules = dial_set.rules
+    stats = list(dict.fromkeys(map(compiled_of(rules).names.index["stats"].find, as_list(scale))))
+    if stats and not rules.classes:
+        raise RulesetError(f"`scale` tunes a percentage for each class, and {rules.name} has no classes.")
+    taken = {dial.keys for dial in dial_set.dials}
+    additions = {}
+    for name in rules.classes:
+        modifiers = rules.get(("classes", name, "modifiers")) or []
+        for stat in stats:
+            place = _percent_modifier(rules, modifiers, stat)
+            is_new = place is None
+            if place is None:
+                place = len(modifiers)
+                modifiers.append({"stat": stat, "percent": 0})
+                additions["classes", name, "modifiers", place] = modifiers[place]
+            keys = ("classes", name, "modifiers", place, "percent")
+            column = f"{name} {stat} %"
+            current = modifiers[place]["percent"]
+            values = values_of_span(column, _PERCENTAGES, float(current))
+            if keys not in taken:
+                dial = Dial(column, keys, _edit_path(keys), current, values, _PERCENTAGES, stat, is_new)
+                dial_set.dials.append(dial)
+    dial_set.rules = rules.edit(additions) if additions else rules
 
 
-def _default_at(compiled: CompiledRules, path: KeyPath, with_defaults: Any) -> Any:
-    """A path to nothing is refused: `edit` would make a misspelt class or value, and no candidate would matter."""
-    value = with_defaults
-    for depth, typed in enumerate(path):
-        inside: Any = dict(enumerate(value)) if isinstance(value, list | tuple) else value or {}
-        key = matching(inside, typed) if isinstance(typed, str) else typed
-        if key not in inside:
-            known = list(inside)
-            if path[2:depth] == ("values",):
-                known += compiled.class_values
-            raise RulesetError(
-                f"There is nothing at `{dotted(path[: depth + 1])}` to tune."
-                f"{suggest(str(key), map(str, known))} To tune something new, first add it with `edit`."
-            )
-        value = inside[key]
-    return value
-
-
-def _current_value(rules: Ruleset, path: KeyPath, with_defaults: Any) -> Any:
-    """What the ruleset says at a path; or else what a class inherits there; or else the format's default."""
-    compiled = compiled_of(rules)
-    if knob := _knob_at(compiled, path):
-        return knob.value
-    value = rules.get(path)
-    if value is None:
-        value = inherited(rules, path)
-    if value is None:
-        value = _default_at(compiled, path, with_defaults)
-    if isinstance(value, dict | list | tuple):
-        where = dotted(path)
-        first = next(iter(value), "") if isinstance(value, dict) else 0
-        raise RulesetError(f"`{where}` holds more than one value. Name one, as in `{where}.{first}`.")
-    return value
-
-
-def _own_range(name: str, knob: Knob | None) -> Sequence[DialValue]:
-    """The values to try where the user gives none."""
-    if knob and (knob.choices or isinstance(knob.value, bool)):
-        return knob.choices or (False, True)
-    if not knob or knob.min is None or knob.max is None or isinstance(knob.value, str):
-        lacks = "has no `min` and `max`, and no `choices`" if knob else "is not a knob"
-        raise RulesetError(f'`{name}` {lacks}. Give the values to try, as in `{{"{name}": [1, 2, 3]}}`.')
-    # In decimals, three steps of 0.1 are 0.3.
-    low, high, value = (Decimal(str(number)) for number in (knob.min, knob.max, knob.value))
-    is_whole = all(number == int(number) for number in (low, high, value))
-    if knob.step:
-        step = Decimal(str(knob.step))
-    elif is_whole or high == low:
-        step = Decimal(1)
-    else:
-        step = (high - low) / _STEPS
-    if step < 0 or high < low:
+def dials_of(
+    rules: Ruleset, candidates: Candidates | None, scale: str | Iterable[str] | None, taken: Collection[str]
+) -> DialSet:
+    """The dials that `tune` is asked to turn. No column gets a name that is `taken`."""
+    is_given = isinstance(candidates, Iterable)
+    dial_set = _named_dials(rules, candidates if candidates is not None and is_given else [], taken)
+    if scale is not None:
+        _add_percentages(dial_set, scale)
+    if not dial_set.dials or not (is_given or candidates is None):
         raise RulesetError(
-            f"The knob `{name}` needs a `step` above 0, and a `min` that is not above its `max`."
+            'Say what to tune, as in `tune(rules, {"classes.wizard.values.hit_die": [6, 8]})` or '
+            '`tune(rules, scale="hp")`.'
         )
-    count = int((high - low) / step) + 1
-    if count > MAX_CANDIDATES:
-        raise _too_many(f"{count:,}", f" for `{name}`")
-    grid = {low + step * place for place in range(count)}
-    return [plain(float(number)) for number in sorted({value, *grid})]
-
-
-def _plain_value(name: str, given: Any) -> DialValue:
-    """A candidate as a ruleset's file can hold it: with no numpy type, and no float's rounding error."""
-    if isinstance(given, bool | np.bool_):
-        return bool(given)
-    if isinstance(given, Real | Decimal):
-        return int(given) if isinstance(given, Integral) else float(f"{float(given):.15g}")
-    if not isinstance(given, str):
-        raise RulesetError(f"A candidate for `{name}` is a number or text, and {glimpse(given)} is neither.")
-    return given
-
-
-def _listed_values(name: str, given: Any) -> list[DialValue]:
-    if isinstance(given, str) or not isinstance(given, Iterable):
-        given = [given]
-    listed = list(islice(given, MAX_CANDIDATES + 1))
-    if len(listed) > MAX_CANDIDATES:
-        # `len` overflows on a vast range.
-        is_counted = isinstance(given, Sized) and not (isinstance(given, range) and given[2**62 :])
-        raise _too_many(f"{len(given):,}" if is_counted else f"over {MAX_CANDIDATES:,}", f" for `{name}`")
-    if not listed:
-        raise RulesetError(f"There are no candidates for `{name}`. Give at least one value.")
-    return list(dict.fromkeys(_plain_value(name, each) for each in listed))
-
-
-def dials_of(rules: Ruleset, candidates: Candidates, *, taken: Collection[str]) -> list[Dial]:
-    """A dial for each path. Its column is the path as typed, unless that name is `taken`."""
-    if isinstance(candidates, str):
-        candidates = [candidates]
-    keys = list(candidates) if isinstance(candidates, Iterable) else []
-    if not keys:
-        raise RulesetError(
-            'Say what to tune, as in `tune(rules, {"classes.wizard.values.hit_die": [6, 8]})`.'
-        )
-    compiled = compiled_of(rules)
-    with_defaults = compiled.spec.model_dump(by_alias=True)
-    dials: dict[KeyPath, Dial] = {}
-    for typed in keys:
-        path = _path_of(compiled, typed)
-        named_path = by_name(compiled.document.data, path)
-        text = dotted(named_path)
-        if path in dials:
-            raise RulesetError(f"`{text}` is named twice. Give all its candidates in one list.")
-        column = typed if isinstance(typed, str) and typed not in taken else text
-        current = _current_value(rules, path, with_defaults)
-        given = candidates[typed] if isinstance(candidates, Mapping) else None
-        if given is None:
-            given = _own_range(column, _knob_at(compiled, path))
-        # `edit` would split a key that has a dot in it.
-        has_dotted_key = any("." in str(key) for key in named_path)
-        dials[path] = Dial(column, path if has_dotted_key else text, current, _listed_values(column, given))
-    sizes = [len(dial.values) for dial in dials.values()]
-    if prod(sizes) > MAX_CANDIDATES:
-        raise _too_many(f"{prod(sizes):,}", f" ({' × '.join(f'{size:,}' for size in sizes)})")
-    return list(dials.values())
+    return dial_set

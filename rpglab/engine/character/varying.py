@@ -141,7 +141,7 @@ def with_numbers(compiled: CompiledRules, rows: Rows, numbers: Mapping[KeyPath, 
     for path, column in numbers.items():
         varied |= dict.fromkeys(number_places(compiled, path), column)
         _check_choices(compiled, path, column)
-    return replace(rows, variation=replace(rows.variation, numbers={**rows.variation.numbers, **varied}))
+    return rows.with_numbers(varied)
 
 
 def with_scores(rows: Rows, scores: Mapping[str, Numbers]) -> Rows:

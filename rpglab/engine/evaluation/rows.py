@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from rpglab.engine.evaluation.variation import Variation
+from rpglab.engine.evaluation.variation import NumberPlace, Variation
 from rpglab.engine.model.keys import EntityId
 from rpglab.engine.model.records import CompiledModifier
 from rpglab.engine.model.resolved_build import Holding, ResolvedBuild
@@ -129,6 +129,10 @@ class Rows:
     def holding(self, more: Iterable[tuple[Holding, Numbers]]) -> Rows:
         """The same characters with further holdings, each as many times as its column says."""
         return replace(self, variation=replace(self.variation, holdings=(*self.variation.holdings, *more)))
+
+    def with_numbers(self, numbers: Mapping[NumberPlace, Numbers]) -> Rows:
+        """The same characters, each under the rules with its own numbers in these places."""
+        return replace(self, variation=replace(self.variation, numbers={**self.variation.numbers, **numbers}))
 
     def build_in(self, row: int) -> ResolvedBuild:
         return self.builds[int(take(self.which, row))]

@@ -18,7 +18,7 @@ from rpglab.schema.readers.layers import RULES, Layer, located
 from rpglab.schema.readers.locales import locale_of, read_locale
 from rpglab.schema.readers.parsing import Parsed, parse_text
 from rpglab.schema.readers.shapes import KeyPath, Speller, folded
-from rpglab.text import fold, joined, loose
+from rpglab.text import first_of_many, fold, joined, loose
 
 MAX_PACK_FILES = 50_000
 # The top level of a pack, unless one of its classes goes higher.
@@ -290,7 +290,7 @@ def _with_rand(value: Any) -> Any:
 
 def _first_few(names: list[str]) -> str:
     unique = list(dict.fromkeys(names))
-    return joined(unique if len(unique) <= 5 else [*unique[:4], f"{len(unique) - 4} more"])
+    return first_of_many(unique, most=4)
 
 
 def read_pack(folder: Path, assumed_encoding: str | None) -> Layer:

@@ -146,7 +146,7 @@ def test_a_verdict_blames_each_build_once_whatever_its_name():
     )
     result = rpglab.check(rules)
     assert list(result["blame"]) == ["; ".join([*names[:12], "and 1 more"])] * 2
-    assert verdicts(rules, result)["sturdy"].blame == "; ".join([*names[:12], "others"])
+    assert verdicts(rules, result)["sturdy"].blame == "; ".join([*names[:12], "and 1 more"])
 
 
 @pytest.mark.parametrize(

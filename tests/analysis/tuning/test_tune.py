@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import rpglab
-from rpglab.analysis.tuning import grid_search as tuning
+from rpglab.analysis.tuning import trials as tuning
 
 GRID = {"growth": [2, 3, 4, 5], "hp_per_vit": [1, 3]}
 
@@ -155,8 +155,7 @@ def test_a_progress_bar_shows_once_it_is_slow(rules, capsys, monkeypatch):
     assert "Tuning" in capsys.readouterr().err
 
 
-def test_a_process_pool(rules, monkeypatch):
-    monkeypatch.setattr(tuning, "_BATCHES", 3)
+def test_a_process_pool(rules):
     with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
         result = rpglab.tune(rules, GRID, executor=pool)
     pd.testing.assert_frame_equal(result, rpglab.tune(rules, GRID))
