@@ -81,9 +81,9 @@ def _batches(sizes: Integers) -> Iterator[Integers]:
 class BatchedGoal:
     """A goal's cases, ready to be repeated for each candidate.
 
-    Three things keep the work small. A `where` that no number can change is applied once. A goal that reads none
-    of the numbers is judged once. And a cell of the goal's table is tried only in the cases against its own row.
-    For that the cases are sorted into blocks, one for each row of the table.
+    Three things keep the work small. A `where` that no number can change is applied once. Candidates that differ
+    only in numbers that the goal does not read are judged as one. And a cell of the goal's table is tried only in
+    the cases against its own row. For that the cases are sorted into blocks, one for each row of the table.
     """
 
     def __init__(self, goal: str, cases: Cases, numbers: Sequence[VariedNumber]) -> None:
@@ -124,11 +124,15 @@ class BatchedGoal:
 
     def scores(self, columns: NumberColumns, count: int) -> Scores:
         """A score for each of so many candidates."""
-        if self._read_by_formulas.isdisjoint(columns):
+        read = sorted(index for index in columns if index in self._read_by_formulas or index in self._cells)
+        if self._read_by_formulas.isdisjoint(read):
             scores = self._scores_by_block(columns, count)
         else:
-            sizes = np.full(count, self._sizes.sum())
-            scores = together(self._judge(columns, np.arange(count), 0 * sizes, sizes)[:, None])
+            settings, alike = np.unique([columns[index] for index in read], axis=1, return_inverse=True)
+            sizes = np.full(settings.shape[1], self._sizes.sum())
+            distinct = dict(zip(read, settings, strict=True))
+            whole = self._judge(distinct, np.arange(len(sizes)), np.zeros_like(sizes), sizes)
+            scores = together(whole[alike.ravel(), None])
         # As in `check`, a goal that applies to no case is a fault.
         scores["faults"] += scores["cases"] == 0
         return scores

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -13,7 +13,6 @@ from rpglab.analysis.goals.hearing import builds_to_keep_legal, goal_ids, hear
 from rpglab.analysis.tuning.batched_goal import BatchedGoal, NumberColumns, VariedNumber
 from rpglab.analysis.tuning.scores import Scores, legality_scores, no_scores, score_of
 from rpglab.engine import (
-    Build,
     BuildBatch,
     Ruleset,
     compiled_of,

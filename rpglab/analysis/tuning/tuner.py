@@ -18,9 +18,10 @@ from rpglab.analysis.goals.checking import check
 from rpglab.analysis.tuning import notes
 from rpglab.analysis.tuning.conflicts import Obstacles, obstacles, some_row_meets
 from rpglab.analysis.tuning.dials import Candidates, Dial, DialSet, dials_of
+from rpglab.analysis.tuning.landscape import Landscape, Points
 from rpglab.analysis.tuning.ranges import DialValue, from_decimal, number_in
-from rpglab.analysis.tuning.scores import Scores, differ, is_met, missed_goals, together
-from rpglab.analysis.tuning.search import SPARING, THOROUGH, Points, Search
+from rpglab.analysis.tuning.scores import Scores, differ, missed_goals, together
+from rpglab.analysis.tuning.search import SPARING, THOROUGH, Search
 from rpglab.analysis.tuning.trials import DialColumns, Trials, goals_to_meet, progress_bar
 from rpglab.arguments import require_whole
 from rpglab.engine import Ruleset, require_ruleset
@@ -150,17 +151,14 @@ def _checked(
     return _Outcome(values, not failing, change, float(result["margin"].min()), failing, "")
 
 
-def _best_point(search: Search) -> tuple[Points, Obstacles | None]:
-    def is_answer(point: Points) -> bool:
-        return bool(is_met(search.scores(point[None])).all())
-
+def _best_point(search: Search, land: Landscape) -> tuple[Points, Obstacles | None]:
     point = search.run()
-    if is_answer(point):
+    if land.passes(point):
         return point, None
-    found = obstacles(search.tried_scores, search.can_meet)
+    found = obstacles(land.tried_scores, search.can_meet)
     # Aiming at some of the goals may have led to something better for all.
-    point = search.polished(search.best())
-    return point, None if is_answer(point) else found
+    point = search.polished(land.best())
+    return point, None if land.passes(point) else found
 
 
 def _search_summary(moves: str, outcome: _Outcome) -> str:
@@ -186,20 +184,21 @@ def _search(
     found = None
     was_interrupted = False
     with progress_bar("Searching", effort.tries + 4 * effort.values * len(dials)) as progress:
-        search = Search(dials, partial(_judged, trials, executor, progress), effort, seed)
+        land = Landscape(dials, partial(_judged, trials, executor, progress))
+        search = Search(land, effort, seed)
         try:
-            point, found = _best_point(search)
+            point, found = _best_point(search, land)
         except KeyboardInterrupt:
-            if not search.tries:
+            if not land.tries:
                 raise
-            point = search.best()
+            point = land.best()
             was_interrupted = True
     values = {index: dial.values[point[index]] for index, dial in enumerate(dials)}
     edit = dial_set.edit_for({index: value for index, value in values.items() if dials[index].change(value)})
-    outcome = _checked(rules, goals, edit, values, round(float(search.change(point)), 12))
+    outcome = _checked(rules, goals, edit, values, float(land.change(point)))
     moves = notes.moves_text(dials, values)
     lines = [_search_summary(moves, outcome), notes.obstacles_text(found, trials.goal_ids) if found else ""]
-    tried = f"{search.tries:,} candidates from seed {seed}"
+    tried = f"{land.tries:,} candidates from seed {seed}"
     if was_interrupted:
         lines.append(
             f"The search was interrupted after {tried}. This is the best so far, and not the smallest."
@@ -207,7 +206,7 @@ def _search(
     elif moves or not outcome.passed:
         better = "A smaller change" if outcome.passed else "An answer"
         lines.append(f"This was a search of {tried}, and not a list of all. {better} may exist.")
-    lines += notes.remarks(dial_set, [] if outcome.problem else search.idle_dials)
+    lines += notes.remarks(dial_set, [] if outcome.problem else search.idle_dials(point))
     return _table(dial_set, [outcome], [edit], lines)
 
 
