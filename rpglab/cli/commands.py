@@ -31,7 +31,7 @@ class Format(StrEnum):
     markdown = "markdown"
 
 
-# Several commands share these three parameters. The first is the ruleset to work on.
+# Several commands share these parameters. The first is the ruleset to work on.
 RulesetArgument = Annotated[str, typer.Argument(metavar="RULESET", help=_RULESET)]
 # How to write the result.
 FormatOption = Annotated[
@@ -42,6 +42,10 @@ ColumnsOption = Annotated[
     list[str] | None,
     typer.Option("--column", metavar="STAT", help="A stat or formula to show. Repeat it for more."),
 ]
+GoalsOption = Annotated[
+    list[str] | None, typer.Option("--goal", metavar="GOAL", help="Only this goal. Repeat it for more.")
+]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace the output if it is there already.")]
 
 
 def _show_version(wanted: bool) -> None:
@@ -148,10 +152,7 @@ def odds(
 @app.command()
 def check(
     ruleset: RulesetArgument,
-    goals: Annotated[
-        list[str] | None,
-        typer.Option("--goal", metavar="GOAL", help="Test only this goal. Repeat it for more."),
-    ] = None,
+    goals: GoalsOption = None,
     format: FormatOption = Format.text,
 ) -> None:
     """Test a ruleset's goals, and exit with 1 if any fails."""
@@ -175,6 +176,36 @@ def check(
     if standing.faults:
         raise Error(listed(fault.message for fault in standing.faults.values()))
     raise typer.Exit(0 if standing.table["passed"].all() else 1)
+
+
+@app.command()
+def tune(
+    ruleset: RulesetArgument,
+    numbers: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[NUMBER]...",
+            help='A knob, or a path such as "tables.enemies.*.hp". Give its values as in fury=2,2.5,3 or '
+            "fury=2..3:0.25, if you like.",
+        ),
+    ] = None,
+    scale: Annotated[
+        list[str] | None,
+        typer.Option(metavar="STAT", help="Tune a percentage on this for each class. Repeat it for more."),
+    ] = None,
+    goals: GoalsOption = None,
+    seed: Annotated[int, typer.Option(help="What a search draws its random steps from.")] = 0,
+    file: Annotated[
+        str | None, typer.Option("-o", "--output", metavar="FILE.yaml", help="Write the mended ruleset.")
+    ] = None,
+    force: ForceOption = False,
+) -> None:
+    """Find the smallest change that meets the goals, and exit with 1 if there is none."""
+    from rpglab import load
+    from rpglab.cli.tuning import run_tune
+
+    options = {"scale": scale or None, "goals": goals or None, "seed": seed}
+    raise typer.Exit(0 if run_tune(load(ruleset), numbers or [], options, file, force=force) else 1)
 
 
 @app.command()
@@ -330,9 +361,7 @@ def import_(
     ] = None,
     sheet: Annotated[str | None, typer.Option(help="Read only this sheet of a workbook.")] = None,
     encoding: Annotated[str | None, typer.Option(help="The CSV file's encoding, such as cp1252.")] = None,
-    force: Annotated[
-        bool, typer.Option("--force", help="Replace the output if it is there already.")
-    ] = False,
+    force: ForceOption = False,
 ) -> None:
     """Make a ruleset from spreadsheets, or add them to one."""
     from rpglab import import_table, load

@@ -26,7 +26,7 @@ def _terminal_width() -> int:
     return shutil.get_terminal_size((110, 24)).columns
 
 
-def _wrapped(text: str, indent: str = "") -> str:
+def wrapped(text: str, indent: str = "") -> str:
     return textwrap.fill(
         text, _terminal_width(), initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
     )
@@ -70,7 +70,7 @@ def builds_text(frame: pd.DataFrame, *, compact: bool) -> str:
         if steady:
             when = "At every level" if len(rows) > 1 else f"At level {rows['level'].iloc[0]}"
             values = (f"{stat}={_cell_text(rows[stat].tolist()[0])}" for stat in steady)
-            paragraphs.append(_wrapped(f"{when}: {', '.join(values)}"))
+            paragraphs.append(wrapped(f"{when}: {', '.join(values)}"))
         parts.append(f"{name}\n" + "\n\n".join(paragraphs))
     return "\n\n".join(parts)
 
@@ -87,7 +87,7 @@ def goals_text(standing: Standing, *, with_levels: bool) -> str:
         lines.append(f"FAIL  {verdict.name}{where}")
         blame = f"To blame: {verdict.blame}." if verdict.blame else ""
         details = (verdict.description, verdict.worst, blame)
-        lines += [_wrapped(detail, indent=" " * 6) for detail in details if detail]
+        lines += [wrapped(detail, indent=" " * 6) for detail in details if detail]
     lines += [f"ERROR {fault.name} could not be worked out" for fault in standing.faults.values()]
     met = sum(not verdict.failing for verdict in verdicts)
     return "\n".join([*lines, f"{met} of {counted(len(verdicts) + len(standing.faults), 'goal')} met."])

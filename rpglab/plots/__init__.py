@@ -6,6 +6,7 @@ from rpglab.plots.distributions import distributions
 from rpglab.plots.duels import rounds
 from rpglab.plots.fights import day, encounters
 from rpglab.plots.frontiers import frontier
+from rpglab.plots.goals import cases, safe_ranges
 from rpglab.plots.grids import heat_map
 from rpglab.plots.prices import prices
 from rpglab.plots.progressions import curves
@@ -14,6 +15,7 @@ from rpglab.plots.timeline import timeline
 
 __all__ = [
     "against_others",
+    "cases",
     "changes",
     "curves",
     "day",
@@ -24,6 +26,7 @@ __all__ = [
     "odds",
     "prices",
     "rounds",
+    "safe_ranges",
     "standings",
     "timeline",
 ]

@@ -7,10 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MultipleLocator, PercentFormatter
 
 from rpglab.errors import Error
-from rpglab.plots import style
-from rpglab.plots.canvas import given_axes, new_axes
+from rpglab.plots.drawing import style
+from rpglab.plots.drawing.canvas import given_axes, new_axes
+from rpglab.plots.drawing.table import CurveTable, curve_tables, label
 from rpglab.plots.panel import CurvePanel
-from rpglab.plots.table import CurveTable, curve_tables, label
 from rpglab.text import number_text
 
 _ROUNDING = 1e-9  # a sum of floats can pass 1 by a hair

@@ -18,9 +18,9 @@ from matplotlib.ticker import MaxNLocator
 from rpglab.analysis.wording import signed
 from rpglab.arguments import name_glimpse
 from rpglab.errors import Error, suggest
-from rpglab.plots import style
-from rpglab.plots.canvas import given_axes, inner_size, new_axes
-from rpglab.plots.table import label, spelling
+from rpglab.plots.drawing import style
+from rpglab.plots.drawing.canvas import given_axes, inner_size, new_axes
+from rpglab.plots.drawing.table import label, spelling
 
 MAX_STRIPS = 40
 COLOURS = {"Buff": "#0072b2", "Nerf": "#d55e00", "Other change": "#6b7280"}

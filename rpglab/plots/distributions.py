@@ -11,9 +11,9 @@ from matplotlib.axes import Axes
 from rpglab.arguments import require_flag
 from rpglab.errors import Error
 from rpglab.formula.roll import Rolls, named_rolls
-from rpglab.plots import style
 from rpglab.plots.chances import chance_lines
-from rpglab.plots.table import CurveTable, FloatArray, all_whole, curve_tables, label
+from rpglab.plots.drawing import style
+from rpglab.plots.drawing.table import CurveTable, FloatArray, all_whole, curve_tables, label
 from rpglab.text import number_text
 
 _ROUNDING = 1e-6  # How far from 1 a roll's chances may add up.

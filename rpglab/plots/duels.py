@@ -10,8 +10,8 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from rpglab.combat.endings import FightOdds, likely_rounds
 from rpglab.errors import Error
-from rpglab.plots import style
-from rpglab.plots.canvas import given_axes, new_axes
+from rpglab.plots.drawing import style
+from rpglab.plots.drawing.canvas import given_axes, new_axes
 
 _OUTCOMES = ["win", "lose", "draw"]
 

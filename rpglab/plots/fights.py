@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from math import ceil
 from typing import Any
 
@@ -16,8 +15,9 @@ from rpglab.arguments import glimpse, is_number
 from rpglab.combat.encounter_table import SAFE_WIN, first_safe_levels
 from rpglab.engine import PLAIN_ATTACK
 from rpglab.errors import Error
-from rpglab.plots import style
-from rpglab.plots.canvas import given_axes, inner_size, new_axes
+from rpglab.plots.drawing import style
+from rpglab.plots.drawing.canvas import given_axes, inner_size, new_axes
+from rpglab.plots.drawing.table import require_table
 from rpglab.plots.grids import heat_map
 from rpglab.text import brief
 
@@ -29,13 +29,6 @@ _OTHER_MOVES = "Other moves"
 # Several builds' bars name their own parts, which then need only differ from their neighbours.
 _PART_COLOURS = ("#8fc7e8", "#f3c56b", "#8fd4bd", "#e3a9c4")
 _PLAIN_COLOUR = "#cfd3d9"
-
-
-def _require_table(frame: object, columns: Sequence[str], source: str) -> None:
-    if not isinstance(frame, pd.DataFrame) or not set(columns) <= set(frame.columns):
-        raise Error(f"Give the table of `rpglab.{source}`, with its columns {', '.join(columns)}.")
-    if frame.empty:
-        raise Error("This table has no rows. Check any filter that made it.")
 
 
 def encounters(
@@ -67,7 +60,7 @@ def encounters(
         >>> [text.get_text() for text in rpglab.plots.encounters(table).texts]
         ['0%', '100%']
     """
-    _require_table(frame, ("encounter", "level", "win"), "encounter_table")
+    require_table(frame, ("encounter", "level", "win"), "encounter_table")
     if not (is_number(safe) and 0 < safe <= 1):
         raise Error(f"`safe` is a chance above 0 and up to 1, such as 0.9, not {glimpse(safe)}.")
     titles = frame.attrs.get("titles", {})
@@ -187,7 +180,7 @@ def day(frame: pd.DataFrame, *, ax: Axes | None = None, title: str | None = None
         >>> [text.get_text() for text in ax.get_legend().get_texts()]
         ['Action Surge', 'Attack']
     """
-    _require_table(frame, ("build", "level", "move", "name", "damage"), "day")
+    require_table(frame, ("build", "level", "move", "name", "damage"), "day")
     count = len(frame[["build", "level"]].drop_duplicates())
     if frame["build"].nunique() == 1 and count > 1:
         ax = new_axes(7.5, 3.8) if ax is None else given_axes(ax)

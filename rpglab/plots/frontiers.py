@@ -9,10 +9,10 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
 from rpglab.errors import Error
-from rpglab.plots import style
-from rpglab.plots.canvas import given_axes, new_axes
-from rpglab.plots.captions import name_points, settle
-from rpglab.plots.table import FloatArray, all_whole, column_of, label, numbers_in
+from rpglab.plots.drawing import style
+from rpglab.plots.drawing.canvas import given_axes, new_axes
+from rpglab.plots.drawing.captions import name_points, settle
+from rpglab.plots.drawing.table import FloatArray, all_whole, column_of, label, numbers_in
 from rpglab.text import number_text
 
 _MOST_SERIES = 12

@@ -14,9 +14,9 @@ from matplotlib.transforms import Affine2D, Bbox
 from PIL import Image
 
 from rpglab.errors import Error, suggest
-from rpglab.plots import style
+from rpglab.plots.drawing import style
+from rpglab.plots.drawing.table import CurveTable, curve_tables, label
 from rpglab.plots.panel import TAG_MARGIN, CurvePanel
-from rpglab.plots.table import CurveTable, curve_tables, label
 
 WIDTH = 520
 """The width at which to show the picture, in CSS pixels. It has more pixels than that, to stay sharp."""

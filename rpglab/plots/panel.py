@@ -15,8 +15,8 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import EngFormatter, MaxNLocator, StrMethodFormatter
 from matplotlib.transforms import Affine2D, IdentityTransform, ScaledTranslation, blended_transform_factory
 
-from rpglab.plots import placement, style
-from rpglab.plots.table import CurveTable, FloatArray, all_whole
+from rpglab.plots.drawing import placement, style
+from rpglab.plots.drawing.table import CurveTable, FloatArray, all_whole
 
 # The margin to the right of a panel, in points.
 _LEAD = 15.0

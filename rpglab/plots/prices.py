@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from rpglab.errors import Error
-from rpglab.plots import style
-from rpglab.plots.canvas import given_axes, new_axes
-from rpglab.plots.captions import CAPTION_SIZE, name_points, settle
-from rpglab.plots.table import all_whole
+from rpglab.plots.drawing import style
+from rpglab.plots.drawing.canvas import given_axes, new_axes
+from rpglab.plots.drawing.captions import CAPTION_SIZE, name_points, settle
+from rpglab.plots.drawing.table import all_whole
 
 _COLUMNS = ("card", "cost", "worth", "fair_cost", "underpriced", "overpriced")
 _LOOKS = {

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from rpglab.arguments import require_flag
 from rpglab.errors import Error
-from rpglab.plots import style
-from rpglab.plots.canvas import new_figure
+from rpglab.plots.drawing import style
+from rpglab.plots.drawing.canvas import new_figure
+from rpglab.plots.drawing.table import CurveTable, curve_tables, label
 from rpglab.plots.panel import GROUP_GAP, NAME_PITCH, TAG_MARGIN, CurvePanel
-from rpglab.plots.table import CurveTable, curve_tables, label
 from rpglab.text import counted
 
 

@@ -14,10 +14,18 @@ from matplotlib.ticker import MaxNLocator
 
 from rpglab.arguments import name_glimpse
 from rpglab.errors import Error, LimitError, suggest
-from rpglab.plots import style
-from rpglab.plots.canvas import given_axes, inner_size, new_axes
-from rpglab.plots.grids import MAX_SIDE
-from rpglab.plots.table import FloatArray, all_whole, column_of, curve_tables, label, numbers_in, spelling
+from rpglab.plots.drawing import style
+from rpglab.plots.drawing.canvas import given_axes, inner_size, new_axes
+from rpglab.plots.drawing.cells import MAX_SIDE
+from rpglab.plots.drawing.table import (
+    FloatArray,
+    all_whole,
+    column_of,
+    curve_tables,
+    label,
+    numbers_in,
+    spelling,
+)
 from rpglab.text import number_text, percent_text
 
 # Orange is weak and blue is strong, as with nerfs and buffs. Dark text is legible on all of it.

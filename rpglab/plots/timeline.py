@@ -14,9 +14,9 @@ from matplotlib.patches import Patch, Rectangle
 from matplotlib.transforms import ScaledTranslation
 
 from rpglab.errors import Error
-from rpglab.plots import style
-from rpglab.plots.canvas import given_axes, new_axes
-from rpglab.plots.table import CurveTable, curve_tables
+from rpglab.plots.drawing import style
+from rpglab.plots.drawing.canvas import given_axes, new_axes
+from rpglab.plots.drawing.table import CurveTable, curve_tables
 from rpglab.text import counted, joined, number_text
 
 _WARNING = "#c24f00"

@@ -100,11 +100,18 @@ def _new_content(target: dict[str, Any], base: dict[str, Any], kept: dict[str, A
     return content
 
 
-def save(document: Document, destination: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
-    """Writes a ruleset as YAML or JSON, in UTF-8, and returns the full path."""
+def path_to_save(document: Document, destination: str | os.PathLike[str]) -> Path:
+    """The full path of a file that this ruleset may be saved as."""
     path = destination_path(destination)
     if path in document.inherited_files:
         raise RulesetError(f"This ruleset extends {path.name}, so it cannot replace it. Choose another name.")
+    is_json(path)
+    return path
+
+
+def save(document: Document, destination: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
+    """Writes a ruleset as YAML or JSON, in UTF-8, and returns the full path."""
+    path = path_to_save(document, destination)
     document = as_users_own(document)
     base = document.base
     own = document.own

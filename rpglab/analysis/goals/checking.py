@@ -135,9 +135,12 @@ def _case_table(rules: Ruleset, hearing: Hearing[pd.DataFrame]) -> pd.DataFrame:
     ]
     parts = [*hearing.results.values(), pd.DataFrame(illegal, columns=list(CASE_COLUMNS))]
     result = pd.concat([part.astype(CASE_COLUMNS) for part in parts], ignore_index=True)
-    names = compiled_of(rules).names
-    titles = {goal: names.of("goals", goal) for goal in hearing.results}
-    result.attrs.update(goals=_descriptions(rules), titles=titles)
+    compiled = compiled_of(rules)
+    result.attrs.update(
+        goals=_descriptions(rules),
+        titles={goal: compiled.names.of("goals", goal) for goal in hearing.results},
+        formulas={goal: compiled.spec.goals[goal].require for goal in hearing.results},
+    )
     return result
 
 

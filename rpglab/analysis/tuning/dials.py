@@ -67,7 +67,7 @@ class Dial:
     @cached_property
     def _scale(self) -> float:
         if self.scaled:
-            return abs(100 + float(self.current)) or 100
+            return abs(100 + (number_in(self.current) or 0)) or 100
         largest = max(abs(number_in(value) or 0) for value in self.values)
         return abs(number_in(self.current) or 0) or largest or 1
 
@@ -208,7 +208,7 @@ def _add_percentages(dial_set: DialSet, scale: str | Iterable[str]) -> None:
             keys = ("classes", name, "modifiers", place, "percent")
             column = f"{name} {stat} %"
             current = modifiers[place]["percent"]
-            values = values_of_span(column, _PERCENTAGES, float(current))
+            values = values_of_span(column, _PERCENTAGES, number_in(current))
             if keys not in taken:
                 dial = Dial(column, keys, _edit_path(keys), current, values, _PERCENTAGES, stat, is_new)
                 dial_set.dials.append(dial)

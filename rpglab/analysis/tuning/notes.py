@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from rpglab.analysis.tuning.conflicts import Obstacles
 from rpglab.analysis.tuning.dials import Dial, DialSet
-from rpglab.analysis.tuning.ranges import DialValue, Span, from_decimal
+from rpglab.analysis.tuning.ranges import DialValue, Span, from_decimal, number_in
 from rpglab.analysis.wording import signed
 from rpglab.text import first_of_many, joined
 
@@ -15,7 +15,7 @@ _MOST_RANGES = 3
 
 
 def _percentage(value: object) -> str:
-    number = float(str(value))
+    number = number_in(value)
     return f"{signed(number)}%" if number else "0%"
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence, Sized
+from contextlib import suppress
 from decimal import Decimal
 from itertools import islice
 from math import ceil, floor
@@ -11,8 +12,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from rpglab.arguments import glimpse
+from rpglab.arguments import glimpse, is_number
 from rpglab.errors import LimitError, RulesetError
+from rpglab.schema.models.fields import read_number
 from rpglab.schema.models.ruleset import Knob
 
 MAX_VALUES = 100_000
@@ -45,10 +47,11 @@ class Span(NamedTuple):
 
 def number_in(value: Any) -> float | None:
     """None unless the value is a finite number, or the text of one."""
-    try:
-        return None if isinstance(value, bool) or not np.isfinite(float(value)) else float(value)
-    except (TypeError, ValueError, OverflowError):
-        return None
+    with suppress(ValueError, OverflowError):
+        number = read_number(value) if isinstance(value, str) else value
+        if is_number(number):
+            return float(number or 0)
+    return None
 
 
 def as_decimal(number: float) -> Decimal:

@@ -236,7 +236,9 @@ def safe_range(
     for typed in typed_paths:
         rules = with_rows_written_out(rules, typed)
     targets, left_out = _named_targets(rules, typed_paths)
-    ladders = [_ladder(name, target, float(target.current), step) for name, target in targets.items()]
+    ladders = [
+        _ladder(name, target, number_in(target.current) or 0, step) for name, target in targets.items()
+    ]
     dials = [
         Dial(name, target.keys, target.keys, target.current, ladder.choices or [ladder.at(0), ladder.at(1)])
         for (name, target), ladder in zip(targets.items(), ladders, strict=True)

@@ -240,10 +240,10 @@ class Search:
         for multiple in (10, 5):
             places = np.flatnonzero(np.isclose(steps / multiple, np.rint(steps / multiple), rtol=0))
             rivals = _moved(point, index, places[abs(places - point[index]) < multiple])
-            rival: Points
-            for rival in sorted(rivals, key=self._land.change):
-                if self._land.change(rival) <= budget and self._land.passes(rival):
-                    return rival
+            rivals = rivals[self._land.change(rivals) <= budget]
+            rounder = self._land.best_of(rivals[0], rivals) if len(rivals) else None
+            if rounder is not None and self._land.passes(rounder):
+                return rounder
         return point
 
     def run(self) -> Points:

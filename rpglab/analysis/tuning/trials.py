@@ -23,6 +23,7 @@ from rpglab.analysis.tuning.scores import Scores, no_scores
 from rpglab.engine import Ruleset, compiled_of, number_places, numbers_shaping
 from rpglab.errors import Error, RulesetError
 from rpglab.executors import QUIET_SECONDS, results_of
+from rpglab.formula.functions import plain
 from rpglab.schema.readers.shapes import KeyPath
 
 # By the index of a dial, its value in each candidate. A dial that is left out stays as it is.
@@ -85,7 +86,7 @@ def _with_plain_numbers(rules: Ruleset, dials: Sequence[Dial]) -> tuple[Ruleset,
         if value is not None and _has_places(rules, dial.keys):
             numbers[index] = float(value)
             continue
-        written = dial.values[0] if value is None else dial.current
+        written = dial.values[0] if value is None else plain(value)
         with suppress(Error):
             edited = rules.edit({dial.keys: written})
             if _has_places(edited, dial.keys):

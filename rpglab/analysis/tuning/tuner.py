@@ -15,6 +15,7 @@ import pandas as pd
 from tqdm import tqdm
 
 from rpglab.analysis.goals.checking import check
+from rpglab.analysis.goals.verdicts import verdicts
 from rpglab.analysis.tuning import notes
 from rpglab.analysis.tuning.conflicts import Obstacles, obstacles, some_row_meets
 from rpglab.analysis.tuning.dials import Candidates, Dial, DialSet, dials_of
@@ -142,13 +143,16 @@ def _checked(
     edit: Mapping[Any, Any],
     values: dict[int, DialValue],
     change: float,
-) -> _Outcome:
+) -> tuple[_Outcome, list[str]]:
+    """What the ordinary `check` says of a candidate; and in words, the worst case of each goal that it fails."""
     try:
-        result = check(rules.edit(edit), goals)
+        tuned = rules.edit(edit)
+        result = check(tuned, goals)
     except Error as problem:
-        return _Outcome(values, False, change, nan, "", str(problem))
-    failing = ", ".join(dict.fromkeys(result.loc[~result["passed"], "goal"]))
-    return _Outcome(values, not failing, change, float(result["margin"].min()), failing, "")
+        return _Outcome(values, False, change, nan, "", str(problem)), []
+    missed = {goal: verdict for goal, verdict in verdicts(tuned, result).items() if verdict.failing}
+    outcome = _Outcome(values, not missed, change, float(result["margin"].min()), ", ".join(missed), "")
+    return outcome, [f"{goal}: {verdict.worst}" for goal, verdict in missed.items() if verdict.worst]
 
 
 def _best_point(search: Search, land: Landscape) -> tuple[Points, Obstacles | None]:
@@ -195,9 +199,13 @@ def _search(
             was_interrupted = True
     values = {index: dial.values[point[index]] for index, dial in enumerate(dials)}
     edit = dial_set.edit_for({index: value for index, value in values.items() if dials[index].change(value)})
-    outcome = _checked(rules, goals, edit, values, float(land.change(point)))
+    outcome, worst_cases = _checked(rules, goals, edit, values, float(land.change(point)))
     moves = notes.moves_text(dials, values)
-    lines = [_search_summary(moves, outcome), notes.obstacles_text(found, trials.goal_ids) if found else ""]
+    lines = [
+        _search_summary(moves, outcome),
+        *worst_cases,
+        notes.obstacles_text(found, trials.goal_ids) if found else "",
+    ]
     tried = f"{land.tries:,} candidates from seed {seed}"
     if was_interrupted:
         lines.append(

@@ -18,7 +18,7 @@ from rpglab.formula.dialects.other_readings import other_readings
 from rpglab.formula.roll import named_rolls, rolls_in
 from rpglab.markup import escaped
 from rpglab.plots import distributions
-from rpglab.plots.style import shortened
+from rpglab.plots.drawing.style import shortened
 from rpglab.text import number_text
 from rpglab.widgets.controls.basics import Parts, Widget, box, heading, html, make, prose, reveal
 from rpglab.widgets.controls.notices import Dialogue, Notice

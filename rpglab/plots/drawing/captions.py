@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
-from rpglab.plots import style
-from rpglab.plots.table import FloatArray
+from rpglab.plots.drawing import style
+from rpglab.plots.drawing.table import FloatArray
 
 CAPTION_SIZE = style.TEXT_SIZE - 1
 # How far from its marker a label may stand, in points. All but the nearest get a line.

@@ -46,6 +46,13 @@ class CurveTable:
         return bool(len(values) <= 25 and all_whole(values) and moves.size and np.mean(moves == 0) >= 0.25)
 
 
+def require_table(frame: object, columns: Sequence[str], source: str) -> None:
+    if not isinstance(frame, pd.DataFrame) or not set(columns) <= set(frame.columns):
+        raise Error(f"Give the table of `rpglab.{source}`, with its columns {', '.join(columns)}.")
+    if frame.empty:
+        raise Error("This table has no rows. Check any filter that made it.")
+
+
 def all_whole(values: FloatArray) -> bool:
     return bool(np.all(values == np.round(values)))
 

@@ -7,7 +7,7 @@ from math import ceil, isnan
 
 import numpy as np
 
-from rpglab.plots.table import CurveTable, FloatArray
+from rpglab.plots.drawing.table import CurveTable, FloatArray
 
 _MOST_STOPS = 25  # more markers than this along one line would touch
 
