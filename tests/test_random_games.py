@@ -104,9 +104,12 @@ ANALYSES = {
     "review": lambda game: rpglab.review(game.rules, (game.rules.classes or ["nobody"])[-1]),
     "standings": lambda game: rpglab.standings(game.rules),
     "strongest": lambda game: rpglab.strongest(game.rules, game.other_stat, where=game.where, **game.search),
+    "safe_range": lambda game: rpglab.safe_range(game.rules, "grit"),
     "tune": lambda game: rpglab.tune(game.rules, {"grit": [2, 4]}),
 }
 PLOTS = {
+    "cases": lambda game, ax: plots.cases(rpglab.check(game.rules, cases=True), ax=ax),
+    "safe_ranges": lambda game, ax: plots.safe_ranges(game.answer("safe_range"), ax=ax),
     "changes": lambda game, ax: plots.changes(game.answer("diff"), ax=ax),
     "curves": lambda game, ax: plots.curves(game.answer("compare"), game.other_stat, ax=ax),
     "day": lambda game, ax: plots.day(game.answer("day"), ax=ax),

@@ -130,6 +130,7 @@ from rpglab.engine.model.records import BoundFormula, Combining, CompiledModifie
 from rpglab.engine.model.references import RESERVED, is_pool_call, reference
 from rpglab.engine.model.resolved_build import Holding, ResolvedBuild
 from rpglab.engine.model.slots import second_slot_of, slot_of, slot_size
+from rpglab.engine.model.warning_log import on_trial
 from rpglab.engine.new_samples import new_sample, samples_for_new_classes
 from rpglab.engine.number_readers import numbers_deciding_legality, numbers_read_by, numbers_shaping
 from rpglab.engine.ruleset import (
@@ -272,6 +273,7 @@ __all__ = [
     "numbers_of",
     "numbers_read_by",
     "numbers_shaping",
+    "on_trial",
     "one_number",
     "own_path",
     "page_of",

@@ -64,6 +64,12 @@ def _worst_in_each_cell(rows: pd.DataFrame, x: str) -> pd.DataFrame:
     return rows.sort_values(["cell", "kind", "margin"], ascending=[True, False, True]).drop_duplicates("cell")
 
 
+def _is_one_value_for_all(rows: pd.DataFrame) -> bool:
+    """As with `lowest(hp)`. Written in each build's cell, it would be taken for that build's own."""
+    values = rows.groupby(["level", "against"], dropna=False)["value"].nunique()
+    return rows["build"].nunique() > 1 and bool(values.max() <= 1)
+
+
 def cases(
     frame: pd.DataFrame,
     goal: str | None = None,
@@ -74,7 +80,7 @@ def cases(
 ) -> Axes:
     """Plot one goal as a heat map of build against enemy or level, with its misses in orange.
 
-    A cell shows the worst of its cases, and that case's `value` if there is room.
+    A cell shows the worst of its cases, and that case's `value` if there is room and the builds differ in it.
 
     Args:
         frame: What `rpglab.check(rules, cases=True)` gives.
@@ -111,7 +117,8 @@ def cases(
     columns = side_of(worst, x, [])
     kinds = cells_of(worst, columns, rows, x, "build", "kind")
     values = np.full(kinds.shape, np.nan)
-    values[rows.places, columns.places] = worst["value"]
+    if not _is_one_value_for_all(of_goal):
+        values[rows.places, columns.places] = worst["value"]
     write = number_writer(np.nan_to_num(values))
 
     width, height = figure_size(columns, rows, widest_number(values, write))
@@ -153,7 +160,7 @@ def _write_beside(ax: Axes, text: str, x: float, row: int, side: int, **changes:
     look = style.literal(style.TEXT_SIZE - 0.5) | changes
     align = "left" if side > 0 else "right"
     ax.annotate(
-        text, (x, row), (6 * side, 0), textcoords="offset points", ha=align, va="center_baseline", **look
+        text, (x, row), (10 * side, 0), textcoords="offset points", ha=align, va="center_baseline", **look
     )
 
 
@@ -169,7 +176,7 @@ def _draw_range(ax: Axes, row: int, value: float, low: float, high: float) -> No
     ax.barh(row, ends[1] - ends[0], 0.56, ends[0], color=_HOLDS, edgecolor=_HOLDS, linewidth=2)
     for side, number, share, end in zip((-1, 1), (low, high), shares, ends, strict=True):
         if share != end:
-            ax.plot(end, row, ">" if side > 0 else "<", color=_HOLDS, markersize=9)
+            ax.plot(end, row, ">" if side > 0 else "<", color=_HOLDS, markersize=15)
         _write_beside(ax, number_text(number) if np.isfinite(number) else "no limit", end, row, side)
     is_inside = low <= value <= high
     ax.plot(0, row, "o" if is_inside else "x", color=style.ink() if is_inside else _OUTSIDE, markersize=5)
@@ -205,14 +212,15 @@ def safe_ranges(frame: pd.DataFrame, *, ax: Axes | None = None, title: str | Non
         )
     names, shared = _short_names([str(path) for path in frame["path"]])
     numbers = frame[["value", "low", "high"]].to_numpy(dtype=float)
-    ax = new_axes(7.2, 1.2 + 0.27 * len(frame)) if ax is None else given_axes(ax)
+    labels = [f"{name}: {number_text(value)}" for name, value in zip(names, numbers[:, 0], strict=True)]
+    width = 6.2 + max(map(style.text_width, labels)) / 72
+    ax = new_axes(width, 1.2 + 0.27 * len(frame)) if ax is None else given_axes(ax)
     heading = f"Where the goals hold: {shared}" if shared else "Where the goals hold"
     style.dress(ax, x="Change from the present value, with all other numbers held", title=title or heading)
     ax.grid(axis="y", visible=False)
     ax.axvline(0, color=style.ink(0.25), linewidth=0.8, zorder=0)
     for row, (value, low, high) in enumerate(numbers):
         _draw_range(ax, row, value, low, high)
-    labels = [f"{name}: {number_text(value)}" for name, value in zip(names, numbers[:, 0], strict=True)]
     ax.set_yticks(range(len(labels)), labels, **style.literal())
     ax.set_ylim(len(labels) - 0.4, -0.6)
     left, right = min(ax.dataLim.x0, -0.05), max(ax.dataLim.x1, 0.05)

@@ -22,6 +22,8 @@ ROW |= {"card": "big", "cost": 1, "worth": 0.1, "fair_cost": 1, "underpriced": F
 ROW |= {"gained": "Parry", "count": 1, "empty": False, "win": 0.5, "lose": 0.5, "draw": 0}
 ROW |= {"encounter": "den", "move": "attack", "name": "Attack", "damage": 4}
 ROW |= {"levels": "1-5", "value": 3, "share": 1, "rank": 1}
+ROW |= {"goal": "fair", "against": "", "passed": True, "margin": 0, "blamed": False}
+ROW |= {"path": "grit", "low": 1, "high": 4}
 FRAME = pd.DataFrame([ROW], index=pd.Index([1], name="round"))
 ARGUMENTS = {
     "against_others": {"stat": "hp", "build": "A"},

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from rpglab.analysis.goals.blame import Culprit
 from rpglab.combat.encounter import encounter
 from rpglab.combat.encounter_table import encounter_row
 from rpglab.combat.endings import MAX_ROUNDS
-from rpglab.combat.sides import build_named, party_at
+from rpglab.combat.sides import FoeReader, build_named, party_at
 from rpglab.engine import (
     FIGHT_NAMES,
     Build,
@@ -32,6 +33,7 @@ from rpglab.engine import (
     points_spent,
     resolved_of,
     row_names,
+    state_of,
 )
 from rpglab.errors import Error, LimitError
 from rpglab.formula.show import shown
@@ -41,6 +43,8 @@ from rpglab.schema.models.goals import Goal, GoalFights, level_range
 from rpglab.text import fold, loose
 
 MAX_CASES = 2_000_000
+# Fights that need not be fought again. Rulesets may share one only if they differ in nothing but their enemies.
+Fought: TypeAlias = dict[object, Any]
 
 
 @dataclass
@@ -171,27 +175,48 @@ def _budget_numbers(hands: Sequence[_HandPurpose], build_count: int) -> Integers
     return numbers
 
 
-def _fight_cases(rules: Ruleset, goal: Goal, fights: GoalFights) -> Cases:
+def _party(rules: Ruleset, goal: Goal, fights: GoalFights) -> dict[str, Build]:
+    members = fights.party or compiled_of(rules).fights.entry.party
+    return named_builds([goal_build(rules, goal, text) for text in members])
+
+
+def _foes_by_encounter(rules: Ruleset, fights: GoalFights) -> dict[str, list[Build]]:
+    find = compiled_of(rules).names.index["encounters"].find
+    reader = FoeReader(rules, party_size=0)
+    return {
+        name: [foe.build for stage in reader.stages(name) for foe in stage.foes]
+        for name in list(map(find, fights.encounters)) or rules.encounters
+    }
+
+
+def fighters_of(rules: Ruleset, goal: Goal) -> list[Build]:
+    """Both sides of all of a goal's fights, if it has any."""
+    if goal.fights is None:
+        return []
+    foes = _foes_by_encounter(rules, goal.fights).values()
+    return [*_party(rules, goal, goal.fights).values(), *chain.from_iterable(foes)]
+
+
+def _fight_cases(rules: Ruleset, goal: Goal, fights: GoalFights, fought: Fought) -> Cases:
     """Each encounter takes the place of a build. All have the goal's seed, and so do two versions of a ruleset."""
     compiled = compiled_of(rules)
-    party = named_builds(
-        [goal_build(rules, goal, text) for text in fights.party or compiled.fights.entry.party]
-    )
+    party = _party(rules, goal, fights)
     highest = max(party.values(), key=lambda build: build.level)
     at_level = cache(partial(party_at, party))
-    ids = (
-        list(dict.fromkeys(map(compiled.names.index["encounters"].find, fights.encounters)))
-        or rules.encounters
-    )
     paths, results = [], []
-    for name in ids:
+    for name, foes in _foes_by_encounter(rules, fights).items():
+        fighters = tuple(state_of(build).character.model_dump_json() for build in (*party.values(), *foes))
         own_level = compiled.spec.encounters[name].level
         levels = _tested_levels(compiled, goal, highest) if goal.levels else [own_level or highest.level]
         paths.append((ResolvedBuild(name=compiled.names.of("encounters", name)), levels))
         for level in levels:
-            members = at_level(level) if goal.levels or own_level else party
-            fight = encounter(members, name, runs=fights.runs, seed=fights.seed)
-            results.append(encounter_row(name, level, members, fight))
+            is_levelled = bool(goal.levels or own_level)
+            key = (name, level, is_levelled, fights.runs, fights.seed, fighters)
+            if key not in fought:
+                members = at_level(level) if is_levelled else party
+                fight = encounter(members, name, runs=fights.runs, seed=fights.seed)
+                fought[key] = encounter_row(name, level, members, fight)
+            results.append(fought[key])
     values = {
         name: np.array([getattr(row, "mean_rounds" if name == "rounds" else name) for row in results])
         for name in FIGHT_NAMES
@@ -220,9 +245,9 @@ def builds_referred_to(compiled: CompiledRules, goal: str) -> list[str]:
     return list(dict.fromkeys(build.value for build in builds if isinstance(build, Text)))
 
 
-def _cases_with(rules: Ruleset, goal: Goal, referred: Sequence[str]) -> Cases:
+def _cases_with(rules: Ruleset, goal: Goal, referred: Sequence[str], fought: Fought) -> Cases:
     if goal.fights is not None:
-        return _fight_cases(rules, goal, goal.fights)
+        return _fight_cases(rules, goal, goal.fights, fought)
     compiled = compiled_of(rules)
     own, hands = _own_builds(rules, goal)
     names, builds = list(own), list(own.values())
@@ -265,10 +290,11 @@ def _cases_with(rules: Ruleset, goal: Goal, referred: Sequence[str]) -> Cases:
     )
 
 
-def cases_of(rules: Ruleset, goal: str) -> Cases:
+def cases_of(rules: Ruleset, goal: str, fought: Fought | None = None) -> Cases:
     """The cases of the goal with this id, with the builds that it names in `of`. A fault points at the goal."""
     compiled = compiled_of(rules)
+    referred = builds_referred_to(compiled, goal)
     try:
-        return _cases_with(rules, compiled.spec.goals[goal], builds_referred_to(compiled, goal))
+        return _cases_with(rules, compiled.spec.goals[goal], referred, {} if fought is None else fought)
     except Error as problem:
         raise type(problem)(compiled.document.located(("goals", goal), str(problem))) from None

@@ -65,7 +65,7 @@ def active_cases(goal: str, cases: Cases) -> Mask:
     return active
 
 
-def _hear_goal(goal: str, cases: Cases) -> HeardGoal:
+def hear_goal(goal: str, cases: Cases) -> HeardGoal:
     active = active_cases(goal, cases)
     judgement = Judgement(cases, goal, cases.evaluator.compiled.goals[goal].require, active)
     return HeardGoal(goal, cases, active, judgement.holds(), judgement, judgement.comparison())
@@ -105,7 +105,7 @@ def hear(rules: Ruleset, goals: str | Iterable[str] | None, sum_up: Callable[[He
             with np.errstate(all="ignore"):
                 cases = cases_of(rules, goal)
                 note_illegal(builds_to_keep_legal(rules, goal, cases))
-                hearing.results[goal] = sum_up(_hear_goal(goal, cases))
+                hearing.results[goal] = sum_up(hear_goal(goal, cases))
         except Error as problem:
             hearing.faults[goal] = problem
     if LEGAL in hearing.faults:

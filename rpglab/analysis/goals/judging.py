@@ -128,19 +128,19 @@ class Judgement:
         """The comparison that decides the formula, row by row. It is NaN where none does."""
         return self._comparison_in(self._root, _bare)
 
-    def margins_as_if(self, extreme: str) -> Numbers:
-        """Each row's margin if its own build were the `lowest`, or the `highest`. NaN with no such look."""
+    def comparison_as_if(self, extreme: str) -> Comparison | None:
+        """The comparison if each row's own build were the `lowest`, or the `highest`. None with no such look."""
         looks = {
             name: figure
             for name, figure in self._looks.items()
             if isinstance(figure.part, Op) and figure.part.name == extreme
         }
         if not looks:
-            return np.float64("nan")
+            return None
         self._values.update((name, figure.own) for name, figure in looks.items())
-        margins = self.comparison().margin
+        comparison = self.comparison()
         self._values.update((name, figure.values) for name, figure in looks.items())
-        return margins
+        return comparison
 
     def blamed(self, comparison: Comparison, failing: Integers) -> list[int]:
         """The failing rows; or, if all builds fail together, those that set the figures."""

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from contextlib import suppress
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from rpglab.analysis.goals.cases import builds_referred_to, cases_of
-from rpglab.analysis.goals.hearing import builds_to_keep_legal, goal_ids, hear
+from rpglab.analysis.goals.cases import Fought, builds_referred_to, cases_of, fighters_of
+from rpglab.analysis.goals.hearing import builds_to_keep_legal, goal_ids, hear, hear_goal
 from rpglab.analysis.tuning.batched_goal import BatchedGoal, NumberColumns, VariedNumber
 from rpglab.analysis.tuning.scores import Scores, legality_scores, no_scores, score_of
 from rpglab.engine import (
@@ -19,12 +20,12 @@ from rpglab.engine import (
     names_an_enemy,
     number_places,
     numbers_deciding_legality,
+    numbers_read_by,
     numbers_shaping,
     resolved_of,
     state_of,
 )
 from rpglab.errors import Error, RulesetError
-from rpglab.formula.functions import plain
 from rpglab.formula.values import Integers
 from rpglab.schema.document import EditPath
 from rpglab.schema.readers.shapes import KeyPath
@@ -69,9 +70,10 @@ class BatchedRules:
         named = [rules.build(name, check=False) for name in compiled.spec.builds if goals is None]
         self._kept_legal = [(build.name, build) for build in named]
         self._builds = list(named)
-        self._batched = {
-            goal: self._prepare(goal) for goal in self._ids if not is_worked_out_afresh(rules, goal)
-        }
+        self._afresh = [goal for goal in self._ids if is_worked_out_afresh(rules, goal)]
+        self._batched = {goal: self._prepare(goal) for goal in self._ids if goal not in self._afresh}
+        # By the changes that are not to enemies alone.
+        self._fought: dict[object, Fought] = {}
         places = [place for number in self._numbers for place in number.places]
         if numbers_shaping(compiled, list(map(resolved_of, self._builds))).includes(places):
             raise RulesetError("These numbers decide what the builds hold.")
@@ -92,24 +94,48 @@ class BatchedRules:
             self._kept_legal += builds_to_keep_legal(self._rules, goal, cases).items()
             return BatchedGoal(goal, cases, self._numbers)
 
-    def scores(self, columns: NumberColumns, count: int) -> Scores:
+    def scores(self, given: NumberColumns, count: int) -> Scores:
         """For each of so many candidates, a score for each goal and then for legality.
+
+        The columns may hold Python's own numbers and switches, which are then what an edit is given.
 
         Raises:
             Error: If the batch fails as a whole.
         """
+        columns = {index: column.astype(float) for index, column in given.items()}
         table = no_scores((count, len(self._ids) + 1))
         for goal, batched in self._batched.items():
             table[:, self._ids.index(goal)] = batched.scores(columns, count)
         table[:, -1] = legality_scores(self._illegal_builds(columns, count))
-        others = [goal for goal in self._ids if goal not in self._batched]
-        places = [self._ids.index(goal) for goal in others]
-        for row in np.flatnonzero(~table["faults"].any(axis=1)) if others else ():
-            edit = {self._numbers[index].keys: plain(column[row]) for index, column in columns.items()}
-            table["faults"][row, places] = 1
-            with suppress(Error):
-                table[row, places] = scores_singly(self._rules, others, edit)[:-1]
+        places = [self._ids.index(goal) for goal in self._afresh]
+        for row in np.flatnonzero(~table["faults"].any(axis=1)) if places else ():
+            try:
+                values = {index: column[row] for index, column in given.items()}
+                table[row, places] = self._scores_afresh(values)
+            except Error:
+                table["faults"][row, places] = 1
         return table
+
+    def _scores_afresh(self, values: Mapping[int, float]) -> Scores:
+        changed = {index: value for index, value in values.items() if value != self._numbers[index].value}
+        rules = self._rules.edit({self._numbers[index].keys: value for index, value in changed.items()})
+        shared = frozenset(
+            (index, value) for index, value in changed.items() if index not in self._of_enemies
+        )
+        fought = self._fought.setdefault(shared, {})
+        with np.errstate(all="ignore"):
+            return np.stack(
+                [score_of(hear_goal(goal, cases_of(rules, goal, fought))) for goal in self._afresh]
+            )
+
+    @cached_property
+    def _of_enemies(self) -> set[int]:
+        """The cells that no formula looks up. They can change a fight only through the enemy that their row is."""
+        compiled = compiled_of(self._rules)
+        fighters = [fighters_of(self._rules, compiled.spec.goals[goal]) for goal in self._afresh]
+        read = numbers_read_by(compiled, compiled.formulas, list(map(resolved_of, chain(*fighters))))
+        cells = {index: each.places for index, each in enumerate(self._numbers) if each.keys[0] == "tables"}
+        return {index for index, places in cells.items() if not read.includes(places)}
 
     def _illegal_builds(self, columns: NumberColumns, count: int) -> Integers:
         varied = self._may_break_builds.intersection(columns)

@@ -83,9 +83,8 @@ def _ladder(name: str, target: Target, present: float, given_step: float | None)
     least, most = (knob.min, knob.max) if knob else (None, None)
     value = as_decimal(present)
     step = as_decimal(given_step) if given_step else own_step([present, least or 0, most or 0], knob)
-    if knob and knob.choices:
-        numbers = (number for number in map(number_in, knob.choices) if number is not None)
-        choices = sorted({from_decimal(as_decimal(number)) for number in numbers})
+    if knob and present in knob.choices:
+        choices = sorted({choice for choice in knob.choices if not isinstance(choice, str)})
         place = choices.index(present)
         return _Ladder(name, value, step, choices, -place, len(choices) - 1 - place, (True, True))
     reach = int(REACH * max(abs(value) / step, Decimal(10)))

@@ -8,12 +8,13 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from rpglab.analysis.goals.hearing import HeardGoal
+from rpglab.analysis.goals.judging import Comparison
 from rpglab.formula.functions import Numbers, tidy
 from rpglab.formula.values import Integers, Mask
 
 # `cases` and `misses` are counts. `shortfall` adds up how far the misses are from passing, and `margin` is the
-# least of any case. `slack` adds up all margins, and so moves whenever a figure does. `faults` counts the cases
-# that cannot be worked out.
+# least of any case. `slack` adds up all margins and gaps, and so moves whenever a figure does. `faults` counts
+# the cases that cannot be worked out.
 SCORE = np.dtype([(name, float) for name in ("cases", "misses", "shortfall", "slack", "faults", "margin")])
 _ADDED_UP = ("cases", "misses", "shortfall", "slack", "faults")
 # An array of any shape, with `SCORE` for its type. A table of them has a row for each candidate and a column for
@@ -61,10 +62,26 @@ def differ(scores: Scores, others: Scores) -> Mask:
     return np.logical_or.reduce(moved)
 
 
+def _gaps(comparison: Comparison) -> Numbers:
+    """How far apart the two sides are, on a scale that grows ever more slowly."""
+    return np.nan_to_num(np.log1p(np.abs(comparison.value - comparison.limit)))
+
+
+def _miss_sizes(comparison: Comparison, margins: Numbers) -> Numbers:
+    """A margin is a share of the larger side, and so says nothing more once the sides have 0 between them."""
+    is_beyond_shares = margins <= -1
+    if is_beyond_shares.any():
+        margins = np.where(is_beyond_shares, -1 - _gaps(comparison) / 10, margins)
+    return np.fmax(-margins, 0)
+
+
 def _shortfalls(heard: HeardGoal, margins: Numbers, is_missed: Mask) -> Numbers:
-    shortfalls = _LEAST_MISS - margins
-    for extreme, weight in _WEIGHT_AS_IF.items() if is_missed.any() else ():
-        shortfalls += weight * np.fmax(-heard.judgement.margins_as_if(extreme), 0)
+    if not is_missed.any():
+        return np.zeros(len(margins))
+    shortfalls = _LEAST_MISS + _miss_sizes(heard.comparison, margins)
+    for extreme, weight in _WEIGHT_AS_IF.items():
+        if as_if := heard.judgement.comparison_as_if(extreme):
+            shortfalls += weight * _miss_sizes(as_if, as_if.margin)
     return np.where(is_missed, shortfalls, 0)
 
 
@@ -77,7 +94,7 @@ def scores_by_part(heard: HeardGoal, starts: Integers) -> Scores:
     scores["cases"] = np.add.reduceat(active, starts, dtype=float)
     scores["misses"] = np.add.reduceat(is_missed, starts, dtype=float)
     scores["shortfall"] = np.add.reduceat(_shortfalls(heard, margins, is_missed), starts)
-    scores["slack"] = np.add.reduceat(np.where(active, margins, 0), starts)
+    scores["slack"] = np.add.reduceat(np.where(active, margins + _gaps(heard.comparison), 0), starts)
     least = np.minimum.reduceat(np.where(active, margins, np.inf), starts)
     scores["margin"] = np.where(np.isinf(least), least, tidy(least))
     return scores

@@ -20,7 +20,7 @@ from rpglab.analysis.tuning.batched_rules import BatchedRules, is_worked_out_afr
 from rpglab.analysis.tuning.dials import Dial
 from rpglab.analysis.tuning.ranges import number_in
 from rpglab.analysis.tuning.scores import Scores, no_scores
-from rpglab.engine import Ruleset, compiled_of, number_places, numbers_shaping
+from rpglab.engine import Ruleset, compiled_of, number_places, numbers_shaping, on_trial
 from rpglab.errors import Error, RulesetError
 from rpglab.executors import QUIET_SECONDS, results_of
 from rpglab.formula.functions import plain
@@ -73,6 +73,7 @@ def _has_places(rules: Ruleset, keys: KeyPath) -> bool:
     return False
 
 
+@on_trial()
 def _with_plain_numbers(rules: Ruleset, dials: Sequence[Dial]) -> tuple[Ruleset, dict[int, float]]:
     """The rules with a number written at every dial that can be a column; and by index, those dials' numbers.
 
@@ -121,6 +122,7 @@ class Trials:
         self._rules, self._numbers = _with_plain_numbers(rules, dials)
         self._prepared = lru_cache(_MOST_PREPARED)(self._prepare)
 
+    @on_trial()
     def _prepare(self, setting: tuple[tuple[int, Any], ...]) -> BatchedRules | None:
         """The goals under one setting of the dials that cannot be columns. None if they cannot be prepared."""
         edit = {self._dials[index].keys: value for index, value in setting}
@@ -138,6 +140,7 @@ class Trials:
         settings = np.prod([float(len(dial.values)) for dial in others])
         return bool(settings > _MOST_PREPARED or not self._numbers or self._prepared(()) is None)
 
+    @on_trial()
     def singly(self, values: Mapping[int, Any]) -> tuple[Scores, str]:
         """One candidate's scores, by way of `edit`; and if it has a fault, the message."""
         try:
@@ -148,6 +151,7 @@ class Trials:
             scores["faults"] = 1
             return scores, str(problem)
 
+    @on_trial()
     def scores(self, columns: DialColumns) -> Scores:
         """A row for each candidate, and a column for each of the `goal_ids`."""
         count = len(next(iter(columns.values())))
@@ -164,11 +168,7 @@ class Trials:
         count = len(next(iter(columns.values())))
         batched = self._prepared(setting) if count > 1 or not setting else None
         if batched:
-            numbers = {
-                place: columns[index].astype(float)
-                for place, index in enumerate(self._numbers)
-                if index in columns
-            }
+            numbers = {place: columns[index] for place, index in enumerate(self._numbers) if index in columns}
             with suppress(Error):
                 return batched.scores(numbers, count)
         candidates = ({index: column[row] for index, column in columns.items()} for row in range(count))

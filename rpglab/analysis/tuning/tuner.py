@@ -201,11 +201,9 @@ def _search(
     edit = dial_set.edit_for({index: value for index, value in values.items() if dials[index].change(value)})
     outcome, worst_cases = _checked(rules, goals, edit, values, float(land.change(point)))
     moves = notes.moves_text(dials, values)
-    lines = [
-        _search_summary(moves, outcome),
-        *worst_cases,
-        notes.obstacles_text(found, trials.goal_ids) if found else "",
-    ]
+    lines = [_search_summary(moves, outcome), *worst_cases]
+    if found:
+        lines.append(notes.obstacles_text(found, trials.goal_ids))
     tried = f"{land.tries:,} candidates from seed {seed}"
     if was_interrupted:
         lines.append(

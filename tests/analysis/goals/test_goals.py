@@ -168,3 +168,59 @@ def test_a_faulty_goal_does_not_hide_the_others(skirmish, goal, message):
     assert message in standing.faults["odd"].message
     with pytest.raises(rpglab.Error, match=message):
         rpglab.check(rules)
+
+
+def test_a_margin_never_contradicts_its_verdict():
+    goals = {"either": "level > 5 or keen", "both": "level < 5 and dull"}
+    rules = rpglab.load(
+        {"settings": {"max_level": 1}, "knobs": {"keen": True, "dull": False}, "goals": goals}
+    )
+    assert rpglab.check(rules)[["passed", "margin"]].to_numpy().tolist() == [[True, 0], [False, -1]]
+
+
+def against_foes(count):
+    """The priest needs hp / 5 hits, the monk hp / 10 and the knight hp / 50. Foe n has 10 n hit points."""
+    attacks = {"knight": 50, "monk": 10, "priest": 5}
+    rows = [[f"Foe {number}", 10 * number] for number in range(1, count + 1)]
+    return rpglab.load(
+        {
+            "settings": {"max_level": 2},
+            "stats": {"attack": "class.attack"},
+            "classes": {name: {"values": {"attack": attack}} for name, attack in attacks.items()},
+            "tables": {"foes": {"columns": ["name", "hp"], "rows": rows}},
+            "goals": {"quick": {"table": "foes", "require": "row.hp / attack <= 5"}},
+        }
+    )
+
+
+def test_a_row_for_each_case():
+    result = rpglab.check(against_foes(3), cases=True)
+    assert len(result) == 3 * 2 * 3
+    missed = result[~result["passed"]]
+    assert missed.drop(columns="margin").to_numpy().tolist() == [
+        ["quick", "Priest", level, "Foe 3", False, 6, 5, True] for level in (1, 2)
+    ]
+    assert list(missed["margin"]) == pytest.approx([-1 / 6] * 2)
+    assert result["blamed"].sum() == 2
+
+
+def test_the_cases_of_a_goal_across_builds_blame_those_at_the_ends(skirmish):
+    rules = skirmish.edit(
+        {"classes.monk.values.toughness": "5 * classlevel", "builds.giant.path": "guard 11"}
+    )
+    result = rpglab.check(rules, cases=True)
+    at_top = result.query("level == 10")
+    assert not at_top["passed"].any()
+    assert dict(zip(at_top["build"], at_top["blamed"], strict=True)) == {
+        "Guard": True,
+        "Scout": True,
+        "Monk": False,
+    }
+    assert result.iloc[-1][["goal", "build", "passed"]].tolist() == ["builds_are_legal", "Giant", False]
+
+
+def test_a_long_list_of_blame_is_summed_up():
+    (verdict,) = judge_goals(against_foes(20)).verdicts.values()
+    assert verdict.blame == (
+        "Priest against Foe 20, Foe 19, Foe 18 and 15 more; Monk against Foe 20, Foe 19, Foe 18 and 12 more"
+    )

@@ -101,19 +101,20 @@ def test_a_knob_named_like_a_column(rules):
         ({"classes.scuot.values.toughness": [1]}, "Did you mean `scout`"),
         ({"classes.guard.values.toughnes": [1]}, "Did you mean `toughness`"),
         ({"stats.vit": [1]}, "stats.vit.default"),
-        ({"hp_per_vit": None}, "has no `min` and `max`"),
-        ({"stats.vit.default": None}, "is not a knob"),
+        ({"stats.hp.formula": None}, "is no plain number"),
+        ({"classes.*.values.toughness": None}, "is no plain number"),
+        ({"classes.*.values.toughnes": [1]}, "Did you mean `toughness`"),
+        ({"clases.*.values.toughness": [1]}, "Did you mean `classes`"),
+        ({"tables.foes.*.hp": [1]}, "no table `foes`"),
+        ({"*.guard": [1]}, "cannot start with"),
+        ({"knobs.growth.value.*": [1]}, "nothing at"),
         ({"growth": []}, "no candidates"),
         ({"growth": [None]}, "number or text"),
         ({"growth": [1], "knobs.growth.value": [2]}, "named twice"),
         ({}, "Say what to tune"),
-        (
-            {"growth": range(200), "hp_per_vit": range(300)},
-            r"60,000 candidates \(200 × 300\), and the limit is",
-        ),
         ({"growth": range(10**12)}, "1,000,000,000,000 candidates"),
-        ({"growth": range(10**30)}, "over 10,000"),
-        ({"growth": itertools.count()}, "over 10,000"),
+        ({"growth": range(10**30)}, "over 100,000"),
+        ({"growth": itertools.count()}, "over 100,000"),
     ],
 )
 def test_refusals(rules, candidates, message):
@@ -169,3 +170,83 @@ def test_a_dask_cluster(rules, dask_executor):
 def test_the_note_sets_a_formula_off_from_its_path():
     game = rpglab.load({"stats": {"hp": "2 * level"}, "goals": {"tough": "hp >= 50"}})
     assert "stats.hp.formula: 2 * level → 60" in rpglab.tune(game, {"stats.hp.formula": [60]}).attrs["note"]
+
+
+def two_weak_classes(goal, weakest=12):
+    hit_points = {"guard": 50, "scout": "grit", "monk": weakest}
+    classes = {name: {"values": {"hp": hp}} for name, hp in hit_points.items()}
+    game = {"settings": {"max_level": 1}, "knobs": {"grit": 15}, "stats": {"hp": "class.hp"}}
+    return rpglab.load(game | {"classes": classes, "goals": {"fair": goal}})
+
+
+@pytest.mark.parametrize("weakest", [12, 5])
+@pytest.mark.parametrize(
+    "goal",
+    ["hp >= 25", "lowest(hp) >= 25", "lowest(hp) >= 0.5 * highest(hp)", "highest(hp) <= 2 * lowest(hp)"],
+)
+def test_a_weaker_class_does_not_hide_anothers_progress(goal, weakest):
+    result = rpglab.tune(two_weak_classes(goal, weakest), {"grit": [15, 20, 25, 30]})
+    assert result.loc[0, "grit"] == 25
+    assert "The closest is grit 15 → 25" in result.attrs["note"]
+
+
+def test_a_grid_says_which_goals_pull_against_each_other(rules):
+    goals = {"goals.frail": "of('scout', hp) <= 40", "goals.alive": "hp > 0", "goals.giant": "vit >= 1000"}
+    note = rpglab.tune(rules.edit(goals), {"growth": [2, 3, 4]}).attrs["note"]
+    assert "Nothing that was tried meets giant." in note
+    assert "The goals nobody_is_paper and frail pull against each other" in note
+
+
+@pytest.mark.parametrize(
+    ("knob", "span"),
+    [
+        (3, (1, 12, 1)),
+        (1.5, (0.4, 6, 0.1)),
+        (0, (0, 10, 1)),
+        (-8, (-32, -2, 1)),
+        ({"value": 8, "min": 7}, (7, 32, 1)),
+        ({"value": 2, "step": 0.5}, (0.5, 8, 0.5)),
+        (120_000, (30_000, 480_000, 100)),
+    ],
+)
+def test_a_number_with_no_range_gets_one_that_is_stated(rules, knob, span):
+    result = rpglab.tune(rules.edit({"knobs.x": knob}), "x")
+    low, high, step = span
+    assert result.attrs["ranges"] == {"x": span}
+    assert sorted(result["x"]) == pytest.approx(np.arange(low, high + step / 2, step))
+    assert f"it tried x from {low} to {high} by {step}." in result.attrs["note"]
+
+
+def test_a_path_that_no_goal_depends_on_is_pointed_out(rules):
+    idle = rules.edit({"knobs.luck": 2, "stats.charm": "luck"})
+    note = rpglab.tune(idle, {"luck": [1, 2], "growth": [2, 4]}).attrs["note"]
+    assert "No goal depends on luck, at" in note
+    assert "No goal depends" not in rpglab.tune(rules, GRID).attrs["note"]
+
+
+def test_a_star_stands_for_every_class_but_not_for_subclasses_that_follow():
+    classes = {"guard": {"values": {"die": 10}}, "scout": {}, "ranger": {"parent": "scout"}}
+    game = {"settings": {"max_level": 1}, "stats": {"hp": "class.die"}, "class_rules": {"values": {"die": 4}}}
+    rules = rpglab.load(game | {"classes": classes, "goals": {"fair": "lowest(hp) >= 0.8 * highest(hp)"}})
+    result = rpglab.tune(rules, {"classes.*.values.die": [4, 6, 8], "classes.guard.values.die": [10]})
+    assert result.loc[0, "edit"] == {"classes.scout.values.die": 8, "classes.guard.values.die": 10}
+    assert len(result) == 3
+
+
+def test_a_star_names_what_it_leaves_out(rules):
+    result = rpglab.tune(rules.edit({"classes.guard.values.toughness": 30}), "classes.*.values.toughness")
+    assert "Left out, as no plain number: classes.scout.values.toughness." in result.attrs["note"]
+
+
+def test_numbers_that_are_only_tried_give_no_warning():
+    game = {"settings": {"max_level": 1, "lenient": True}, "knobs": {"k": 2}, "stats": {"hp": "12 / k"}}
+    rules = rpglab.load(game | {"goals": {"tough": "hp >= 12"}})
+    assert rpglab.tune(rules, {"k": [0, 1, 2]}).loc[0, "k"] == 1
+    with pytest.warns(rpglab.RulesetWarning, match="divides by zero"):
+        rpglab.check(rules.edit({"knobs.k": 0}))
+
+
+@pytest.mark.parametrize("goal", ["grit - 40 >= 0", "grit - 40 >= 3", "not 40 - grit > 0"])
+def test_the_closest_is_found_where_the_sides_have_zero_between_them(goal):
+    rules = two_weak_classes(goal)
+    assert list(rpglab.tune(rules, {"grit": [15, 39, 5, 30]})["grit"]) == [39, 30, 15, 5]
