@@ -103,7 +103,6 @@ GAME = {
     "candidates",
     [
         {"classes.scout.values.die": [4, 6, 8], "stats.hp.min": [0, 30]},
-        {"tables.foes.*.bite": [1, 9]},
         {"armed": [0, 1], "grit": [3, 30]},
         {"stats.hp.formula": ["grit", "class.die + grit"], "grit": [1, 30]},
         {"stats.might.default": [9, 10], "grit": [3, 30]},
@@ -114,6 +113,14 @@ def test_each_kind_of_number_is_judged_in_a_batch(candidates, edits_made):
     rules = rpglab.load(GAME).edit({"stats.hp.min": 0})
     result = assert_as_one_by_one(rules, candidates)
     assert 0 < result["passed"].sum() < len(result)
+    assert not edits_made
+
+
+def test_cells_of_a_goals_table_are_judged_in_a_batch(edits_made):
+    """The scout has 7 hit points against the Rat and the Bear, and 11 against the Wolf. Nobody meets the Ghost."""
+    result = assert_as_one_by_one(rpglab.load(GAME), {"tables.foes.*.bite": [1, 2]}, "pace")
+    assert result["passed"].sum() == 4
+    assert "No goal depends on tables.foes.Ghost.bite," in result.attrs["note"]
     assert not edits_made
 
 
