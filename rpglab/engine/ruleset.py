@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Self, Unpack
 
 from rpglab.audience import loading
+from rpglab.collector import collector_paused
 from rpglab.engine.build_changes import BuildChanges
 from rpglab.engine.build_state import BuildState
 from rpglab.engine.building import change_state, make_state, named_state, with_level_stated
@@ -448,7 +449,7 @@ def load(source: RulesetSource, *, encoding: str | None = None) -> Ruleset:
         >>> rules.build(level=3).value("hp")
         22
     """
-    with loading():
+    with loading(), collector_paused():
         return Ruleset(Document.load(source, encoding=encoding))
 
 

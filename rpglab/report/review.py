@@ -163,7 +163,7 @@ class _Reviewer:
         lead = f"At level {self.level}, {build.path} has {number}{self._samples_text(place, aim)}."
         choices = steps.attrs["note"].splitlines()
         if unspent := found.iloc[0, -1]:
-            choices.append(f"Left over, since it would add nothing to that: {unspent!s}.")
+            choices.append(f"Left over, since the search found no use for it: {unspent!s}.")
         blocks = [("list", choices), ("table", rows), ("footnote", found.attrs["note"])]
         return Section(title, lead, blocks)
 

@@ -87,7 +87,7 @@ def best_rows(scorer: Scorer, count: int) -> list[Candidate]:
 
 
 def unspent(scorer: Scorer, candidate: Candidate, build: Build) -> str:
-    """What a build has left, since spending it would add nothing."""
+    """What a build has left, since no gain was found in spending it."""
     terms = scorer.terms
     resolved = resolved_of(build)
     parts = []

@@ -330,7 +330,7 @@ def strongest(
 
     Returns:
         A row for each `build`, the best first, with the objective under its own name. Each is a legal `Build`, which
-        `rpglab.guide` shows level by level. `unspent` is what it has left, since spending that would add nothing.
+        `rpglab.guide` shows level by level. `unspent` is what it has left, since no gain was found in spending it.
         `attrs["exact"]` says whether every build was tried. The note under the table says what was chosen.
 
     Raises:
