@@ -13,7 +13,7 @@ import numpy as np
 
 import rpglab
 
-# Each class's hit points and attack for a level. The goals below need about 8 to 13, and 2.3 to 3.6.
+# The hit points and attack that each class gains at a level. Several of them miss the goals.
 GROWTH = {
     "knight": (12, 2.6),
     "mage": (4, 4.8),
@@ -60,7 +60,7 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
 
 
 def compare_batches(title: str, rules: rpglab.Ruleset, candidates: dict[str, Any]) -> None:
-    rpglab.check(rules)
+    rpglab.tune(rules, dict.fromkeys(candidates, 4))  # The imports and the caches are left out.
     batch_time, result = timed(lambda: rpglab.tune(rules, candidates))
     rows = result.iloc[np.linspace(0, len(result) - 1, SAMPLE).astype(int)]
     single_time, checks = timed(lambda: [rpglab.check(rules.edit(edit)) for edit in rows["edit"]])
@@ -87,8 +87,11 @@ def main() -> None:
     for levels in (50, 100, 200):
         game = six_classes(levels)
         seconds, result = timed(lambda game=game: rpglab.tune(game, "knobs.*"))
-        print(f"12 knobs, {levels} levels: {seconds:.1f} s (target 10 s at 50). {result.attrs['note']}")
-    tuned = rules.edit(rpglab.tune(rules, "knobs.*").loc[0, "edit"])
+        print(f"12 knobs, {levels} levels: {seconds:.1f} s (target 10 s at 50). Met: {result.loc[0, 'passed']}")
+    tuned = rules.edit(result.loc[0, "edit"])
+    at_odds = rules.edit({"goals.brutes_tower": "of('brute', hp) >= 2.5 * of('mage', hp) or level < 10"})
+    seconds, result = timed(lambda: rpglab.tune(at_odds, "knobs.*"))
+    print(f"12 knobs, with two goals at odds: {seconds:.1f} s. Met: {result.loc[0, 'passed']}")
     seconds, _ = timed(lambda: rpglab.safe_range(tuned, "tables.enemies.*.hp"))
     print(f"safe_range of 50 enemies' hit points: {seconds:.2f} s")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -19,20 +20,25 @@ from rpglab.schema.models.fields import read_number
 from rpglab.schema.save import path_to_save
 from rpglab.text import first_of_many, fold
 
-_SWITCH = {"true": True, "false": False}
+_SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+# These would be taken for a subtraction, and for half a formula.
+_MISTYPED = re.compile(r"[\d.]+\s*[-–]\s*[\d.]+|.*%")
 
 
 def _value(text: str) -> DialValue:
+    if _MISTYPED.fullmatch(text.strip()):
+        raise Error(f"`{text}` is no value. Write a range as `1..3`, and a number with no `%`.")
     number = read_number(text.strip())
     return _SWITCH.get(fold(text), text.strip()) if number is None else number
 
 
 def _between(word: str, text: str) -> Between:
     span, _, step = text.partition(":")
-    low, _, high = span.partition("..")
-    match [number_in(part) for part in (low, high, step)]:
-        case [float(lowest), float(highest), size] if lowest <= highest and (not step or (size or 0) > 0):
-            return Between(lowest, highest, size)
+    low, high = (number_in(part) for part in span.partition("..")[::2])
+    size = number_in(step)
+    has_sound_step = not step or (size is not None and size > 0)
+    if low is not None and high is not None and low <= high and has_sound_step:
+        return Between(low, high, size)
     raise Error(
         f"`{word}` is no range. Write the lowest first, as in `fury=2..3` or, with a step, `fury=2..3:0.25`."
     )
@@ -75,8 +81,12 @@ def run_tune(
         )
     path = None if file is None else _destination(rules, file, force=force)
     result = tune(rules, _candidates(words), **options)
-    say("\n".join(map(wrapped, result.attrs["note"].splitlines())))
     best = result.iloc[0]
+    if best["problem"]:
+        raise Error(
+            f"None of the values that were tried makes a valid ruleset. With the first: {best['problem']}"
+        )
+    say("\n".join(map(wrapped, result.attrs["note"].splitlines())))
     if not best["passed"]:
         if path:
             note("Nothing was written.")

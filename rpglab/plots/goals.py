@@ -36,7 +36,7 @@ _CELLS = {
     "Missed through other builds": "#e4e0da",
     "Missed by up to 10%": "#f6c48a",
     "Missed by up to 25%": "#e58a3c",
-    "Missed by more": "#a63603",
+    "Missed by over 25%": "#a63603",
 }
 _MISSES_UP_TO = (0.1, 0.25)
 _HOLDS = "#8fc7e8"

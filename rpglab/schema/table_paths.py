@@ -79,7 +79,7 @@ class KeyedRows:
     @property
     def are_nameable(self) -> bool:
         """Whether each row's key can stand in a dotted path."""
-        return not any("." in key or _TABLE.key(key) for key in self.keys)
+        return not any(_TABLE.key(key.partition(".")[0]) for key in self.keys)
 
     def cell_path(self, at: int, typed: Sequence[str | int], place: KeyPath) -> KeyPath:
         """The path inside the table to the row `at`, or to its cell that `typed` names. Errors name `place`."""
@@ -109,6 +109,12 @@ def by_position(tables: dict[str, Any], name: str, typed: Sequence[str | int]) -
     rows = KeyedRows.of(table)
     if rows is None:
         return tuple(typed)
+    # A dotted path has split a key such as `St. Ogre`, which may have a column after it or not.
+    for end in (len(typed) - 1, len(typed)):
+        key = ".".join(map(str, typed[:end]))
+        if end > 1 and fold(key) in map(fold, rows.keys):
+            typed = (key, *typed[end:])
+            break
     at = _position(typed[0], rows.keys)
     if at is None:
         raise _missing(place, "row or key", typed[0], [*rows.keys, *_TABLE.keys()])

@@ -41,7 +41,7 @@ def test_the_first_failing_goal_is_drawn_with_each_cells_worst_case(cases, ax):
     assert texts(ax.get_yticklabels()) == ["knight", "$priest$"]
     assert texts(ax.texts) == ["ceil(row.hp / attack) <= 5", "2", "3", "6", "5", "6", "15"]
     assert ax.collections[0].get_array().tolist() == [[0, 0, 3], [0, 3, 4]]
-    assert texts(ax.get_legend().get_texts()) == ["Met", "Missed by up to 25%", "Missed by more"]
+    assert texts(ax.get_legend().get_texts()) == ["Met", "Missed by up to 25%", "Missed by over 25%"]
 
 
 def test_against_level(cases, ax):

@@ -75,7 +75,7 @@ class Dial:
         """As a share of the present value or, if that is 0, of the largest candidate. Another text counts 1."""
         was, now = number_in(self.current), number_in(value)
         if was is None or now is None:
-            return float(fold(str(value)) != fold(str(self.current)))
+            return float(value != self.current and fold(str(value)) != fold(str(self.current)))
         return abs(now - was) / self._scale
 
     @cached_property
@@ -123,7 +123,7 @@ def _edit_path(named: KeyPath) -> EditPath:
 
 def _values_to_try(target: Target, column: str, given: Any) -> tuple[list[DialValue], Span | None]:
     """The values, and their range if it is assumed. There are none for text that has no choices."""
-    present = number_in(target.current)
+    present = target.number
     if isinstance(given, Between):
         step = own_step([given.low, given.high, present or 0], target.knob)
         span = Span(as_decimal(given.low), as_decimal(given.high), as_decimal(given.step or float(step)))
@@ -190,6 +190,11 @@ def _percent_modifier(rules: Ruleset, modifiers: Sequence[Any], stat: str) -> in
 
 
 def _add_percentages(dial_set: DialSet, scale: str | Iterable[str]) -> None:
+    if isinstance(scale, Mapping):
+        raise RulesetError(
+            "`scale` takes stats alone. For other limits than -75 and +300, give a class a modifier with `percent`, "
+            "and tune its path."
+        )
     rules = dial_set.rules
     stats = list(dict.fromkeys(map(compiled_of(rules).names.index["stats"].find, as_list(scale))))
     if stats and not rules.classes:

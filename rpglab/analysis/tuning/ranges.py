@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from contextlib import suppress
 from decimal import Decimal
 from itertools import islice
 from math import ceil, floor
 from numbers import Integral, Real
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 
@@ -46,11 +46,11 @@ class Span(NamedTuple):
 
 
 def number_in(value: Any) -> float | None:
-    """None unless the value is a finite number, or the text of one."""
+    """None unless the value is a finite number, or the text of one. An int stays one."""
     with suppress(ValueError, OverflowError):
         number = read_number(value) if isinstance(value, str) else value
         if is_number(number):
-            return float(number or 0)
+            return cast("float", number)
     return None
 
 
@@ -62,12 +62,17 @@ def from_decimal(number: Decimal) -> float:
     return int(number) if number == int(number) else float(number)
 
 
+def _decimal_places(number: float) -> int:
+    """`1.0` has one, since whoever writes that means a number that may have a fraction."""
+    places = -int(as_decimal(number).normalize().as_tuple().exponent)
+    return max(places, 1 if isinstance(number, float) else 0)
+
+
 def own_step(numbers: Iterable[float], knob: Knob | None = None) -> Decimal:
-    """A knob's `step`; or else the last decimal place that any of the numbers has, and 1 if all are whole."""
+    """A knob's `step`; or else the last decimal place that any of the numbers has."""
     if knob and knob.step:
         return abs(as_decimal(knob.step))
-    places = (-int(as_decimal(number).normalize().as_tuple().exponent) for number in numbers)
-    return Decimal(10) ** -max(0, *places)
+    return Decimal(10) ** -max(map(_decimal_places, numbers))
 
 
 def _too_many(count: str, name: str) -> LimitError:
@@ -131,6 +136,8 @@ def _plain_value(name: str, given: Any) -> DialValue:
 
 def listed_values(name: str, given: Any) -> list[DialValue]:
     """The values that the user gives: one, or any number."""
+    if isinstance(given, Mapping):
+        raise RulesetError(f"Give the values of `{name}` as a list or a range, as in `range(2, 9)`.")
     if isinstance(given, str) or not isinstance(given, Iterable):
         given = [given]
     listed = list(islice(given, MAX_VALUES + 1))

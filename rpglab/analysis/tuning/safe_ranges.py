@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import partial
+from itertools import compress
 from math import inf, nan
 from typing import Any
 
@@ -16,7 +17,7 @@ import pandas as pd
 from rpglab.analysis.tuning import notes
 from rpglab.analysis.tuning.batched_rules import scores_singly
 from rpglab.analysis.tuning.dials import Dial
-from rpglab.analysis.tuning.ranges import as_decimal, from_decimal, number_in, own_step
+from rpglab.analysis.tuning.ranges import as_decimal, from_decimal, own_step
 from rpglab.analysis.tuning.scores import Scores, differ, is_met, missed_goals
 from rpglab.analysis.tuning.targets import Target, Targets, stands_for_many, with_rows_written_out
 from rpglab.analysis.tuning.trials import DialColumns, Trials, goals_to_meet, progress_bar
@@ -25,6 +26,7 @@ from rpglab.arguments import as_list, glimpse, is_number
 from rpglab.engine import Ruleset, require_ruleset
 from rpglab.errors import Error, RulesetError
 from rpglab.executors import require_executor
+from rpglab.formula.functions import plain
 from rpglab.noted_frame import with_note
 from rpglab.text import first_of_many, joined
 
@@ -60,12 +62,18 @@ class _Ladder:
     # By step, the goals that fail there.
     failing: dict[int, str] = field(default_factory=dict)
     is_felt: bool = False
+    # The steps that pass while some goal tests fewer cases than it does now.
+    evading: set[int] = field(default_factory=set)
     ends: tuple[int, int] | None = None
 
     def at(self, step: int) -> float:
         return (
             self.choices[step - self.lowest] if self.choices else from_decimal(self.value + step * self.step)
         )
+
+    @property
+    def drops_cases(self) -> bool:
+        return self.ends is not None and any(self.ends[0] <= step <= self.ends[1] for step in self.evading)
 
     def row(self) -> tuple[object, ...]:
         step = nan if self.choices else float(self.step)
@@ -78,11 +86,16 @@ class _Ladder:
         return self.name, self.at(0), low, high, step, *beyond
 
 
-def _ladder(name: str, target: Target, present: float, given_step: float | None) -> _Ladder:
-    knob = target.knob
+def _ladder(name: str, target: Target, given_step: float | None) -> _Ladder:
+    knob, present = target.knob, target.number
+    assert present is not None
     least, most = (knob.min, knob.max) if knob else (None, None)
     value = as_decimal(present)
-    step = as_decimal(given_step) if given_step else own_step([present, least or 0, most or 0], knob)
+    step = (
+        as_decimal(given_step)
+        if given_step
+        else own_step([present, plain(least or 0), plain(most or 0)], knob)
+    )
     if knob and present in knob.choices:
         choices = sorted({choice for choice in knob.choices if not isinstance(choice, str)})
         place = choices.index(present)
@@ -102,7 +115,7 @@ def _named_targets(rules: Ruleset, typed_paths: Sequence[Any]) -> tuple[dict[str
         is_one_of_many = stands_for_many(typed)
         for target in targets.find(typed):
             name = target.name_for(typed)
-            if number_in(target.current) is not None:
+            if target.number is not None:
                 found.setdefault(target.keys, (name, target))
             elif is_one_of_many:
                 left_out.append(name)
@@ -157,6 +170,8 @@ def _walk_abreast(
             ladder = ladders[index]
             passed = is_met(scores).all(axis=1)
             ladder.is_felt |= bool(differ(scores, present).any())
+            is_evading = passed & (scores["cases"] < present["cases"]).any(axis=1)
+            ladder.evading.update(compress(steps, is_evading))
             if not passed.all():
                 first = passed.argmin()
                 ladder.failing[steps[first]] = _failing_text(goal_ids, scores[first])
@@ -171,8 +186,12 @@ def _note(ladders: Sequence[_Ladder], table: pd.DataFrame, failing_now: str, pac
         )
     if hopeless := [ladder.name for ladder in ladders if ladder.ends is None]:
         lines.append(
-            f"There is no range for {first_of_many(hopeless, 'or')}: no value meets the goals by itself. "
-            "`tune` changes several numbers at once."
+            f"There is no range for {first_of_many(hopeless, 'or')}: no value on its steps meets the goals by "
+            "itself. Try a finer `step`, or let `tune` change several numbers at once."
+        )
+    if evading := [ladder.name for ladder in ladders if ladder.drops_cases]:
+        lines.append(
+            f"In part of the range of {first_of_many(evading)}, a goal's `where` leaves out cases that it tests now."
         )
     if np.isinf(table[["low", "high"]]).any(axis=None):
         lines.append(f"`inf` means that no goal failed as far as {REACH} times the number's size.")
@@ -180,7 +199,7 @@ def _note(ladders: Sequence[_Ladder], table: pd.DataFrame, failing_now: str, pac
         lines.append(
             "Each value is slow to check, so it walked in strides, and may have stepped over a narrow gap."
         )
-    return [*lines, notes.idle_text([ladder.name for ladder in ladders if not ladder.is_felt])]
+    return lines
 
 
 def safe_range(
@@ -229,15 +248,15 @@ def safe_range(
     if step is not None and not (is_number(step) and step > 0):
         raise Error(f"`step` is a number above 0, such as 0.5, not {glimpse(step)}.")
     typed_paths = as_list(paths)
-    if not typed_paths:
-        raise RulesetError('Say which numbers, as in `safe_range(rules, "tables.enemies.*.hp")`.')
+    if not typed_paths or isinstance(paths, Mapping):
+        raise RulesetError(
+            'Say which numbers by their paths alone, as in `safe_range(rules, "tables.enemies.*.hp")`.'
+        )
     wanted = goals_to_meet(rules, goals)
     for typed in typed_paths:
         rules = with_rows_written_out(rules, typed)
     targets, left_out = _named_targets(rules, typed_paths)
-    ladders = [
-        _ladder(name, target, number_in(target.current) or 0, step) for name, target in targets.items()
-    ]
+    ladders = [_ladder(name, target, step) for name, target in targets.items()]
     dials = [
         Dial(name, target.keys, target.keys, target.current, ladder.choices or [ladder.at(0), ladder.at(1)])
         for (name, target), ladder in zip(targets.items(), ladders, strict=True)
@@ -254,5 +273,6 @@ def safe_range(
             progress.update(len(abreast))
     table = pd.DataFrame([ladder.row() for ladder in ladders], columns=list(COLUMNS)).astype(COLUMNS)
     failing_now = joined(missed_goals(present, trials.goal_ids))
-    lines = [*_note(ladders, table, failing_now, pace), notes.left_out_text(left_out)]
+    idle = notes.idle_text([ladder.name for ladder in ladders if not ladder.is_felt], wanted)
+    lines = [*_note(ladders, table, failing_now, pace), idle, notes.left_out_text(left_out)]
     return with_note(table, "\n".join(filter(None, lines)))

@@ -18,6 +18,8 @@ from rpglab.formula.values import Integers
 
 # A step that mends less than this is not worth taking.
 _LEAST_GAIN = 1e-4
+# A search that has judged more cases than this does not start again.
+_CASES_FOR_RESTARTS = 1_500_000
 # A rounder answer is taken if its change is larger by no more than this factor.
 _PRICE_OF_ROUNDNESS = 1.05
 
@@ -38,6 +40,8 @@ class Effort:
     sweeps: int
     # Whether to try mending each goal afresh, once there is an answer.
     rebuilds: bool
+    # How often to start again, while the work so far has been light. With no answer yet, twice as often.
+    restarts: int
 
     @property
     def tries(self) -> int:
@@ -46,10 +50,12 @@ class Effort:
 
 
 THOROUGH = Effort(
-    population=100, generations=120, patience=25, values=30, pairs=500, sweeps=40, rebuilds=True
+    population=100, generations=120, patience=25, values=30, pairs=500, sweeps=40, rebuilds=True, restarts=2
 )
 # For candidates that each need a ruleset of their own, or fights.
-SPARING = Effort(population=12, generations=15, patience=4, values=6, pairs=16, sweeps=10, rebuilds=False)
+SPARING = Effort(
+    population=12, generations=15, patience=4, values=6, pairs=16, sweeps=10, rebuilds=False, restarts=0
+)
 
 
 def _moved(point: Points, index: int, places: Integers) -> Points:
@@ -74,7 +80,7 @@ class Search:
         changed = self._land.changed(answer)
         return [index for index, goals in self._felt_by.items() if not goals and index not in changed]
 
-    # Moving one dial or two.
+    # Small moves.
 
     def _places_to_try(self, index: int, point: Points, count: int) -> Integers:
         """Other places of a dial: all, if they are few. Or else some near and some far, and some on the way home."""
@@ -137,11 +143,32 @@ class Search:
                 places = np.setdiff1d([*ends, *(ends + point[index]) // 2], point[index])
                 yield from _moved(point, index, places)
 
-    def _descend(self, point: Points, *, with_trades: bool = False) -> Points:
+    def _leap(self, point: Points) -> Points:
+        """Lets one dial do the work of all that share a goal with it."""
+        leaps = []
+        for index, goals in self._felt_by.items():
+            rivals = [other for other, felt in self._felt_by.items() if felt & goals]
+            alone = point.copy()
+            alone[rivals] = self._land.home[rivals]
+            leaps.append(_moved(alone, index, self._places_to_try(index, point, self._effort.values)))
+        return self._land.best_of(point, np.vstack([point, *leaps]))
+
+    def _jostle(self, point: Points) -> Points:
+        """Moves many dials by a step or two at once, for goals that leave only a narrow way between them."""
+        shape = (self._effort.pairs, len(point))
+        steps = self._random.choice([-2, -1, 0, 1, 2], shape, p=[0.06, 0.22, 0.44, 0.22, 0.06])
+        return self._land.best_of(point, np.clip(point + steps, 0, self._land.sizes - 1))
+
+    def _several_at_once(self, point: Points) -> Points:
+        if not self._land.passes(point):
+            return self._jostle(point)
+        return self._land.best_of(self._trade(point), self._leap(point)[None])
+
+    def _descend(self, point: Points, *, in_depth: bool = False) -> Points:
         for _ in range(self._effort.sweeps):
             better = self._sweep(point)
-            if with_trades and (better == point).all() and self._land.passes(point):
-                better = self._trade(point)
+            if in_depth and (better == point).all():
+                better = self._several_at_once(point)
             if (better == point).all():
                 break
             point = better
@@ -173,7 +200,7 @@ class Search:
                 if (step == trial).all():
                     break
                 trial = step
-            trial = self._descend(trial, with_trades=True)
+            trial = self._descend(trial, in_depth=True)
             point = trial if self._land.cost(trial) < self._land.cost(point) else point
         return point
 
@@ -251,11 +278,22 @@ class Search:
         self._feel_dials(self._land.home)
         if self._land.cost(self._land.home) < MISSED:
             return self._land.home
-        point = self._descend(self._evolve(self._descend(self._land.home)), with_trades=True)
-        return self.polished(self._rebuilt(point) if self._effort.rebuilds else point)
+        point = self._attempt(self._descend(self._land.home))
+        for restart in range(2 * self._effort.restarts):
+            has_answer = self._land.passes(point)
+            has_worked_hard = self._land.tried_scores["cases"].sum() > _CASES_FOR_RESTARTS
+            if has_worked_hard or (has_answer and restart >= self._effort.restarts):
+                break
+            start = self._land.home if has_answer else self._random.integers(self._land.sizes)
+            point = self._land.best_of(point, self._attempt(start)[None])
+        return self.polished(point)
+
+    def _attempt(self, start: Points) -> Points:
+        point = self._descend(self._evolve(start), in_depth=True)
+        return self._rebuilt(point) if self._effort.rebuilds else point
 
     def polished(self, point: Points) -> Points:
-        point = self._without_needless_changes(self._descend(point, with_trades=True))
+        point = self._without_needless_changes(self._descend(point, in_depth=True))
         if self._land.passes(point):
             budget = self._land.change(point) * _PRICE_OF_ROUNDNESS
             for index in self._land.changed(point):

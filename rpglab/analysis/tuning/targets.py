@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from rpglab.analysis.changes.rule_changes import dotted, inherited
+from rpglab.analysis.tuning.ranges import number_in
 from rpglab.engine import Ruleset, compiled_of
 from rpglab.errors import RulesetError, suggest
 from rpglab.schema.models.ruleset import Knob
@@ -25,6 +27,8 @@ class Target(NamedTuple):
     named: KeyPath
     current: Any
     knob: Knob | None
+    # None unless it is a number. As it is written, so that `1.0` is not `1`.
+    number: float | None
 
     @property
     def text(self) -> str:
@@ -81,7 +85,10 @@ class Targets:
     def _target(self, keys: KeyPath, named: KeyPath) -> Target:
         is_knob = keys[0] == "knobs" and len(keys) == 2
         knob = self._compiled.spec.knobs.get(str(keys[1])) if is_knob else None
-        return Target(keys, named, knob.value if knob else self._current_value(keys), knob)
+        if knob:
+            return Target(keys, named, knob.value, knob, number_in(self._document.get((*keys, "value"))))
+        current = self._current_value(keys)
+        return Target(keys, named, current, None, number_in(current))
 
     def _current_value(self, keys: KeyPath) -> Any:
         """What the ruleset says at a path; or else what a class inherits there; or else the format's default."""
@@ -156,8 +163,13 @@ class Targets:
         """The cells that a row and a column stand for, of which one or both are `*`."""
         row, column = (*typed, EVERY)[:2]
         rows = KeyedRows.of(self._document.get(table))
+        if file := self._document.get((*table, "file")):
+            raise RulesetError(
+                f"The table `{table[1]}` has its rows in {Path(file).name}, so they cannot be tuned. "
+                "`safe_range` says what each of them may be."
+            )
         if rows is None or row != EVERY:
-            # This refuses a table or a row that is not there, and a table whose rows are in a file.
+            # This refuses a table or a row that is not there.
             place = int(self._document.resolved((*table, row))[3])
         assert rows is not None
         columns = [column] if column != EVERY else [name for name in rows.columns if name != rows.key]
@@ -169,7 +181,8 @@ class Targets:
                 heading = rows.columns[inside[2]] if isinstance(inside[2], int) else inside[2]
                 keys = (*table, *inside)
                 named = (*table, names[at], heading) if are_nameable and heading != rows.key else keys
-                yield Target(keys, named, self._document.get(keys), None)
+                cell = self._document.get(keys)
+                yield Target(keys, named, cell, None, number_in(cell))
 
 
 def with_rows_written_out(rules: Ruleset, typed: Any) -> Ruleset:

@@ -116,7 +116,7 @@ class Trials:
     def __init__(self, rules: Ruleset, dials: Sequence[Dial], goals: list[str] | None) -> None:
         self._arguments = rules, dials, goals
         self._dials = dials
-        self._goals = goals
+        self.goals = goals
         # What the columns of a table of scores stand for.
         self.goal_ids = [*goal_ids(rules, goals), LEGAL]
         self._rules, self._numbers = _with_plain_numbers(rules, dials)
@@ -128,7 +128,7 @@ class Trials:
         edit = {self._dials[index].keys: value for index, value in setting}
         numbers = {self._dials[index].keys: value for index, value in self._numbers.items()}
         with suppress(Error):
-            return BatchedRules(self._rules.edit(edit) if edit else self._rules, self._goals, numbers)
+            return BatchedRules(self._rules.edit(edit) if edit else self._rules, self.goals, numbers)
         return None
 
     @cached_property
@@ -145,7 +145,7 @@ class Trials:
         """One candidate's scores, by way of `edit`; and if it has a fault, the message."""
         try:
             edit = {self._dials[index].keys: value for index, value in values.items()}
-            return scores_singly(self._rules, self._goals, edit), ""
+            return scores_singly(self._rules, self.goals, edit), ""
         except Error as problem:
             scores = no_scores(len(self.goal_ids))
             scores["faults"] = 1

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Generator, Iterable
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import replace
@@ -46,6 +46,7 @@ class _Outcome(NamedTuple):
     margin: float
     failing: str
     problem: str
+    scores: Scores
 
 
 def _judged(
@@ -58,7 +59,7 @@ def _judged(
 
 
 def _table(dial_set: DialSet, outcomes: list[_Outcome], edits: list[Any], lines: list[str]) -> pd.DataFrame:
-    rows = [[*each.values.values(), *each[1:], edit] for each, edit in zip(outcomes, edits, strict=True)]
+    rows = [[*each.values.values(), *each[1:-1], edit] for each, edit in zip(outcomes, edits, strict=True)]
     frame = pd.DataFrame(rows, columns=[*(dial.column for dial in dial_set.dials), *COLUMNS])
     ranges = {dial.column: tuple(map(from_decimal, dial.assumed)) for dial in dial_set.dials if dial.assumed}
     return with_note(frame, "\n".join(filter(None, lines)), ranges=ranges)
@@ -93,7 +94,7 @@ def _ranked(dials: list[Dial], trials: Trials, points: Points, scores: Scores) -
         rank: tuple[float, ...] = (
             (1, total["shortfall"], -margin, change) if failing else (0, change, -margin)
         )
-        outcome = _Outcome(values, not (failing or problem), change, margin, failing, problem)
+        outcome = _Outcome(values, not (failing or problem), change, margin, failing, problem, scores[row])
         ranked.append(((2,) if problem else rank, outcome))
     return [outcome for _, outcome in sorted(ranked, key=lambda entry: entry[0])]
 
@@ -126,7 +127,9 @@ def _list_all(dial_set: DialSet, trials: Trials, executor: Executor | None) -> p
         lines.append(
             notes.obstacles_text(obstacles(scores, partial(some_row_meets, scores)), trials.goal_ids)
         )
-    lines += notes.remarks(dial_set, [] if outcomes[0].problem else _idle_dials(dials, scores))
+    best = outcomes[0]
+    idle = [] if best.problem else _idle_dials(dials, scores)
+    lines += notes.remarks(dial_set, trials, best.values, best.scores, idle)
     return _table(dial_set, outcomes, [dial_set.edit_for(outcome.values) for outcome in outcomes], lines)
 
 
@@ -138,20 +141,18 @@ def _in_rising_order(dial: Dial) -> Dial:
 
 
 def _checked(
-    rules: Ruleset,
-    goals: list[str] | None,
-    edit: Mapping[Any, Any],
-    values: dict[int, DialValue],
-    change: float,
+    rules: Ruleset, goals: list[str] | None, edit: Any, found: _Outcome
 ) -> tuple[_Outcome, list[str]]:
-    """What the ordinary `check` says of a candidate; and in words, the worst case of each goal that it fails."""
+    """The outcome as the ordinary `check` has it; and in words, the worst case of each goal that it fails."""
     try:
         tuned = rules.edit(edit)
         result = check(tuned, goals)
     except Error as problem:
-        return _Outcome(values, False, change, nan, "", str(problem)), []
+        return found._replace(problem=str(problem)), []
     missed = {goal: verdict for goal, verdict in verdicts(tuned, result).items() if verdict.failing}
-    outcome = _Outcome(values, not missed, change, float(result["margin"].min()), ", ".join(missed), "")
+    outcome = found._replace(
+        passed=not missed, margin=float(result["margin"].min()), failing=", ".join(missed)
+    )
     return outcome, [f"{goal}: {verdict.worst}" for goal, verdict in missed.items() if verdict.worst]
 
 
@@ -179,7 +180,6 @@ def _search(
     rules: Ruleset,
     dial_set: DialSet,
     trials: Trials,
-    goals: list[str] | None,
     executor: Executor | None,
     seed: int,
 ) -> pd.DataFrame:
@@ -199,7 +199,8 @@ def _search(
             was_interrupted = True
     values = {index: dial.values[point[index]] for index, dial in enumerate(dials)}
     edit = dial_set.edit_for({index: value for index, value in values.items() if dials[index].change(value)})
-    outcome, worst_cases = _checked(rules, goals, edit, values, float(land.change(point)))
+    unchecked = _Outcome(values, False, float(land.change(point)), nan, "", "", land.scores(point[None])[0])
+    outcome, worst_cases = _checked(rules, trials.goals, edit, unchecked)
     moves = notes.moves_text(dials, values)
     lines = [_search_summary(moves, outcome), *worst_cases]
     if found:
@@ -212,7 +213,8 @@ def _search(
     elif moves or not outcome.passed:
         better = "A smaller change" if outcome.passed else "An answer"
         lines.append(f"This was a search of {tried}, and not a list of all. {better} may exist.")
-    lines += notes.remarks(dial_set, [] if outcome.problem else search.idle_dials(point))
+    idle = [] if outcome.problem else search.idle_dials(point)
+    lines += notes.remarks(dial_set, trials, values, outcome.scores, idle)
     return _table(dial_set, [outcome], [edit], lines)
 
 
@@ -279,6 +281,6 @@ def tune(
     if is_exact:
         result = _list_all(dial_set, trials, executor)
     else:
-        result = _search(rules, dial_set, trials, wanted, executor, int(seed))
+        result = _search(rules, dial_set, trials, executor, int(seed))
     result.attrs["exact"] = is_exact
     return result

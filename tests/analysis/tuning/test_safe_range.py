@@ -48,7 +48,7 @@ def test_a_table_in_a_file(tmp_path):
     (tmp_path / "foes.csv").write_text("Name,HP,Defence\nOrc,40,2\nTroll,30,4\n")
     rules = rpglab.load(GAME | {"tables": {"foes": {"file": str(tmp_path / "foes.csv")}}})
     assert ends(rpglab.safe_range(rules, "tables.foes.*.hp")) == [[31, 50], [27, 40]]
-    with pytest.raises(rpglab.Error, match="rows are in its file"):
+    with pytest.raises(rpglab.Error, match="has its rows in foes"):
         rpglab.tune(rules, "tables.foes.*.hp")
 
 
@@ -75,6 +75,7 @@ def test_only_the_goals_named(rules):
         ({"value": 6, "choices": [12, 4, 6, 8]}, "k > 4", [6, 12]),
         (50, "k != 187 and k != -3", [-2, 186]),
         (5000, "between(k, 1234, 98765)", [1234, 98765]),
+        (1.0, "between(k, 1.1, 1.4)", [1.1, 1.4]),
         (0, "k == 0", [0, 0]),
         (0, "k == 640 or k == -700", [640, 640]),
     ],
@@ -130,6 +131,7 @@ def test_an_executor_gives_the_same(rules):
         ("tables.foes.Ork.*", {}, "Did you mean `Orc`"),
         ("tables.foes.*.name", {}, "is no plain number"),
         ("stats.attack.formula", {}, "is no plain number"),
+        ({"tables.foes.*.hp": [1, 2]}, {}, "by their paths alone"),
         ([], {}, "Say which numbers"),
         (None, {}, "A path is text"),
         ("tables.foes.*.hp", {"step": 0}, "`step` is a number above 0"),

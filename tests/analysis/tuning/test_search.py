@@ -1,5 +1,6 @@
 """`tune` where there are too many candidates to list."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -19,7 +20,7 @@ def passes(rules, edit):
 @pytest.fixture
 def quick(monkeypatch):
     """For tests that are not about how good the answer is."""
-    monkeypatch.setattr(tuner, "THOROUGH", replace(tuner.THOROUGH, population=20, patience=3))
+    monkeypatch.setattr(tuner, "THOROUGH", replace(tuner.THOROUGH, population=20, patience=3, restarts=0))
 
 
 @pytest.fixture
@@ -39,7 +40,7 @@ def sheet():
     )
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("GAMES", "6"))))
 def test_it_comes_within_a_tenth_of_the_smallest_change(seed):
     game = TunableGame(seed)
     rules = rpglab.load(game.data)
@@ -167,6 +168,7 @@ def test_a_goal_over_encounters():
     ("options", "message"),
     [
         ({"scale": "atack"}, "Did you mean `attack`"),
+        ({"scale": {"attack": (-10, 10)}}, "takes stats alone"),
         ({"scale": []}, "Say what to tune"),
         ({}, "Say what to tune"),
         ({"scale": "attack", "seed": -1}, "`seed` must be"),

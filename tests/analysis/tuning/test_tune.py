@@ -108,6 +108,7 @@ def test_a_knob_named_like_a_column(rules):
         ({"tables.foes.*.hp": [1]}, "no table `foes`"),
         ({"*.guard": [1]}, "cannot start with"),
         ({"knobs.growth.value.*": [1]}, "nothing at"),
+        ({"growth": {"min": 1, "max": 2}}, "as a list or a range"),
         ({"growth": []}, "no candidates"),
         ({"growth": [None]}, "number or text"),
         ({"growth": [1], "knobs.growth.value": [2]}, "named twice"),
@@ -202,6 +203,7 @@ def test_a_grid_says_which_goals_pull_against_each_other(rules):
     [
         (3, (1, 12, 1)),
         (1.5, (0.4, 6, 0.1)),
+        (1.0, (0.3, 4, 0.1)),
         (0, (0, 10, 1)),
         (-8, (-32, -2, 1)),
         ({"value": 8, "min": 7}, (7, 32, 1)),
@@ -250,3 +252,38 @@ def test_numbers_that_are_only_tried_give_no_warning():
 def test_the_closest_is_found_where_the_sides_have_zero_between_them(goal):
     rules = two_weak_classes(goal)
     assert list(rpglab.tune(rules, {"grit": [15, 39, 5, 30]})["grit"]) == [39, 30, 15, 5]
+
+
+FOES = {
+    "settings": {"max_level": 2},
+    "stats": {"attack": 5},
+    "tables": {"foes": {"columns": ["name", "level", "hp"], "rows": [["Rat", 1, 10], ["St. Ogre", 2, 90]]}},
+    "goals": {"quick": {"table": "foes", "where": "row.level == level", "require": "row.hp / attack <= 5"}},
+}
+
+
+def test_it_says_when_a_goal_is_met_by_leaving_a_case_out():
+    rules = rpglab.load(FOES)
+    assert "tests only 1 of the 2 cases" in rpglab.tune(rules, "tables.foes.St. Ogre.level").attrs["note"]
+    assert "leaves out cases" in rpglab.safe_range(rules, "tables.foes.St. Ogre.level").attrs["note"]
+    assert "`where`" not in rpglab.tune(rules, "tables.foes.St. Ogre.hp").attrs["note"]
+
+
+def test_it_says_when_an_extended_table_would_be_copied(tmp_path):
+    own = rpglab.load(FOES)
+    extending = rpglab.load({"extends": str(own.save(tmp_path / "game.yaml"))})
+    candidates = {"tables.foes.*.hp": [10, 25]}
+    result = rpglab.tune(extending, candidates)
+    assert extending.edit(result.loc[0, "edit"]).get("tables.foes.St. Ogre.hp") == 25
+    assert "its own copy of all rows of `foes`" in result.attrs["note"]
+    assert "copy" not in rpglab.tune(own, candidates).attrs["note"]
+
+
+def test_an_idle_path_is_said_of_the_goals_named_alone(rules):
+    note = rpglab.tune(rules.edit({"goals.hale": "vit > 0"}), {"growth": [2, 3]}, goals="hale").attrs["note"]
+    assert "No goal that was named depends on growth" in note
+
+
+def test_a_switch_may_be_given_as_a_number(rules):
+    result = rpglab.tune(rules.edit({"knobs.hard": False}), {"hard": [0, 1]})
+    assert list(result["change"]) == [0, 1]
