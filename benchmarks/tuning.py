@@ -75,19 +75,18 @@ def compare_batches(title: str, rules: rpglab.Ruleset, candidates: dict[str, Any
 
 def main() -> None:
     rules = six_classes()
-    grid = {"mage_hp": range(4, 14), "brute_hp": range(8, 18), "priest_attack": np.arange(1.4, 3.3, 0.2)}
-    compare_batches("Six classes, 50 levels", rules, grid)
-    grid = {
-        "classes.wizard.values.hit_die": range(3, 13),
-        "classes.barbarian.values.hit_die": range(7, 17),
-        "items.greataxe.values.die": range(6, 16),
-    }
-    compare_batches("srd51", rpglab.load("srd51"), grid)
+    # In each, all three numbers feed the same goals, so that no candidate can be judged as one with another.
+    attacks = {f"{name}_attack": np.arange(1.4, 3.3, 0.2) for name in ("mage", "priest", "brute")}
+    compare_batches("Six classes, 50 levels", rules, attacks)
+    dice = {f"items.{name}.values.die": range(4, 14) for name in ("greataxe", "longsword", "rapier")}
+    compare_batches("srd51", rpglab.load("srd51"), dice)
 
     for levels in (50, 100, 200):
         game = six_classes(levels)
         seconds, result = timed(lambda game=game: rpglab.tune(game, "knobs.*"))
-        print(f"12 knobs, {levels} levels: {seconds:.1f} s (target 10 s at 50). Met: {result.loc[0, 'passed']}")
+        print(
+            f"12 knobs, {levels} levels: {seconds:.1f} s (target 10 s at 50). Met: {result.loc[0, 'passed']}"
+        )
     tuned = rules.edit(result.loc[0, "edit"])
     at_odds = rules.edit({"goals.brutes_tower": "of('brute', hp) >= 2.5 * of('mage', hp) or level < 10"})
     seconds, result = timed(lambda: rpglab.tune(at_odds, "knobs.*"))

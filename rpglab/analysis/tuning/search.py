@@ -75,10 +75,10 @@ class Search:
         # For each dial that has been moved alone, the goals to which that made a difference.
         self._felt_by: dict[int, set[int]] = {}
 
-    def idle_dials(self, answer: Points) -> list[int]:
-        """Those that made no difference to any goal. One that the answer changes mattered beside another."""
-        changed = self._land.changed(answer)
-        return [index for index, goals in self._felt_by.items() if not goals and index not in changed]
+    @property
+    def idle_dials(self) -> list[int]:
+        """Those that made no difference to any goal."""
+        return [index for index, goals in self._felt_by.items() if not goals]
 
     # Small moves.
 
@@ -94,23 +94,21 @@ class Search:
             places = np.clip(np.rint(np.concatenate(parts)), 0, size - 1).astype(np.intp)
         return np.setdiff1d(places, here)
 
-    def _single_moves(self, point: Points) -> list[Points]:
-        return [
-            _moved(point, index, self._places_to_try(index, point, self._effort.values))
-            for index in range(len(point))
-        ]
+    def _single_moves(self, point: Points, indexes: Iterable[int]) -> list[Points]:
+        count = self._effort.values
+        return [_moved(point, index, self._places_to_try(index, point, count)) for index in indexes]
 
-    def _feel_dials(self, point: Points) -> None:
-        moves = self._single_moves(point)
+    def _feel_dials(self, point: Points, indexes: Sequence[int]) -> None:
+        moves = self._single_moves(point, indexes)
         self._land.scores(np.vstack([point, *moves]))
-        for index, points in enumerate(moves):
+        for index, points in zip(indexes, moves, strict=True):
             if len(points):
                 has_moved = differ(self._land.scores(points), self._land.scores(point[None])).any(axis=0)
                 self._felt_by.setdefault(index, set()).update(np.flatnonzero(has_moved).tolist())
 
     def _sweep(self, point: Points) -> Points:
         """Finds each dial's best move with the others held, and then makes as many of those moves as help."""
-        moves = self._single_moves(point)
+        moves = self._single_moves(point, range(len(point)))
         # This tries all of them in one batch.
         self._land.best_of(point, np.vstack(moves))
         bests = np.array([self._land.best_of(point, points) for points in moves])
@@ -222,10 +220,11 @@ class Search:
         from scipy.optimize import differential_evolution  # here, so that a grid does not wait for it
 
         history: list[float] = []
+        # Asking whether some goals can be met comes after the search proper, and starts from its best.
+        patience = self._effort.patience // 2 if until_met else self._effort.patience
 
         def is_done(intermediate_result: Any) -> bool:
             history.append(intermediate_result.fun)
-            patience = self._effort.patience
             has_stalled = len(history) > patience and history[-1] > history[-1 - patience] * (1 - 1e-3)
             return has_stalled or (until_met and history[-1] < MISSED)
 
@@ -275,8 +274,8 @@ class Search:
 
     def run(self) -> Points:
         """The best point that can be found."""
-        self._feel_dials(self._land.home)
-        if self._land.cost(self._land.home) < MISSED:
+        self._feel_dials(self._land.home, range(len(self._land.dials)))
+        if self._land.passes(self._land.home):
             return self._land.home
         point = self._attempt(self._descend(self._land.home))
         for restart in range(2 * self._effort.restarts):
@@ -290,15 +289,18 @@ class Search:
 
     def _attempt(self, start: Points) -> Points:
         point = self._descend(self._evolve(start), in_depth=True)
-        return self._rebuilt(point) if self._effort.rebuilds else point
+        return self._rebuilt(point) if self._effort.rebuilds and self._land.passes(point) else point
 
     def polished(self, point: Points) -> Points:
+        """The point, bettered by small moves, with round numbers and with no change that is not needed."""
         point = self._without_needless_changes(self._descend(point, in_depth=True))
         if self._land.passes(point):
             budget = self._land.change(point) * _PRICE_OF_ROUNDNESS
             for index in self._land.changed(point):
                 point = self._rounder(point, index, budget)
             point = self._without_needless_changes(point)
+        # A dial may matter only beside another's change.
+        self._feel_dials(point, self.idle_dials)
         return point
 
     def can_meet(self, goals: list[int]) -> bool:

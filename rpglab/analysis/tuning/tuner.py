@@ -213,7 +213,7 @@ def _search(
     elif moves or not outcome.passed:
         better = "A smaller change" if outcome.passed else "An answer"
         lines.append(f"This was a search of {tried}, and not a list of all. {better} may exist.")
-    idle = [] if outcome.problem else search.idle_dials(point)
+    idle = [] if outcome.problem or was_interrupted else search.idle_dials
     lines += notes.remarks(dial_set, trials, values, outcome.scores, idle)
     return _table(dial_set, [outcome], [edit], lines)
 

@@ -86,6 +86,14 @@ def test_scale_keeps_other_modifiers_and_turns_its_own_again(sheet):
     assert "No goal depends on knight hp %, mage hp % or priest hp %" in result.attrs["note"]
 
 
+@pytest.mark.usefixtures("quick")
+def test_a_number_that_matters_only_beside_another_is_not_called_idle():
+    game = {"knobs": {"blows": 0, "damage": 90, "luck": 90}, "goals": {"deadly": "blows * damage >= 180"}}
+    result = rpglab.tune(rpglab.load(game | {"settings": {"max_level": 1}}), "knobs.*")
+    assert result.loc[0, "edit"] == {"knobs.blows": 2}
+    assert "No goal depends on luck, at" in result.attrs["note"]
+
+
 def test_rules_that_meet_their_goals_are_left_alone(sheet):
     result = rpglab.tune(sheet.edit({"goals.pace.require": "attack > 0"}), scale="attack")
     assert result.loc[0, ["passed", "change", "edit"]].tolist() == [True, 0, {}]
