@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from rpglab.text import brief, joined
+from rpglab.text import brief, counted, joined
 
 
 def signed(number: float) -> str:
     """`+2`, `−0.5`."""
     return f"{'+' if number > 0 else '−'}{brief(abs(number))}"
+
+
+def builds_text(names: Sequence[str], most: int) -> str:
+    """`Bard and Monk`; or, of more than so many, `5 builds`."""
+    return joined(names) if len(names) <= most else counted(len(names), "build")
 
 
 def levels_text(levels: Iterable[int]) -> str:

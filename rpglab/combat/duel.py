@@ -18,7 +18,7 @@ from rpglab.engine import Build, Builds, compiled_of, named_builds, numbers_of
 from rpglab.errors import BuildError, Error, suggest
 from rpglab.markup import rendered
 from rpglab.noted_frame import with_note
-from rpglab.text import joined
+from rpglab.text import first_of_many
 
 # Who strikes first in every round of a duel.
 First: TypeAlias = Literal["coin", "a", "b", "together"]
@@ -78,10 +78,8 @@ def _note_on(fighters: Iterable[tuple[str, Fighter]]) -> str:
     parts = []
     for name, fighter in fighters:
         moves = _moves_left_out(fighter)
-        if len(moves) > _MOST_NAMED + 1:
-            moves[_MOST_NAMED:] = [f"{len(moves) - _MOST_NAMED} more"]
         if moves:
-            parts.append(f"{joined(moves)} for {name}")
+            parts.append(f"{first_of_many(moves, most=_MOST_NAMED)} for {name}")
     if not parts:
         return ""
     parts = list(dict.fromkeys(parts))

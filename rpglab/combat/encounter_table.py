@@ -17,7 +17,7 @@ from rpglab.combat.coverage import coverage_notes
 from rpglab.combat.encounter import NO_MAP, Encounter, require_runs
 from rpglab.combat.endings import require_rounds
 from rpglab.combat.fighters import FighterCache
-from rpglab.combat.sides import FoeReader, Foes, party_at, party_of, require_one_game
+from rpglab.combat.sides import FoeReader, Foes, Stage, party_at, party_of, require_one_game
 from rpglab.combat.simulation.runs import Setup
 from rpglab.combat.tactics import GivenTactics, read_overrides
 from rpglab.engine import RESTS, Build, Builds, compiled_of, levels_of, next_threshold, resolved_of, state_of
@@ -92,7 +92,7 @@ def _rows_at(level: int, setups: Mapping[str, Setup], runs: int) -> list[Encount
     ]
 
 
-def _named_encounters(reader: FoeReader, first: Build, given: object) -> dict[str, Any]:
+def _named_encounters(reader: FoeReader, first: Build, given: object) -> dict[str, list[Stage]]:
     """By id, or else by what they are made of. Each is read now, so that a fault shows before any fight."""
     index = compiled_of(first).names.index["encounters"]
     if given is None and not first.rules.encounters:
@@ -114,14 +114,15 @@ def _named_encounters(reader: FoeReader, first: Build, given: object) -> dict[st
         if any(isinstance(foes, str) and loose(foes) in RESTS for foes in listed):
             listed = [listed]
         entries = [((isinstance(foes, str) and index.get(foes)) or "", foes) for foes in listed]
-    found: dict[str, Any] = {}
+    found: dict[str, list[Stage]] = {}
     for name, foes in entries:
-        title = reader.title(foes, reader.stages(foes))
+        stages = reader.stages(foes)
+        title = reader.title(foes, stages)
         if (name or title) in found:
             raise BuildError(
                 f"Two of the encounters are called `{name or title}`. Give them as a dict, by name."
             )
-        found[name or title] = foes
+        found[name or title] = stages
     if not found:
         raise BuildError("`encounters` is empty. Name some, or leave it out for all of the ruleset's.")
     return found
@@ -218,13 +219,12 @@ def encounter_table(
             f"This table has {len(named) * len(wanted):,} rows, and the limit is {MAX_TABLE_CELLS:,}. "
             "Name fewer `levels` or `encounters`."
         )
-    stages = {name: reader.stages(foes) for name, foes in named.items()}
-    kinds = {foe.kind: foe.build for each in stages.values() for stage in each for foe in stage.foes}
+    kinds = {foe.kind: foe.build for each in named.values() for stage in each for foe in stage.foes}
     require_one_game([first, *kinds.values()])
     overrides = read_overrides(tactics, [*members, *kinds])
     notes = coverage_notes({**party_at(members, wanted[-1]), **kinds})
 
-    setups = {name: Setup(members, stages[name], overrides, int(seed), int(max_rounds)) for name in named}
+    setups = {name: Setup(members, named[name], overrides, int(seed), int(max_rounds)) for name in named}
     jobs = (partial(_rows_at, level, setups, int(runs)) for level in wanted)
     with (
         closing(results_of(jobs, executor)) as results,
@@ -236,7 +236,7 @@ def encounter_table(
         rows = sorted(progress, key=lambda row: order[row.encounter])
     table = pd.DataFrame(rows, columns=list(EncounterRow._fields)).astype({"fights_to_level": float})
     is_id = compiled_of(first).spec.encounters.__contains__
-    titles = {name: reader.title(name, stages[name]) if is_id(name) else name for name in named}
+    titles = {name: reader.title(name, named[name]) if is_id(name) else name for name in named}
     table.attrs["labels"] = dict(_LABELS)
     precision = f"Each row is {runs:,} runs from seed {seed}."
     return with_note(

@@ -92,11 +92,9 @@ class _MoveRows:
     def _lingering(self, use: Use, damage: float) -> float:
         """What a move goes on dealing in a round: by a repeat, and by its condition once that has taken hold."""
         move = use.move
-        toll = move.condition and self.user.compiled.fights.tolls.get(move.condition.id)
+        toll = self.user.compiled.fights.toll_of(move)
         foe = self.facing.foe
-        by_condition = (
-            Facing(foe, foe).figure(Use(toll), "damage") if toll and move.entry.is_aimed_at_foes else 0
-        )
+        by_condition = Facing(foe, foe).figure(Use(toll), "damage") if toll else 0
         return damage * bool(move.entry.again) + float(by_condition)
 
     def _casts_from_full(self, use: Use) -> float:

@@ -12,6 +12,7 @@ from matplotlib.collections import QuadMesh
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.ticker import MaxNLocator
 
+from rpglab.analysis.findings.strength import LACKED_BY
 from rpglab.arguments import name_glimpse
 from rpglab.errors import Error, LimitError, suggest
 from rpglab.plots.drawing import style
@@ -34,8 +35,6 @@ _COLOURS = LinearSegmentedColormap.from_list("standings", ["#ec8f2e", "#fbfbfa",
 )
 # The colours are deepest at the furthest share of the median, but at no less and no more than these.
 _LEAST_REACH, _MOST_REACH = 1.25, 2.0
-# A stat that this share of the builds lack is not held against them.
-_LACKED_BY = 0.25
 # The gap between two stats' columns, in cells.
 _GAP = 0.25
 _SMALLEST_TEXT = 5.5
@@ -74,7 +73,7 @@ def _grids(frame: pd.DataFrame) -> tuple[list[list[str]], FloatArray, FloatArray
 def _tints(values: FloatArray, shares: FloatArray) -> FloatArray:
     """Each share as a power of two, so that half and double are equally deep. NaN is left grey."""
     tints: FloatArray = np.log2(np.clip(shares, 1 / _MOST_REACH, _MOST_REACH))
-    is_lacked = (values == 0) & ((values == 0).mean(axis=0) >= _LACKED_BY)
+    is_lacked = (values == 0) & ((values == 0).mean(axis=0) >= LACKED_BY)
     tints[is_lacked] = np.nan
     return tints
 

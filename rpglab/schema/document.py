@@ -199,6 +199,11 @@ class Document:
             self.grids[file] = _read_table_file(Path(file), self.assumed_encoding)
         return self.grids[file]
 
+    def in_place_of_file(self, file: str) -> dict[str, Any]:
+        """The keys with which a table would hold the cells of its file itself."""
+        grid = self.grid(file)
+        return {"file": None, "columns": list(grid.header), "rows": [list(cells) for _, cells in grid.rows]}
+
     def get(self, path: EditPath) -> Any:
         """What stands at a path, or None."""
         return reduce(_inside, self.resolved(path), self.data)

@@ -86,12 +86,7 @@ def _comparable_data(document: Document) -> dict[str, Any]:
     tables = dict(document.data.get("tables") or {})
     for name, table in tables.items():
         if file := table.get("file"):
-            grid = document.grid(file)
-            tables[name] = table | {
-                "file": None,
-                "columns": list(grid.header),
-                "rows": [list(cells) for _, cells in grid.rows],
-            }
+            tables[name] = table | document.in_place_of_file(file)
     return document.data | {"tables": tables, "format": None}
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from rpglab.analysis.findings.measuring import Measured
 from rpglab.analysis.key_stats import rolled_with_checks
+from rpglab.analysis.wording import builds_text
 from rpglab.combat.coverage import unmodelled_features
 from rpglab.engine import (
     Build,
@@ -25,10 +26,6 @@ from rpglab.text import counted, joined, number_text
 _MOST_NAMED = 4
 
 
-def _who(names: list[str]) -> str:
-    return joined(names) if len(names) <= _MOST_NAMED else counted(len(names), "build")
-
-
 def _on_scores(compiled: CompiledRules, builds: Mapping[str, Build]) -> Iterator[str]:
     """Whether the builds' scores cost the same."""
     unset = [name for name, build in builds.items() if not resolved_of(build).stats]
@@ -42,23 +39,20 @@ def _on_scores(compiled: CompiledRules, builds: Mapping[str, Build]) -> Iterator
             yield f"All spend the {number_text(budget)} points of the point buy."
         else:
             parts = [
-                f"{'scores that are not for sale' if cost is None else number_text(cost)} for {_who(names)}"
+                f"{'scores that are not for sale' if cost is None else number_text(cost)} "
+                f"for {builds_text(names, _MOST_NAMED)}"
                 for cost, names in by_cost.items()
             ]
             yield f"Points spent, of the point buy's {number_text(budget)}: {'; '.join(parts)}."
     elif len(unset) < len(builds):
         yield "The game has no point buy, so nothing says that their scores are equally good."
     if 0 < len(unset) < len(builds):
-        yield f"No scores are set for {_who(unset)}, so the defaults count."
+        yield f"No scores are set for {builds_text(unset, _MOST_NAMED)}, so the defaults count."
 
 
 def _on_peoples(compiled: CompiledRules, builds: Mapping[str, Build]) -> Iterator[str]:
     peoples = {
-        joined(
-            compiled.names.of(*holding.source)
-            for holding in resolved_of(build).holdings
-            if holding.source.section == "peoples"
-        )
+        joined(compiled.names.of("peoples", name) for name in resolved_of(build).held("peoples"))
         for build in builds.values()
     }
     if len(peoples) > 1:

@@ -9,12 +9,12 @@ import numpy as np
 from rpglab.analysis.findings.measuring import Measure, Measured, measure, ranks_of, without_luck
 from rpglab.analysis.findings.strength import LASTING_EDGE, Standing, on_ratio_scale
 from rpglab.analysis.findings.survey import Finding, Survey, has_class
-from rpglab.analysis.wording import levels_text
+from rpglab.analysis.wording import builds_text, levels_text
 from rpglab.arguments import name_glimpse
 from rpglab.engine import CompiledRules, Ruleset, compiled_of, require_ruleset, resolved_of
 from rpglab.errors import BuildError, suggest
 from rpglab.formula.functions import Numbers
-from rpglab.text import counted, joined, number_text
+from rpglab.text import joined, number_text
 
 # One class outclasses another if it has at least this share of each of its stats, and a lasting edge over it.
 _ABOUT_AS_GOOD = 0.95
@@ -176,10 +176,6 @@ def _outclasses(measured: Measured, better: Numbers, worse: Numbers) -> bool:
     return product >= LASTING_EDGE
 
 
-def _who(names: list[str]) -> str:
-    return joined(names) if len(names) <= _MOST_NAMED else counted(len(names), "build")
-
-
 def outclassings(measured: Measured, found: list[Finding]) -> Iterator[str]:
     """Whom each build that is too strong leaves with nothing to be better at."""
     _, means = measured.overall()
@@ -191,8 +187,9 @@ def outclassings(measured: Measured, found: list[Finding]) -> Iterator[str]:
             other for other in standing.others if _outclasses(measured, means[standing.build], means[other])
         ]
         if beaten:
+            whom = builds_text([measured.names[other] for other in beaten], _MOST_NAMED)
             yield (
-                f"{standing.name} outclasses {_who([measured.names[other] for other in beaten])}: it is about as "
+                f"{standing.name} outclasses {whom}: it is about as "
                 "good or better in each of these stats, and far ahead on the whole."
             )
 
@@ -220,6 +217,6 @@ def extremes(measured: Measured) -> Iterator[str]:
             for end in (best, worst)
         )
         yield (
-            f"{heading}: at the top, {_who(first)} {'averages' if len(first) == 1 else 'average'} "
-            f"{each.text(best)}; at the bottom, {_who(last)} {each.text(worst)}."
+            f"{heading}: at the top, {builds_text(first, _MOST_NAMED)} {'averages' if len(first) == 1 else 'average'} "
+            f"{each.text(best)}; at the bottom, {builds_text(last, _MOST_NAMED)} {each.text(worst)}."
         )

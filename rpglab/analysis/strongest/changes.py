@@ -15,6 +15,7 @@ from typing import TypeAlias, TypeVar
 from rpglab.analysis.strongest.candidate import Candidate, Picked
 from rpglab.analysis.strongest.terms import Opening, Terms
 from rpglab.engine import card_ranks, depends_on_holdings, price_of, second_slot_of, slot_of, slot_size
+from rpglab.formula.functions import TOLERANCE
 
 T = TypeVar("T")
 Change: TypeAlias = Callable[[Candidate], Candidate | None]
@@ -61,7 +62,7 @@ class Changes:
         costs = terms.score_costs
         ladder = list(costs)
         scores = dict(candidate.scores)
-        while terms.cost_of_scores(tuple(scores.items())) > terms.score_budget + 1e-9:
+        while terms.cost_of_scores(tuple(scores.items())) > terms.score_budget + TOLERANCE:
             raised = [stat for stat in givers if scores[stat] != ladder[0]]
             if not raised:
                 break

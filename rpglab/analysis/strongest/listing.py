@@ -11,6 +11,7 @@ from typing import TypeVar
 from rpglab.analysis.strongest.candidate import Candidate, Picked, Scores
 from rpglab.analysis.strongest.terms import Opening, Terms
 from rpglab.engine import card_ranks, slot_of, slot_size
+from rpglab.formula.functions import TOLERANCE
 
 T = TypeVar("T")
 # One kind of choice: the ways to go on from a candidate that has made the earlier ones.
@@ -71,7 +72,7 @@ class _Lister:
         stat = scores[place][0]
         for text in terms.score_costs if stat in terms.scores else [scores[place][1]]:
             changed = (*scores[:place], (stat, text), *scores[place + 1 :])
-            if terms.cost_of_scores(changed) <= terms.score_budget + 1e-9:
+            if terms.cost_of_scores(changed) <= terms.score_budget + TOLERANCE:
                 yield from self._bought(changed, place + 1)
 
     def scores(self, candidate: Candidate) -> Iterator[Candidate]:

@@ -120,7 +120,8 @@ class Scorer:
             self.ratings[candidate] = WORST
             if self.terms.is_legal(candidate):
                 self.failures[candidate] = problem
-            if len(self.ratings) >= _MOST_FAILURES_AT_FIRST and set(self.ratings.values()) == {WORST}:
+            have_all_failed = all(rating == WORST for rating in self.ratings.values())
+            if have_all_failed and len(self.ratings) >= _MOST_FAILURES_AT_FIRST:
                 raise
 
     def rate(self, candidates: Iterable[Candidate]) -> None:

@@ -32,6 +32,10 @@ from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import fold
 
 MAX_DIALS = 500
+_SAY_WHAT = (
+    'Say what to tune, as in `tune(rules, {"classes.wizard.values.hit_die": [6, 8]})` or '
+    '`tune(rules, scale="hp")`.'
+)
 _PERCENTAGES = Span(Decimal(-75), Decimal(300), Decimal(1))
 
 # What users give `tune`: the values to try by knob or path, or only the names of knobs and paths.
@@ -89,6 +93,16 @@ class Dial:
         return np.array(self.values, dtype=object)
 
 
+def total_change(dials: Sequence[Dial], places: NDArray[np.intp]) -> Any:
+    """The sum of the dials' changes. The last axis of `places` has the place of each dial's value."""
+    return np.round(sum(dial.changes[places[..., index]] for index, dial in enumerate(dials)), 12)
+
+
+def changed_values(dials: Sequence[Dial], values: Mapping[int, DialValue]) -> dict[int, DialValue]:
+    """Of values by their dials' indexes, those that are not the present ones."""
+    return {index: value for index, value in values.items() if dials[index].change(value)}
+
+
 @dataclass
 class DialSet:
     """The dials of one call, under rules in which each of them has a place."""
@@ -105,7 +119,8 @@ class DialSet:
         next_place: dict[object, int] = {}
         for index, dial in enumerate(self.dials):
             if not dial.is_new:
-                edit |= {dial.path: values[index]} if index in values else {}
+                if index in values:
+                    edit[dial.path] = values[index]
                 continue
             section, name, modifiers, first_place, _ = dial.keys
             place = next_place.setdefault(name, int(first_place))
@@ -224,13 +239,11 @@ def dials_of(
     rules: Ruleset, candidates: Candidates | None, scale: str | Iterable[str] | None, taken: Collection[str]
 ) -> DialSet:
     """The dials that `tune` is asked to turn. No column gets a name that is `taken`."""
-    is_given = isinstance(candidates, Iterable)
-    dial_set = _named_dials(rules, candidates if candidates is not None and is_given else [], taken)
+    if not isinstance(candidates, Iterable | None):
+        raise RulesetError(_SAY_WHAT)
+    dial_set = _named_dials(rules, [] if candidates is None else candidates, taken)
     if scale is not None:
         _add_percentages(dial_set, scale)
-    if not dial_set.dials or not (is_given or candidates is None):
-        raise RulesetError(
-            'Say what to tune, as in `tune(rules, {"classes.wizard.values.hit_die": [6, 8]})` or '
-            '`tune(rules, scale="hp")`.'
-        )
+    if not dial_set.dials:
+        raise RulesetError(_SAY_WHAT)
     return dial_set

@@ -12,7 +12,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rpglab.analysis.tuning.dials import Dial
+from rpglab.analysis.tuning.dials import Dial, total_change
 from rpglab.analysis.tuning.scores import SCORE, Scores, is_met, together
 from rpglab.analysis.tuning.trials import DialColumns
 from rpglab.formula.functions import Numbers
@@ -73,7 +73,7 @@ class Landscape:
         return np.frombuffer(b"".join(self._tried[key] for key in keys), dtype=SCORE).reshape(len(keys), -1)
 
     def change(self, points: Points) -> Numbers:
-        return np.round(sum(dial.changes[points[..., index]] for index, dial in enumerate(self.dials)), 12)
+        return total_change(self.dials, points)
 
     def changed(self, point: Points) -> list[int]:
         """The dials that are not at home."""

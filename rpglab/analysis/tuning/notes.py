@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from rpglab.analysis.tuning.conflicts import Obstacles
-from rpglab.analysis.tuning.dials import Dial, DialSet
+from rpglab.analysis.tuning.dials import Dial, DialSet, changed_values
 from rpglab.analysis.tuning.ranges import DialValue, Span, from_decimal, number_in
 from rpglab.analysis.tuning.scores import Scores
 from rpglab.analysis.tuning.trials import Trials
@@ -33,8 +33,7 @@ def _move_text(dial: Dial, value: DialValue) -> str:
 
 def moves_text(dials: Sequence[Dial], values: Mapping[int, DialValue]) -> str:
     """What a candidate changes. It is empty if that is nothing."""
-    moves = ((dials[index], value) for index, value in values.items())
-    return joined(_move_text(dial, value) for dial, value in moves if dial.change(value))
+    return joined(_move_text(dials[index], value) for index, value in changed_values(dials, values).items())
 
 
 def obstacles_text(found: Obstacles, goal_ids: Sequence[str]) -> str:
@@ -90,10 +89,11 @@ def _dropped_cases_text(dial_set: DialSet, trials: Trials, scores: Scores) -> st
 def _copied_tables_text(dial_set: DialSet, values: Mapping[int, DialValue]) -> str:
     """A list is replaced whole, so one cell of an extended ruleset's table takes all its rows along."""
     document = compiled_of(dial_set.rules).document
-    changed = (
-        dial_set.dials[index] for index, value in values.items() if dial_set.dials[index].change(value)
-    )
-    tables = dict.fromkeys(str(dial.keys[1]) for dial in changed if dial.keys[::2][:2] == ("tables", "rows"))
+    tables: list[str] = []
+    for index in changed_values(dial_set.dials, values):
+        match dial_set.dials[index].keys:
+            case ("tables", str(table), "rows", *_) if table not in tables:
+                tables.append(table)
     own = {
         fold(name)
         for name, table in (document.own.data.get("tables") or {}).items()

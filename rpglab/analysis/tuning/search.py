@@ -18,6 +18,8 @@ from rpglab.formula.values import Integers
 
 # A step that mends less than this is not worth taking.
 _LEAST_GAIN = 1e-4
+# Evolution has stalled if, for as long as its patience lasts, it gains less than this share of the cost.
+_STALLED_BELOW = 1e-3
 # A search that has judged more cases than this does not start again.
 _CASES_FOR_RESTARTS = 1_500_000
 # A rounder answer is taken if its change is larger by no more than this factor.
@@ -225,8 +227,13 @@ class Search:
 
         def is_done(intermediate_result: Any) -> bool:
             history.append(intermediate_result.fun)
-            has_stalled = len(history) > patience and history[-1] > history[-1 - patience] * (1 - 1e-3)
-            return has_stalled or (until_met and history[-1] < MISSED)
+            best = history[-1]
+            if until_met and best < MISSED:
+                return True
+            if len(history) <= patience:
+                return False
+            earlier = history[-1 - patience]
+            return best > earlier * (1 - _STALLED_BELOW)
 
         result = differential_evolution(
             lambda columns: self._land.costs(np.ascontiguousarray(np.rint(columns.T), dtype=np.intp)),

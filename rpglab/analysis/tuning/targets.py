@@ -192,8 +192,6 @@ def with_rows_written_out(rules: Ruleset, typed: Any) -> Ruleset:
     with suppress(RulesetError):
         table = document.resolved(keys[:2])
         if len(keys) > 2 and table[0] == "tables" and (file := document.get((*table, "file"))):
-            grid = document.grid(file)
-            rows = [list(cells) for _, cells in grid.rows]
-            written = {"file": None, "columns": list(grid.header), "rows": rows}
+            written = document.in_place_of_file(file)
             return rules.edit({(*table, key): value for key, value in written.items()})
     return rules

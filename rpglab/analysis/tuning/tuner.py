@@ -18,7 +18,7 @@ from rpglab.analysis.goals.checking import check
 from rpglab.analysis.goals.verdicts import verdicts
 from rpglab.analysis.tuning import notes
 from rpglab.analysis.tuning.conflicts import Obstacles, obstacles, some_row_meets
-from rpglab.analysis.tuning.dials import Candidates, Dial, DialSet, dials_of
+from rpglab.analysis.tuning.dials import Candidates, Dial, DialSet, changed_values, dials_of, total_change
 from rpglab.analysis.tuning.landscape import Landscape, Points
 from rpglab.analysis.tuning.ranges import DialValue, from_decimal, number_in
 from rpglab.analysis.tuning.scores import Scores, differ, missed_goals, together
@@ -59,7 +59,10 @@ def _judged(
 
 
 def _table(dial_set: DialSet, outcomes: list[_Outcome], edits: list[Any], lines: list[str]) -> pd.DataFrame:
-    rows = [[*each.values.values(), *each[1:-1], edit] for each, edit in zip(outcomes, edits, strict=True)]
+    rows = [
+        [*each.values.values(), each.passed, each.change, each.margin, each.failing, each.problem, edit]
+        for each, edit in zip(outcomes, edits, strict=True)
+    ]
     frame = pd.DataFrame(rows, columns=[*(dial.column for dial in dial_set.dials), *COLUMNS])
     ranges = {dial.column: tuple(map(from_decimal, dial.assumed)) for dial in dial_set.dials if dial.assumed}
     return with_note(frame, "\n".join(filter(None, lines)), ranges=ranges)
@@ -84,11 +87,11 @@ def _ranked(dials: list[Dial], trials: Trials, points: Points, scores: Scores) -
     problems = [""] * len(points)
     for row in np.flatnonzero(scores["faults"].any(axis=1)).tolist():
         scores[row], problems[row] = trials.singly(candidates[row])
-    changes = np.sum([dial.changes[points[:, index]] for index, dial in enumerate(dials)], axis=0)
+    changes = total_change(dials, points)
     totals = together(scores)
     ranked = []
     for row, (values, total, problem) in enumerate(zip(candidates, totals, problems, strict=True)):
-        change = round(float(changes[row]), 12)
+        change = float(changes[row])
         margin = nan if problem else float(total["margin"])
         failing = ", ".join(missed_goals(scores[row], trials.goal_ids))
         rank: tuple[float, ...] = (
@@ -198,7 +201,7 @@ def _search(
             point = land.best()
             was_interrupted = True
     values = {index: dial.values[point[index]] for index, dial in enumerate(dials)}
-    edit = dial_set.edit_for({index: value for index, value in values.items() if dials[index].change(value)})
+    edit = dial_set.edit_for(changed_values(dials, values))
     unchecked = _Outcome(values, False, float(land.change(point)), nan, "", "", land.scores(point[None])[0])
     outcome, worst_cases = _checked(rules, trials.goals, edit, unchecked)
     moves = notes.moves_text(dials, values)

@@ -168,6 +168,8 @@ class Fight:
             field.round += 1
             if field.fights.contest:
                 field.state_at_round_start = field.state.copy()
-            is_rolled = order is None or field.fights.entry.initiative_each_round
-            order = self._order(fights) if is_rolled or order is None else order.compress(goes_on, axis=1)
+            if order is None or field.fights.entry.initiative_each_round:
+                order = self._order(fights)
+            else:
+                order = order.compress(goes_on, axis=1)
             self._play_round(fights, order)

@@ -15,7 +15,7 @@ from rpglab.engine.model.names import NOUNS
 from rpglab.errors import RulesetError, listed
 from rpglab.schema.document import Document
 from rpglab.schema.readers.shapes import KeyPath
-from rpglab.text import counted, fold, joined
+from rpglab.text import counted, first_of_many, fold
 
 # How many users of one entry a message names, and how many deleted entries.
 _MOST_NAMED = 5
@@ -79,10 +79,8 @@ def _uses(before: CompiledRules, edited: Document, deleted: set[EntityId]) -> It
 
 def _refusal(compiled: CompiledRules, entry: EntityId, users: list[str]) -> str:
     fix = "Change that first." if len(users) == 1 else "Change those first."
-    if len(users) > _MOST_NAMED + 1:
-        users = [*users[:_MOST_NAMED], f"{len(users) - _MOST_NAMED} more"]
     subject = entry_text(compiled, entry)
-    return f"{subject[0].upper()}{subject[1:]} is used by {joined(users)}. {fix}"
+    return f"{subject[0].upper()}{subject[1:]} is used by {first_of_many(users, most=_MOST_NAMED)}. {fix}"
 
 
 def check_deletions(before: CompiledRules, edited: Document) -> None:

@@ -38,8 +38,8 @@ class Edge(NamedTuple):
 
 
 _GRAPHS: WeakKeyDictionary[CompiledRules, dict[Quantity, list[Edge]]] = WeakKeyDictionary()
-# By the formula's path, and the class for which it is worked out.
 _READERS: WeakKeyDictionary[Wiring, dict[Quantity, list[Quantity]]] = WeakKeyDictionary()
+# By the formula's path, and the class for which it is worked out.
 _REACHED_BY_FORMULA: WeakKeyDictionary[Wiring, dict[object, frozenset[Quantity]]] = WeakKeyDictionary()
 
 

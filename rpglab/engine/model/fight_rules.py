@@ -89,3 +89,7 @@ class FightRules:
     # What is wrong with the bundled part of all this, because a ruleset that extends it has deleted something. Such
     # a ruleset still loads, and hears of these only when it fights.
     postponed_faults: list[str] = field(default_factory=list)
+
+    def toll_of(self, move: CompiledMove) -> CompiledMove | None:
+        """The damage of the condition that a move puts on foes, if that deals any."""
+        return self.tolls.get(move.condition.id) if move.condition and move.entry.is_aimed_at_foes else None

@@ -75,18 +75,10 @@ def _boosts_of(compiled: CompiledRules, move: CompiledMove) -> list[EntityId]:
     return [each for each in brought if each and each in _boosts_read_by(compiled, None)]
 
 
-def _toll_of(compiled: CompiledRules, move: CompiledMove) -> CompiledMove | None:
-    return (
-        compiled.fights.tolls.get(move.condition.id)
-        if move.condition and move.entry.is_aimed_at_foes
-        else None
-    )
-
-
 def _adds_damage(compiled: CompiledRules, move: CompiledMove) -> bool:
     if move.entry.takes == "rest":
         return bool(move.buys)
-    return bool("damage" in move.formulas or _boosts_of(compiled, move) or _toll_of(compiled, move))
+    return bool("damage" in move.formulas or _boosts_of(compiled, move) or compiled.fights.toll_of(move))
 
 
 class _UseFigures(NamedTuple):
@@ -179,7 +171,7 @@ class _Day:
         return np.minimum(np.floor(self.base.figure(use, "reach", mask)), self.shape.targets)
 
     def _toll(self, use: Use, held: Mask) -> Numbers:
-        toll = _toll_of(self.compiled, use.move)
+        toll = self.compiled.fights.toll_of(use.move)
         if toll is None:
             return NOTHING
         chance = np.minimum(self.base.figure(use, "chance", held) / 100, 1)
