@@ -58,10 +58,7 @@ def _assumed_ranges_text(dials: Sequence[Dial]) -> str:
     ranges = [_span_text(dial.column, dial.assumed) for dial in dials if dial.assumed and not dial.scaled]
     if len(ranges) <= _MOST_RANGES:
         return f"With no range given, it tried {joined(ranges)}." if ranges else ""
-    return (
-        f"With no range given, {len(ranges)} numbers went from a quarter of their values to four times them, "
-        f"as {ranges[0]}."
-    )
+    return f"With no range given, {len(ranges)} numbers each got one round its value, such as {ranges[0]}."
 
 
 def left_out_text(paths: Sequence[str]) -> str:
