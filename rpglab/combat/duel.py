@@ -12,9 +12,9 @@ from markupsafe import Markup
 from rpglab.arguments import glimpse, name_glimpse
 from rpglab.combat.coverage import changes_fights
 from rpglab.combat.endings import NEGLIGIBLE, FightOdds, require_rounds
-from rpglab.combat.fighters import Fighter
+from rpglab.combat.fighters import Fighter, FighterState
 from rpglab.combat.solvers import Round, chain, race
-from rpglab.engine import Build, Builds, compiled_of, named_builds, numbers_of
+from rpglab.engine import Build, Builds, compiled_of, named_builds
 from rpglab.errors import BuildError, Error, suggest
 from rpglab.markup import rendered
 from rpglab.noted_frame import with_note
@@ -60,14 +60,14 @@ class Duel(FightOdds):
 def _moves_left_out(fighter: Fighter) -> list[str]:
     """The names of the moves that it holds. Those that spend something come first, as they are missed most."""
     compiled = fighter.compiled
-    evaluator = fighter.evaluator()
+    alone = FighterState(fighter).alone()
     spending: list[str] = []
     free: list[str] = []
     for name, move in fighter.fights.moves.items():
         source = move.source
-        if source is None or source not in evaluator.possible or move.entry.is_ruled_out:
-            continue
-        if numbers_of(evaluator, source.held) > 0 and (not move.is_assumed or changes_fights(compiled, move)):
+        if move.is_common and move.entry.takes == "rest":
+            continue  # It is nobody's own, and no part of a fight.
+        if source and alone.holds(move) and (not move.is_assumed or changes_fights(compiled, move)):
             spends = move.cost or move.entry.tier is not None or compiled.abilities[name].uses
             (spending if spends else free).append(compiled.names.of(*source))
     return spending + free

@@ -7,6 +7,7 @@ from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
 from math import ceil, nan
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -100,7 +101,7 @@ def _named_encounters(reader: FoeReader, first: Build, given: object) -> dict[st
             f"{first.rules.name} has no `encounters`. Add some, or give them here, each with its enemies."
         )
     is_by_name = isinstance(given, Mapping) and not any(
-        isinstance(each, int | Build) for each in given.values()
+        isinstance(each, Integral | Build) for each in given.values()
     )
     if isinstance(given, Mapping) and is_by_name:
         entries = [(str(name), foes) for name, foes in given.items()]

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from rpglab.engine import PLAIN_ATTACK, CompiledMove, CompiledRules, Use
 
+# The plain attack gives way to a game's own move called `attack`.
+OTHER_PLAIN_ATTACK = "plain_attack"
+
 
 def move_id(compiled: CompiledRules, move: CompiledMove) -> str:
     if move.source:
         return move.source.id
-    return "plain_attack" if PLAIN_ATTACK in compiled.fights.moves else PLAIN_ATTACK
+    return OTHER_PLAIN_ATTACK if PLAIN_ATTACK in compiled.fights.moves else PLAIN_ATTACK
 
 
 def move_name(compiled: CompiledRules, move: CompiledMove) -> str:

@@ -41,11 +41,11 @@ def _reduced(damage: Distribution, share: Outcome) -> Distribution:
 
 @lru_cache(maxsize=4096)
 def blows_of(node: Node, share: float = 1) -> tuple[Blow, ...]:
-    """A blow for each attack of a `turn_damage`. Any other roll is one blow, which lands if it is above 0."""
-    if turns := _turns_in(node):
-        blows = [blow for turn in turns for blow in attacks_in(turn)]
-    else:
-        blows = [dice.plain_blow(distribution_of(node))]
+    """A blow for each attack of a `turn_damage`. Any other roll is one blow, which lands if any gets through."""
+    turns = _turns_in(node)
+    if not turns:
+        return (dice.plain_blow(_reduced(distribution_of(node), exact(share))),)
+    blows = (blow for turn in turns for blow in attacks_in(turn))
     return tuple(blow.with_damage(lambda damage: _reduced(damage, exact(share))) for blow in blows)
 
 
@@ -66,7 +66,7 @@ def mean_damage(node: Node, share: float = 1) -> Fraction:
 def hit_figure(rolls: Column, figure: str, share: Numbers) -> Numbers:
     """Of each row's roll of damage: its mean `hits`, its mean `crits`, or its chance of `any` hit.
 
-    `share` is how much of the damage gets through. A blow of which nothing does is a miss.
+    `share` is how much of the damage gets through. A plain roll of which nothing does is a miss.
     """
 
     def of_roll(nodes: tuple[Node, ...]) -> Node:

@@ -13,6 +13,7 @@ from matplotlib.ticker import MaxNLocator
 
 from rpglab.arguments import glimpse, is_number
 from rpglab.combat.encounter_table import SAFE_WIN, first_safe_levels
+from rpglab.combat.wording import OTHER_PLAIN_ATTACK
 from rpglab.engine import PLAIN_ATTACK
 from rpglab.errors import Error
 from rpglab.plots.drawing import style
@@ -80,16 +81,23 @@ def encounters(
     return ax
 
 
+def _are_plain(frame: pd.DataFrame) -> pd.Series:
+    """The rows of the plain attack."""
+    are_renamed = frame["move"] == OTHER_PLAIN_ATTACK
+    return are_renamed if are_renamed.any() else frame["move"] == PLAIN_ATTACK
+
+
 def _levels_of_one_build(ax: Axes, frame: pd.DataFrame) -> None:
     damage = frame.pivot_table(index="level", columns="name", values="damage", aggfunc="sum", sort=False)
     damage = damage.fillna(0).sort_index()
-    plain, *others = damage.columns
-    others = [name for name in others if damage[name].any()]
+    plain = list(dict.fromkeys(frame.loc[_are_plain(frame), "name"]))
+    others = [name for name in damage.columns if name not in plain and damage[name].any()]
     largest = set(
         damage[others].sum().nlargest(_MOST_MOVES if len(others) > _MOST_MOVES + 1 else len(others)).index
     )
-    parts = {name: damage[name] for name in (plain, *others) if name == plain or name in largest}
-    colours = [_PLAIN_COLOUR, *(look.colour for look in style.looks(list(map(str, parts))[1:]).values())]
+    named = [str(name) for name in others if name in largest]
+    parts = {name: damage[name] for name in (*plain, *named)}
+    colours = [_PLAIN_COLOUR for _ in plain] + [look.colour for look in style.looks(named).values()]
     if len(largest) < len(others):
         parts[_OTHER_MOVES] = damage[[name for name in others if name not in largest]].sum(axis=1)
         colours.append("#5f6670")
@@ -135,15 +143,13 @@ def _bars_of_builds(ax: Axes, frame: pd.DataFrame) -> None:
     ax.set_yticks(range(len(totals)), list(totals.index), **style.literal())
     ax.set(xlim=(0, 1.08 * totals.max() or 1), ylim=(len(totals) - 0.5, -0.5))
     points_per_unit = inner_size(ax)[0] / ax.get_xlim()[1]
+    are_plain = _are_plain(frame)
     for row, (bar, total) in enumerate(totals.items()):
         parts = frame[bars == bar]
         left = 0.0
-        for place, (name, damage, move) in enumerate(
-            zip(parts["name"], parts["damage"], parts["move"], strict=True)
-        ):
-            colour = (
-                _PLAIN_COLOUR if move == PLAIN_ATTACK else _PART_COLOURS[(place - 1) % len(_PART_COLOURS)]
-            )
+        entries = zip(parts["name"], parts["damage"], are_plain[bars == bar], strict=True)
+        for place, (name, damage, is_plain) in enumerate(entries):
+            colour = _PLAIN_COLOUR if is_plain else _PART_COLOURS[(place - 1) % len(_PART_COLOURS)]
             ax.barh(row, damage, 0.82, left, color=colour, edgecolor="white", linewidth=0.6)
             _name_part(ax, str(name), left, damage, row, points_per_unit)
             left += damage

@@ -1,5 +1,6 @@
 """What a newcomer may type or expect: it works, or a note, a warning or an error says why not."""
 
+import numpy as np
 import pytest
 from den import den
 
@@ -126,3 +127,33 @@ def test_the_kind_of_creature_counts_in_srd51():
     assert damage("druid 11", "blight", "zombie") == damage("druid 11", "blight", "animated_armor") == 0
     monk = srd.build("monk 11", sample=True)
     assert "stunning_strike" not in uses(rpglab.encounter(monk, "swarm_of_quippers", runs=50))
+
+
+IMMUNE = {"combat.types.fire": 0, "combat.type": "fire"}
+
+
+@pytest.mark.parametrize("damage", [4, "1d2 + 2"])
+def test_a_blow_that_is_wholly_resisted_carries_no_rider(damage):
+    rules = den(IMMUNE | {"combat.damage": damage}, smite={"move": {"takes": "hit", "damage": 5}})
+    hero = rules.build(abilities="smite")
+    assert rpglab.day(hero)["damage"].sum() == 0
+    assert rpglab.encounter(hero, "wolf", runs=20, max_rounds=5).win == 0
+
+
+def test_a_fight_goes_on_while_a_condition_could_still_hurt():
+    sting = {"move": {"condition": "poison", "chance": 50, "lasts": 5}}
+    rules = den({"combat.damage": 0, "conditions.poison": {"damage": 5}}, sting=sting)
+    assert rpglab.encounter(rules.build(abilities="sting"), "wolf", runs=50).win == 1
+    harmless = rules.edit({"abilities.sting.move.chance": 0})
+    assert rpglab.encounter(harmless.build(abilities="sting"), "wolf", runs=5).draw == 1
+
+
+def test_a_duel_says_that_it_leaves_out_a_move_that_everyone_has():
+    nap = {"move": {"takes": "rest", "target": "self", "heal": 2}, "cost": {"mp": 1}}
+    hero = den({"combat.common": ["zap", "nap"]}, zap={"move": 9}, nap=nap).build(name="Hero")
+    assert "It leaves out Zap for Hero" in repr(rpglab.duel(hero, hero))
+
+
+def test_a_table_takes_numpy_counts():
+    table = rpglab.encounter_table(den().build(), {"wolf": np.int64(2)}, levels=1, runs=1)
+    assert table["encounter"].tolist() == ["2 × Wolf"]

@@ -1,5 +1,6 @@
 import pandas as pd
 import pytest
+from matplotlib.colors import to_hex
 
 import rpglab
 from rpglab import plots
@@ -48,3 +49,20 @@ def test_other_tables_are_refused():
         plots.day(WINS)
     with pytest.raises(rpglab.Error, match="`safe` is a chance"):
         plots.encounters(WINS, safe=90)
+
+
+@pytest.mark.parametrize("builds", [["Ann"], ["Ann", "Bob"]])
+@pytest.mark.parametrize(
+    ("moves", "grey"),
+    [(["fire", "ice"], set()), (["plain_attack", "attack"], {1}), (["fire", "attack"], {2})],
+)
+def test_only_the_plain_attack_is_grey(builds, moves, grey, ax):
+    rows = [
+        (build, level, move, move, damage)
+        for build in builds
+        for level in (1, 2)
+        for damage, move in enumerate(moves, 1)
+    ]
+    plots.day(pd.DataFrame(rows, columns=DAYS.columns), ax=ax)
+    bars = [bar for bar in ax.patches if to_hex(bar.get_facecolor()) == "#cfd3d9"]
+    assert {max(bar.get_width(), bar.get_height()) for bar in bars} == grey

@@ -10,6 +10,7 @@ from rpglab.combat.simulation.acting import Act, Users, first_foe
 from rpglab.combat.simulation.choosing import Turn
 from rpglab.combat.simulation.field import ALL_DAY, ENEMIES, NOBODY, PARTY, Field
 from rpglab.combat.simulation.kits import RETURNING, Kit
+from rpglab.combat.simulation.tables import Pairs
 from rpglab.engine import Use
 from rpglab.formula.values import Integers, Mask
 
@@ -114,6 +115,18 @@ class Fight:
                 if len(acting):
                     self._take_turn(kit, acting, slot)
 
+    def _would_linger(self, uses: tuple[int, ...], pairs: Pairs) -> Mask:
+        """For each pair and use, whether a move with no damage of its own may put on a condition that has some."""
+        tables = self.tables
+        would = np.zeros((len(pairs.foe), len(uses)), dtype=bool)
+        for place, use in enumerate(uses):
+            move = tables.uses[use].move
+            if move.condition and self.field.fights.toll_of(move) and "damage" not in move.formulas:
+                marked = tables.with_mark(pairs.foe, tables.marks.index(move.condition))
+                may_take_hold = tables.figures((use,), "chance", pairs)[:, 0] > 0
+                would[:, place] = may_take_hold & (tables.toll_taken(marked) > 0)
+        return would
+
     def _can_hurt(self, place: int, fights: Integers) -> Mask:
         """Whether the fighter at a place can, or will be able to, hurt some foe who stands."""
         field = self.field
@@ -127,9 +140,9 @@ class Fight:
             paid = kit.paid_strikes
             is_at_hand = field.can_afford(kit, users)[:, paid.places] | kit.comes_back[paid.places]
             if len(paid.places):
-                can_hurt |= ((self.tables.figures(paid.numbers, "damage", pairs) > 0) & is_at_hand).any(
-                    axis=1
-                )
+                is_harmful = self.tables.figures(paid.numbers, "damage", pairs) > 0
+                is_harmful |= self._would_linger(paid.numbers, pairs)
+                can_hurt |= (is_harmful & is_at_hand).any(axis=1)
         can_hurt = np.any(can_hurt.reshape(foes.shape) & (field.health[foes] > 0), axis=1)
         return (can_hurt | (self.tables.toll_taken(field.state[cells]) > 0)) & (field.health[cells] > 0)
 
