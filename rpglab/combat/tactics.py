@@ -40,9 +40,12 @@ class Conduct(NamedTuple):
     # The moves of a priority list, each with its condition if it has one; or moves with their weights.
     listed: tuple[tuple[CompiledMove, BoundFormula | None], ...]
     is_weighted: bool
+    is_blind: bool
 
     def has_own_condition(self, move: CompiledMove) -> bool:
         """Whether the tactics themselves say when a move is called for."""
+        if self.is_blind:
+            return True
         return not self.is_weighted and any(each is move and when for each, when in self.listed)
 
 
@@ -106,4 +109,5 @@ def conduct_of(fighter: Fighter, name: str, overrides: Overrides, *, is_in_party
         next(thresholds, _HEAL_BELOW),
         tuple(entries),
         bool(chooser.weights),
+        chooser.blind,
     )

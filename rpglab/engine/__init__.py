@@ -117,6 +117,7 @@ from rpglab.engine.model.fight_rules import (
     HEALTH_LEFT,
     MOMENT_NAMES,
     PLAIN_ATTACK,
+    ROUND_NUMBER,
     SHIELD_LEFT,
     CompiledMove,
     is_short_rest,
@@ -131,8 +132,9 @@ from rpglab.engine.model.references import RESERVED, is_pool_call, reference
 from rpglab.engine.model.resolved_build import Holding, ResolvedBuild
 from rpglab.engine.model.slots import second_slot_of, slot_of, slot_size
 from rpglab.engine.model.warning_log import on_trial
-from rpglab.engine.new_samples import new_sample, samples_for_new_classes
+from rpglab.engine.new_samples import classes_like, new_sample, samples_for_new_classes
 from rpglab.engine.number_readers import numbers_deciding_legality, numbers_read_by, numbers_shaping
+from rpglab.engine.phrases import Blanks, FormulaPart, FoundPhrase, PhraseText, filled, filled_path
 from rpglab.engine.ruleset import (
     Build,
     Ruleset,
@@ -170,9 +172,11 @@ __all__ = [
     "RANK",
     "RESERVED",
     "RESTS",
+    "ROUND_NUMBER",
     "SHIELD_LEFT",
     "SIDES",
     "Attempt",
+    "Blanks",
     "BoundFormula",
     "Build",
     "BuildBatch",
@@ -187,11 +191,14 @@ __all__ = [
     "Evaluator",
     "Explanation",
     "Facing",
+    "FormulaPart",
+    "FoundPhrase",
     "Grant",
     "Holding",
     "NameIndex",
     "NextLevel",
     "NumberPlace",
+    "PhraseText",
     "PickSlot",
     "ProblemKind",
     "Quantity",
@@ -219,6 +226,7 @@ __all__ = [
     "cell_node",
     "character_without_missing",
     "checked_shape",
+    "classes_like",
     "compiled_of",
     "cost_reads",
     "default_builds_by_entry",
@@ -234,6 +242,8 @@ __all__ = [
     "experience_of",
     "fight_names",
     "fight_reads",
+    "filled",
+    "filled_path",
     "find_budget",
     "find_improvement",
     "find_move",

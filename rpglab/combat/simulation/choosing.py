@@ -57,7 +57,8 @@ def _by_own_tactics(weighing: Weighing, scores: Numbers, purpose: tuple[object, 
             )
         places = kit.by_move[move].places
         ranks[:, places] = np.maximum(ranks[:, places], np.where(amount > 0, rank, -np.inf)[:, None])
-    is_useful = weighing.usable & ((scores > _WORTHLESS) | weighing.is_new) & (ranks > -np.inf)
+    is_wanted = (scores > _WORTHLESS) | weighing.is_new | kit.conduct.is_blind
+    is_useful = weighing.usable & is_wanted & (ranks > -np.inf)
     top_rank = np.where(is_useful, ranks, -np.inf).max(axis=1, keepdims=True)
     return _best(scores, is_useful & (ranks == top_rank))
 

@@ -14,7 +14,7 @@ from rpglab.combat.simulation.kits import Kit
 from rpglab.combat.simulation.ledger import Combatant, Ledger, StoryLine
 from rpglab.combat.simulation.lookups import Moment
 from rpglab.combat.simulation.tables import Pairs, Tables
-from rpglab.engine import FOE, FOES_LEFT, HEALTH_LEFT, SHIELD_LEFT, CompiledMove
+from rpglab.engine import FOE, FOES_LEFT, HEALTH_LEFT, ROUND_NUMBER, SHIELD_LEFT, CompiledMove
 from rpglab.formula.functions import TOLERANCE, Numbers
 from rpglab.formula.values import Integers, Mask
 
@@ -125,7 +125,17 @@ class Field:
             FOE + HEALTH_LEFT: self.health[targets],
             FOE + SHIELD_LEFT: self.shield[targets],
             FOES_LEFT: self.foes_left(cells).astype(float),
+            ROUND_NUMBER: np.full(len(cells), float(max(self.round, 1))),
+            **{name: self._left_of(pool, cells) for name, pool in self.fights.pools_left.items()},
         }
+
+    def _left_of(self, pool: str, cells: Integers) -> Numbers:
+        places, untouched = np.array([entrant.kit.pools[pool] for entrant in self.entrants])[
+            self.place_of[cells]
+        ].T
+        is_spent_from = places >= 0
+        untouched[is_spent_from] = self.stock[cells[is_spent_from], places[is_spent_from].astype(np.intp)]
+        return untouched
 
     def pairs(self, cells: Integers, targets: Integers) -> Pairs:
         return Pairs(self.state.take(cells), self.state.take(targets), partial(self._moment, cells, targets))

@@ -117,6 +117,19 @@ class Kit:
             spent.get(stock.id, 0) if stock.section == "stats" else 0 for stock in self.stocks
         ]
 
+    @cached_property
+    def pools(self) -> dict[str, tuple[int, float]]:
+        """By pool: its place among the stocks; or, if none of its moves spends from it, -1 and what it holds."""
+        found = {}
+        for name in self.fighter.fights.pools_left.values():
+            pool = EntityId("stats", name)
+            if pool in self.stocks:
+                found[name] = self.stocks.index(pool), 0.0
+            else:
+                size = float(FighterState(self.fighter).alone().capacity(pool))
+                found[name] = -1, size - self.fighter.resolved.spent.get(name, 0)
+        return found
+
     def _recharge(self, stock: EntityId) -> str:
         compiled = self.fighter.compiled
         if stock.section == "stats":

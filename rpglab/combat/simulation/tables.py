@@ -37,10 +37,6 @@ class Pairs(NamedTuple):
     moment: Callable[[], Moment]
 
 
-def _reads_the_moment(formula: BoundFormula) -> bool:
-    return not formula.locals.isdisjoint(MOMENT_NAMES)
-
-
 class Tables:
     """States, marks and uses go by number here. A *mark* is a condition, or an ability that is going on."""
 
@@ -55,10 +51,14 @@ class Tables:
         self.tolls = list(compiled.fights.tolls.values())
         self._initiative_totals: set[float] = set()
         self._memos: dict[object, Memo] = {}
-        self._is_of_the_moment = cache(lambda move: any(map(_reads_the_moment, move.formulas.values())))
+        self._moment_names = {*MOMENT_NAMES, *compiled.fights.pools_left}
+        self._is_of_the_moment = cache(lambda move: any(map(self._reads_the_moment, move.formulas.values())))
         self._moment_is_read = cache(
             lambda uses: any(self._is_of_the_moment(self.uses[n].move) for n in uses)
         )
+
+    def _reads_the_moment(self, formula: BoundFormula) -> bool:
+        return not formula.locals.isdisjoint(self._moment_names)
 
     def _memo(self, work: Callable[..., Any], *leading: object) -> Memo:
         key = (work.__name__, *leading)
@@ -154,7 +154,7 @@ class Tables:
 
     def formula(self, formula: BoundFormula, pairs: Pairs) -> Numbers:
         """The mean of any formula of a fight."""
-        moment = pairs.moment() if _reads_the_moment(formula) else None
+        moment = pairs.moment() if self._reads_the_moment(formula) else None
         return self._memo(self._formula, formula)(pairs.own, pairs.foe, moment=moment)[:, 0]
 
     def _steady_damage(self, own: int, foe: int, _: None = None) -> list[float]:

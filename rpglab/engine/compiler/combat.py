@@ -19,7 +19,21 @@ from rpglab.text import fold
 
 def moment_names(compiled: CompiledRules) -> list[str]:
     """Those for which the ruleset has no stat or knob of its own."""
-    return [name for name in MOMENT_NAMES if not reference(compiled, name.removeprefix(FOE))]
+    fixed = [name for name in MOMENT_NAMES if not reference(compiled, name.removeprefix(FOE))]
+    return [*fixed, *compiled.fights.pools_left]
+
+
+def _pools_left(compiled: CompiledRules) -> dict[str, str]:
+    """Health has a name of its own, and a stat or knob comes before any of these."""
+    entries = {name: stat.entry for name, stat in compiled.stats.items()}
+    pools = {
+        f"{fold(name)}_left": name for name, each in entries.items() if each.pool and each.binds != "health"
+    }
+    return {
+        name: pool
+        for name, pool in pools.items()
+        if name not in MOMENT_NAMES and not reference(compiled, name)
+    }
 
 
 def fight_names(text: str, own: Iterable[str] = ()) -> list[str]:
@@ -93,6 +107,7 @@ def _compile_health_and_damage(compiler: Compiler) -> None:
 def compile_combat(compiler: Compiler) -> None:
     fights = compiler.compiled.fights
     combat = fights.entry
+    fights.pools_left = _pools_left(compiler.compiled)
     for name, text in combat.types.items():
         fights.types[fold(name)] = bind_in_fight(compiler, text, ("combat", "types", name))
     fights.contest = _bind_key(compiler, "contest")

@@ -17,7 +17,8 @@ FOE = "foe."
 HEALTH_LEFT = "health_left"
 SHIELD_LEFT = "shield_left"
 FOES_LEFT = "foes_left"
-MOMENT_NAMES = (HEALTH_LEFT, SHIELD_LEFT, FOES_LEFT, FOE + HEALTH_LEFT, FOE + SHIELD_LEFT)
+ROUND_NUMBER = "round_number"
+MOMENT_NAMES = (HEALTH_LEFT, SHIELD_LEFT, FOES_LEFT, ROUND_NUMBER, FOE + HEALTH_LEFT, FOE + SHIELD_LEFT)
 # The tier of the pool that pays for a move; whether a rider's hit was critical; and what tests concentration.
 TIER = "tier"
 CRITICAL = "critical"
@@ -81,6 +82,8 @@ class FightRules:
     stats: dict[str, BoundFormula] = field(default_factory=dict)
     target: dict[str, BoundFormula] = field(default_factory=dict)
     tiers: dict[str, BoundFormula] = field(default_factory=dict)
+    # The id of each pool, by the name under which a formula reads what is left of it, such as `mp_left`.
+    pools_left: dict[str, str] = field(default_factory=dict)
     # By folded name.
     types: dict[str, BoundFormula] = field(default_factory=dict)
     # By ability, and by condition.

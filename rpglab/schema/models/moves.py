@@ -145,6 +145,8 @@ class Tactics(Model):
     """It uses the first of these that it can and that would do something, and else the plain attack."""
     weights: dict[Annotated[str, RefersTo("abilities")], FormulaText] = {}
     """It draws among these moves, each as often as its weight says. `attack` is the plain attack."""
+    blind: bool = False
+    """It takes the move that its `priority` or `weights` give, even where that would do no good."""
     aim: Annotated[Aim, Keyword] | None = None
     """Whom it strikes, by health left. By default the party strikes the weakest, and enemies at random."""
     heal_below: Amount | None = Field(default=None, ge=0, le=100)
@@ -154,6 +156,10 @@ class Tactics(Model):
     def _has_one_way_to_choose(self) -> Self:
         if self.priority and self.weights:
             raise ValueError("Tactics go by `priority` or by `weights`, not both. Remove one.")
+        if self.blind and not (self.priority or self.weights):
+            raise ValueError(
+                "`blind` does nothing without `priority` or `weights`. Add one, or remove `blind`."
+            )
         return self
 
     @model_validator(mode="after")

@@ -26,6 +26,7 @@ from rpglab.engine.model.fight_rules import (
     FOES_LEFT,
     HEALTH_LEFT,
     MOMENT_NAMES,
+    ROUND_NUMBER,
     SHIELD_LEFT,
     TIER,
     CompiledMove,
@@ -101,7 +102,8 @@ def reference_foe(user: Evaluator) -> Evaluator:
 class Facing:
     """Each row of `user` against the same row of `foe`.
 
-    `moment` has columns for `health_left` and the like. Without them, everyone is unhurt and there is one foe.
+    `moment` has columns for `health_left` and the like. Without them, it is the first round, everyone is fresh,
+    and there is one foe.
     """
 
     def __init__(self, user: Evaluator, foe: Evaluator, moment: Mapping[str, Column] | None = None) -> None:
@@ -113,17 +115,25 @@ class Facing:
 
     # Formulas.
 
+    def _reads_rounded(self, formula: BoundFormula) -> bool:
+        """Whether it reads stats as a sheet shows them. A stat pack's engine rounds only what a move comes to."""
+        return not (self.compiled.document.has_pack and formula.path[2:3] == ("move",))
+
     def _of_the_moment(self, name: str) -> Column:
         if name.startswith(FOE):
             return Facing(self.foe, self.user)._of_the_moment(name.removeprefix(FOE))  # noqa: SLF001
         formula = {HEALTH_LEFT: self.fights.health, SHIELD_LEFT: self.fights.shield}.get(name)
-        return self.column(formula) if formula else ONE * (name == FOES_LEFT)
+        return self.column(formula) if formula else ONE * (name in (FOES_LEFT, ROUND_NUMBER))
 
-    def _local(self, name: str) -> Column:
+    def _local(self, name: str, reader: BoundFormula) -> Column:
         if name in MOMENT_NAMES and not reference(self.compiled, name.removeprefix(FOE)):
             return self.moment[name] if name in self.moment else self._of_the_moment(name)
+        if name in self.fights.pools_left:
+            pool = EntityId("stats", self.fights.pools_left[name])
+            return self.moment[name] if name in self.moment else self.capacity(pool)
         if name.startswith(FOE):
-            asked = ad_hoc_formula(self.foe.compiled, f"`{name.removeprefix(FOE)}`", ("combat",))
+            path = ("combat",) if self._reads_rounded(reader) else reader.path
+            asked = ad_hoc_formula(self.foe.compiled, f"`{name.removeprefix(FOE)}`", path)
             return Facing(self.foe, self.foe).column(asked)
         return single(Text(name))  # It is a type of damage.
 
@@ -131,7 +141,9 @@ class Facing:
         """A formula in the masked rows, and 0 in the others. `given` has values for some of its local names."""
         if not some(mask):
             return NOTHING
-        values = {name: given[name] if name in given else self._local(name) for name in formula.locals}
+        values = {
+            name: given[name] if name in given else self._local(name, formula) for name in formula.locals
+        }
         if np.ndim(mask) or not all(map(_is_one_value, values.values())):
             return self._evaluate(formula, mask, values)
         known = _KNOWN.setdefault(self.user.memory, {})
@@ -147,7 +159,9 @@ class Facing:
             # A row that fails is worked out again by an evaluator of its own, which has no view yet.
             seen = evaluator if evaluator.view == view else evaluator.seen_as(view)
             inputs = evaluator.rows.values
-            return seen.evaluate(formula, inputs["#mask"], values=inputs, rounded=True)
+            return seen.evaluate(
+                formula, inputs["#mask"], values=inputs, rounded=self._reads_rounded(formula)
+            )
 
         # These go with the rows, so that the evaluator can take that one row's share of them.
         inputs = self.user.rows.values
