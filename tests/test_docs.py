@@ -27,7 +27,7 @@ LIMITS = {
     "Files in a chain": "schema.readers.sources.MAX_EXTENDS_DEPTH",
     "Cells in a spreadsheet": "schema.readers.grids.MAX_VALUES",
     "Bytes that a workbook": "schema.readers.workbooks.MAX_UNPACKED_BYTES",
-    "Files in a pack": "schema.readers.packs.MAX_PACK_FILES",
+    "Files in a pack": "schema.readers.packs.folder.MAX_PACK_FILES",
     "Rows in an exported": "exchange.export._SHEET_ROWS",
     "Columns in an exported": "exchange.export._SHEET_COLUMNS",
     "Characters in a cell": "exchange.export._CELL_LENGTH",

@@ -28,6 +28,7 @@ from rpglab.schema.readers.layers import (
     located,
     with_tables_found,
 )
+from rpglab.schema.readers.packs import fitted_pack
 from rpglab.schema.readers.shapes import (
     DataFault,
     KeyPath,
@@ -109,6 +110,8 @@ class Document:
     before: tuple[dict[str, Any], RulesetSpec] | None = None
     # What stands in for a guess at the encoding of any of its files, whenever that is read.
     assumed_encoding: str | None = None
+    # Whether it is a stat pack or extends one. Its moves then read unrounded stats, and no battle number is below 0.
+    has_pack: bool = False
 
     @classmethod
     def load(cls, source: RulesetSource, *, encoding: str | None = None) -> Document:
@@ -120,7 +123,7 @@ class Document:
                 among them. By default it is guessed for each such file, with a warning.
         """
         check_encoding(encoding)
-        layers = read_layers(source, encoding)
+        layers = _with_packs_fitted(read_layers(source, encoding))
         base: dict[str, Any] = {}
         data: dict[str, Any] = {}
         places: dict[KeyPath, str] = {}
@@ -142,6 +145,7 @@ class Document:
             warnings=tuple(warning for layer in layers for warning in layer.warnings),
             read_problems=tuple(problems),
             assumed_encoding=encoding,
+            has_pack=any(layer.is_pack for layer in layers),
         )
 
     def is_edited(self, path: KeyPath) -> bool:
@@ -262,6 +266,17 @@ class Document:
         edited = tuple(dict.fromkeys(document.edited))
         before = None if self.problems else (self.data, self.rules())
         return replace(document, data=data, edited=edited, warnings=tuple(warnings), before=before)
+
+
+def _with_packs_fitted(layers: list[Layer]) -> list[Layer]:
+    """The layers, with each pack that is extended fitted to all of them."""
+    if not any(layer.is_pack for layer in layers[:-1]):
+        return layers
+    whole: dict[str, Any] = {}
+    for layer in layers:
+        # Faults are reported when the fitted layers are merged.
+        whole = merged(whole, layer.data, RULES, [])
+    return [fitted_pack(layer, whole) if layer.is_pack else layer for layer in layers]
 
 
 def _bundled_keys(layers: Iterable[Layer]) -> frozenset[KeyPath]:

@@ -73,6 +73,8 @@ class Layer:
     # The file, whose text `save` edits. A pack or a dict has none.
     source: SourceFile | None = None
     extends: tuple[NamedFile, ...] = ()
+    # Whether it is a stat pack, whose fights follow its own engine.
+    is_pack: bool = False
 
 
 def located(places: Mapping[KeyPath, str], path: KeyPath, message: str) -> str:

@@ -64,14 +64,14 @@ def test_comments_last_commas_and_lone_entries(pack, write):
 
 
 def test_what_is_skipped_is_listed_in_one_warning(pack, put, write):
-    put("moor/actions.json", "action", {"Id": "moor/cleave"})
+    put("moor/errands.json", "quest", {"Id": "moor/cleave"})
     write("moor/map.json", "{ not even JSON")
     put("moor/more.json", "stat", {"Id": "wit", "Formual": "3"})
     with pytest.warns(rpglab.RulesetWarning) as caught:
         rpglab.load(pack).edit({"stats.wit": 2})
     assert [str(warning.message).splitlines()[1:] for warning in caught] == [
         [
-            "- the kind `action`: actions.json",
+            "- the kind `quest`: errands.json",
             "- files with no `Kind`: map.json",
             "- the key `Formual` (Did you mean `formula`?): more.json",
         ]
