@@ -194,6 +194,8 @@ class Party(Mapping[str, Build]):
             key: one_number(evaluator, stat_query(self._compiled, stat))
             for key, stat in self._bound_stats().items()
         }
+        if self._compiled.document.has_pack:
+            from_sheet = {key: max(number, 0) for key, number in from_sheet.items()}
         return given | from_sheet
 
     def battle(self) -> pd.DataFrame:
