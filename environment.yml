@@ -10,9 +10,11 @@ dependencies:
   - jinja2>=3.1
   - jupyterlab>=4.4
   - lark>=1.2
+  - markdown-it-py>=3
   - matplotlib-base>=3.11 # the full package would bring Qt
   - nbconvert>=7.16
   - numpy>=2.0
+  - odfpy>=1.4.1
   - openpyxl>=3.1
   - pandas>=2.2
   - pillow>=10

@@ -33,7 +33,7 @@ _NAMES_BY_MODULE = {
     "engine": ["Build", "Draft", "Explanation", "Ruleset", "Sheet", "load"],
     "errors": ["Error", "RulesetWarning"],
     "exchange.export": ["export"],
-    "exchange.spreadsheets.importing": ["import_table"],
+    "exchange.spreadsheets.importing": ["import_table", "preview_import"],
     "formula.attacks": ["Attack", "save_damage", "turn_damage"],
     "formula.roll": ["roll"],
     "party.party": ["Party"],
@@ -85,6 +85,7 @@ if TYPE_CHECKING:
     from rpglab.errors import RulesetWarning as RulesetWarning
     from rpglab.exchange.export import export as export
     from rpglab.exchange.spreadsheets.importing import import_table as import_table
+    from rpglab.exchange.spreadsheets.importing import preview_import as preview_import
     from rpglab.formula.attacks import Attack as Attack
     from rpglab.formula.attacks import save_damage as save_damage
     from rpglab.formula.attacks import turn_damage as turn_damage

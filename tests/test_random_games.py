@@ -25,7 +25,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::rpglab.errors.RulesetWarning")
 SEEDS = range(int(os.environ.get("GAMES", "18")))
 DRAWN_SEEDS = SEEDS[: len(SEEDS) // 3]
 # These take dice or files, and no ruleset to analyse.
-TAKE_NO_RULESET = {"import_table", "roll", "save_damage", "turn_damage"}
+TAKE_NO_RULESET = {"import_table", "preview_import", "roll", "save_damage", "turn_damage"}
 TABS = ["Classes", "Builds", "Traits", "Dice"]
 
 

@@ -339,7 +339,10 @@ def new(
 
 @app.command("import")
 def import_(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="CSV files or .xlsx workbooks.")],
+    files: Annotated[
+        list[str],
+        typer.Argument(metavar="FILE...", help="CSV files, .xlsx or .ods workbooks, or Markdown pages."),
+    ],
     output: Annotated[
         str | None,
         typer.Option(
@@ -352,27 +355,57 @@ def import_(
     into: Annotated[
         str | None, typer.Option(metavar="RULESET", help="Add the tables to this ruleset, changing its file.")
     ] = None,
+    preview: Annotated[
+        bool, typer.Option("--preview", help="Show what each column would become, and write nothing.")
+    ] = False,
     kind: Annotated[
         str | None,
-        typer.Option(help="class_table, class_list, enemies or deck, if the headings do not show it."),
+        typer.Option(help="class_table, class_list, enemies, deck, items, moves, experience or roster."),
     ] = None,
     name: Annotated[
-        str | None, typer.Option(help="The name of a lone class, or of the table of enemies.")
+        str | None,
+        typer.Option(help="The name of a lone class, of the table of enemies, or of a wide table's stat."),
     ] = None,
     sheet: Annotated[str | None, typer.Option(help="Read only this sheet of a workbook.")] = None,
-    encoding: Annotated[str | None, typer.Option(help="The CSV file's encoding, such as cp1252.")] = None,
+    key: Annotated[str | None, typer.Option(metavar="COLUMN", help="The column that names the rows.")] = None,
+    column: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="Read only such columns.")
+    ] = None,
+    skip: Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="Leave a column out.")] = None,
+    rename: Annotated[
+        list[str] | None, typer.Option(metavar="OLD=NEW", help="Give a column another heading.")
+    ] = None,
+    skip_rows: Annotated[
+        list[str] | None, typer.Option(metavar="ROWS", help="Leave rows out: 7, 40-45, or what a cell says.")
+    ] = None,
+    layout: Annotated[
+        str | None,
+        typer.Option(help="long for rows of id, stat and value; wide for a column for each class."),
+    ] = None,
+    growth: Annotated[bool, typer.Option("--growth", help="Read percentages as growth rates.")] = False,
+    encoding: Annotated[str | None, typer.Option(help="The text file's encoding, such as cp1252.")] = None,
     force: ForceOption = False,
 ) -> None:
-    """Make a ruleset from spreadsheets, or add them to one."""
-    from rpglab import import_table, load
-    from rpglab.cli.importing import destination, own_file, replacement_lines
-    from rpglab.text import titled
+    """Make a ruleset from tables, add them to one, or bring one up to date with them."""
+    from rpglab import load
+    from rpglab.cli.importing import import_and_save, new_headings, show_preview
+    from rpglab.exchange.spreadsheets.importing import ImportKeywords
 
-    base = None if into is None else load(into)
-    path = destination(files[0], output, base, force=force)
-    rules = import_table(files, into=base, kind=kind, name=name, sheet=sheet, encoding=encoding)
-    if base is None and output:
-        rules = rules.edit({"name": titled(path.stem.replace("-", " "))})
-    losses = replacement_lines(base, rules) if base and path == own_file(base) else []
-    saved = rules.save(path, overwrite=force)
-    note("\n".join([f"Wrote {saved}.", *losses]))
+    keywords = ImportKeywords(
+        into=None if into is None else load(into),
+        kind=kind,
+        name=name,
+        sheet=sheet,
+        encoding=encoding,
+        key=key,
+        columns=column,
+        skip=skip,
+        rename=new_headings(rename or []),
+        skip_rows=skip_rows,
+        layout=layout,
+        growth=growth,
+    )
+    if preview:
+        show_preview(files, keywords)
+    else:
+        import_and_save(files, keywords, output, force=force)

@@ -1,19 +1,20 @@
-"""Where `rpglab import` writes, and what it says of the rules that it replaced."""
+"""`rpglab import`: where it writes, and how it shows a preview."""
 
 from __future__ import annotations
 
 from pathlib import Path
 
-from rpglab.analysis.changes.rule_changes import rule_changes
+from rpglab.cli.terminal import note, say
 from rpglab.engine import Ruleset, compiled_of
 from rpglab.errors import Error
-from rpglab.exchange.starter import is_example
+from rpglab.exchange.spreadsheets.importing import ImportKeywords, import_table, work_out
+from rpglab.exchange.spreadsheets.telling import heading_line, preview_rows, verdict_lines
 from rpglab.schema.readers.files import file_path
 from rpglab.schema.readers.layers import shipped
 from rpglab.schema.readers.sources import shell_word
-from rpglab.text import counted
+from rpglab.text import aligned_rows, titled
 
-_MOST_LISTED = 8
+_LONGEST_CELL = 24
 
 
 def own_file(rules: Ruleset | None) -> Path | None:
@@ -36,15 +37,38 @@ def destination(first_file: str, output: str | None, base: Ruleset | None, *, fo
     return path
 
 
-def replacement_lines(old: Ruleset, new: Ruleset) -> list[str]:
-    """A line for each rule that was there and is now different. The example game's going is told elsewhere."""
-    changes = [change for change in rule_changes(old, new) if change.before is not None]
-    if is_example(old) and new.classes != old.classes:
-        changes = [change for change in changes if change.path.startswith("tables.")]
-    lines = [
-        f"  {path}: " + (f"removed (was {before})" if after is None else f"{before} → {after}")
-        for path, before, after in changes[:_MOST_LISTED]
-    ]
-    if len(changes) > len(lines):
-        lines.append(f"  and {len(changes) - len(lines):,} more")
-    return [f"This replaced {counted(len(changes), 'value')}:", *lines] if changes else []
+def new_headings(typed: list[str]) -> dict[str, str]:
+    """Those that `--rename OLD=NEW` gives."""
+    for text in typed:
+        if not all(part.strip() for part in text.rpartition("=")):
+            raise Error(f"`--rename` takes the old heading and the new, as in `Might=Attack`, not `{text}`.")
+    return {old: new for old, _, new in (text.rpartition("=") for text in typed)}
+
+
+def import_and_save(files: list[str], keywords: ImportKeywords, output: str | None, *, force: bool) -> None:
+    base = keywords["into"]
+    path = destination(files[0], output, base if isinstance(base, Ruleset) else None, force=force)
+    rules = import_table(files, **keywords)
+    if base is None and output:
+        rules = rules.edit({"name": titled(path.stem.replace("-", " "))})
+    note(f"Wrote {rules.save(path, overwrite=force)}.")
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_CELL else f"{text[: _LONGEST_CELL - 1]}…"
+
+
+def show_preview(files: list[str], keywords: ImportKeywords) -> None:
+    outcome = work_out(files, **keywords)
+    lines = []
+    for found, mapped in outcome.tables:
+        rows = [
+            ("", str(number or ""), heading, _shortened(cell), becomes)
+            for number, heading, cell, _, becomes in preview_rows(found, mapped)
+        ]
+        lines += [
+            heading_line(found, mapped),
+            *aligned_rows([("", "", "Column", "First cell", "Becomes"), *rows]),
+            "",
+        ]
+    say("\n".join([*lines, *verdict_lines(outcome), "Nothing was written."]))

@@ -61,7 +61,7 @@ def _example() -> Ruleset:
 def is_example(rules: Ruleset) -> bool:
     """Whether these are the rules of `new_ruleset`'s small game, with nothing but a name and tables added."""
     data = compiled_of(rules).document.data
-    if set(data) - {"format", "name", "description", "tables"} != set(_EXAMPLE_SECTIONS):
+    if set(data) - {"format", "name", "description", "tables", "imports"} != set(_EXAMPLE_SECTIONS):
         return False
     return all(data[section] == _example().get(section) for section in _EXAMPLE_SECTIONS)
 

@@ -18,7 +18,7 @@ from rpglab.schema.merge import merged
 from rpglab.schema.models.fields import Model, described
 from rpglab.schema.models.ruleset import RulesetSpec
 from rpglab.schema.readers.decoding import check_encoding
-from rpglab.schema.readers.grids import Grid, read_csv
+from rpglab.schema.readers.grids import Grid, grid_of, no_table_in, read_csv
 from rpglab.schema.readers.layers import (
     RULES,
     Layer,
@@ -40,7 +40,7 @@ from rpglab.schema.readers.shapes import (
     validation_problems,
 )
 from rpglab.schema.readers.sources import read_layers
-from rpglab.schema.readers.workbooks import read_workbook
+from rpglab.schema.readers.workbooks import WORKBOOK_ENDINGS, read_workbook
 from rpglab.schema.salvage import salvaged
 from rpglab.schema.table_paths import by_position
 from rpglab.text import loose
@@ -309,10 +309,12 @@ def _with_models(data: dict[str, Any], old: dict[str, Any], rules: RulesetSpec) 
 
 
 def _read_table_file(path: Path, assumed_encoding: str | None) -> Grid:
-    if path.suffix.lower() != ".xlsx":
-        return read_csv(path, assumed_encoding=assumed_encoding)
-    grids = [grid for grid in read_workbook(path).values() if grid]
-    if len(grids) != 1:
+    is_workbook = path.suffix.lower() in WORKBOOK_ENDINGS
+    tables = read_workbook(path) if is_workbook else [read_csv(path, assumed_encoding=assumed_encoding)]
+    grids = list(filter(None, map(grid_of, tables)))
+    if not grids:
+        raise no_table_in(path)
+    if len(grids) > 1:
         raise RulesetError(f"{path.name} has {len(grids)} sheets with a table. Save the one you mean as CSV.")
     return grids[0]
 

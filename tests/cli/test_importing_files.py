@@ -46,7 +46,7 @@ def test_importing_again_says_what_it_replaced_and_raises_the_cap(run, tmp_path)
     err = run("import", "monsters.csv", "--into", "my-game.yaml").err
     assert "tables.monsters.Slime.hp: 20 → 15\n  tables.monsters.Wolf: removed" in err
     (tmp_path / "classes.csv").write_text(CLASSES + "Mage,13,99,5%,\n")
-    assert "raised from 12 to 13" in run("import", "classes.csv", "--into", "my-game.yaml").err
+    assert "settings.max_level: 12 → 13" in run("import", "classes.csv", "--into", "my-game.yaml").err
     rules = rpglab.load("my-game.yaml")
     assert (rules.name, rules.build("mage 13").value("hp")) == ("My game", 99)
     assert rules.get("classes.knight.max_level") == 12

@@ -56,7 +56,7 @@ def test_each_other_key_of_a_ruleset_has_a_field():
     for part in user.part("part").options():
         user.part("part").choose(part)
         seen += " " + user.text
-    for key in set(RULES.keys()) - {*LISTED, "format"}:
+    for key in set(RULES.keys()) - {*LISTED, "format", "imports"}:
         inner = RULES.child(key).keys() if RULES.child(key).kind == "model" else ()
         assert [name for name in inner if label_of((key, name)) not in seen] == []
         assert label_of((key,)) in seen

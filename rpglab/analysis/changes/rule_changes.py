@@ -82,12 +82,12 @@ def _differences(before: Any, after: Any, path: KeyPath) -> Iterator[Difference]
 
 
 def _comparable_data(document: Document) -> dict[str, Any]:
-    """A table's file counts by what is in it, not by where it is."""
+    """A table's file counts by what is in it, not by where it is. The record of imports is no rule."""
     tables = dict(document.data.get("tables") or {})
     for name, table in tables.items():
         if file := table.get("file"):
             tables[name] = table | document.in_place_of_file(file)
-    return document.data | {"tables": tables, "format": None}
+    return document.data | {"tables": tables, "format": None, "imports": None}
 
 
 def document_differences(old: Document, new: Document) -> list[Difference]:

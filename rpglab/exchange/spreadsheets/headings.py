@@ -4,33 +4,38 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import cache
+from importlib.resources import files
 
 from rpglab.engine import RESERVED
 from rpglab.formula.notation import spelt
+from rpglab.schema.readers.parsing import parse_text
 from rpglab.text import fold, loose, titled
 
-# By what a column means, the headings that designers give it.
-_HEADINGS = {
-    "level": "level lvl lv classlevel уровень ур stufe niveau nivel nível livello レベル 等级 레벨 المستوى مستوى",
-    "class": "class build archetype playbook career класс klasse classe clase クラス 職業 职业 직업 الفئة فئة",
-    "features": "features feature classfeatures abilities умения способности merkmale capacités rasgos 特徴 الميزات",
-    "enemy": "enemy monster creature foe враг противник монстр gegner ennemi monstre enemigo 敵 モンスター العدو",
-    "challenge": "cr challenge challengerating",
-    "card": "card trait карта черта karte carte carta カード البطاقة",
-    "cost": "cost points price цена стоимость kosten coût coste costo コスト التكلفة",
-    "name": "name имя название nom nombre nome 名前 الاسم",
-    "description": "description notes note text описание beschreibung descripción 説明 الوصف",
-    "effect": "effect effects modifiers эффект effekt effet efecto 効果 التأثير",
-    "total": "total totals sum average итого всего summe gesamt 合計 المجموع",
-    "add": "add bonus change amount",
-}
-_MEANINGS = {loose(word): meaning for meaning, words in _HEADINGS.items() for word in words.split()}
+
+def vocabulary() -> dict[str, dict[str, list[str]]]:
+    """By language and meaning, the words for it."""
+    text = (files(__package__) / "headings.yaml").read_text(encoding="utf-8")
+    return dict(parse_text(text, "headings.yaml").data)
+
+
+@cache
+def _meanings() -> dict[str, str]:
+    languages = vocabulary().values()
+    return {
+        loose(word): meant for language in languages for meant, words in language.items() for word in words
+    }
 
 
 def meaning(heading: str) -> str:
     """`level` for `Lvl.` or `Уровень`. Any other heading is only put into the form of `text.loose`."""
     key = loose(heading).rstrip(".:")
-    return _MEANINGS.get(key, key)
+    return _meanings().get(key, key)
+
+
+def words_of(title: str) -> list[str]:
+    """`Enemy`, `Data` and `2` for `EnemyData_2`."""
+    return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title))
 
 
 def as_id(name: str) -> str:

@@ -1,57 +1,93 @@
-"""Fits the last level of a ruleset, and of each class, to the tables that were imported."""
+"""Fits the last level of a ruleset, and of each class, to all the tables that have been imported."""
 
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Collection, Sequence
 
-from rpglab.exchange.spreadsheets.imported_table import Import
+from rpglab.exchange.spreadsheets.kinds.experience import EXPERIENCE_TABLE
+from rpglab.exchange.spreadsheets.sync.records import made_by
+from rpglab.exchange.spreadsheets.target import Import
+from rpglab.schema.models.imports import ImportRecord
+from rpglab.schema.models.ruleset import Settings
 from rpglab.text import joined
 
 
-def _fit_ruleset(into: Import) -> int:
+def _last_levels(records: Sequence[ImportRecord]) -> dict[str, int]:
+    """By class, where its table ends. Of several tables, the latest counts."""
+    return {name: last for record in records for name, last in record.levels.items() if last}
+
+
+def _fit_ruleset(into: Import, records: Sequence[ImportRecord]) -> int:
     """Sets `settings.max_level` where the tables may decide it, and gives the level at which the ruleset stops."""
-    compiled = into.compiled
-    top = compiled.settings.max_level
-    is_unset = not compiled.classes.roots and compiled.document.get("settings.max_level") is None
-    tables_decide = into.is_new and (into.top_level or not into.has_open_levels)
+    stated = into.get("settings", "max_level")
+    top = int(stated or Settings().max_level)
+    last_levels = _last_levels(records)
+    roots = {name for name, entry in into.entries("classes").items() if not entry.get("parent")}
+    imported = {name for record in records for name in made_by(record, "classes")}
+    has_open_levels = bool(roots - set(last_levels))
+    first_tables = [record for record in records if record.began]
+    highest = max((record.top_level for record in records), default=0)
+    if first_tables:
+        # Classes with no table have no last level, so only a class table can end them early.
+        is_open = has_open_levels and not _last_levels(first_tables) and roots & imported
+        top = max(top if is_open else 1, *(record.top_level for record in first_tables))
+    elif stated is None and last_levels and roots <= imported:
+        top = highest
     # With other classes about, more levels would take them where their rules were never meant to go.
-    all_have_tables = set(compiled.classes.roots) <= set(into.last_levels)
-    if tables_decide or (is_unset and into.last_levels):
-        top = into.top_level or 1
-    elif into.top_level > top and all_have_tables:
-        into.warnings.append(
-            f"`settings.max_level` is raised from {top} to {into.top_level}, to fit the tables."
-        )
-        top = into.top_level
-    else:
-        return top
-    into.changes["settings", "max_level"] = top
+    if highest > top and not has_open_levels:
+        top = highest
+        earlier = into.compiled.settings.max_level
+        if earlier < top and not into.is_new:
+            into.warnings.add(f"`settings.max_level` is raised from {earlier} to {top}, to fit the tables.")
+    if top != (stated or Settings().max_level) or (stated is None and last_levels and roots <= imported):
+        into.put(("settings", "max_level"), top)
     return top
 
 
-def fit_level_caps(into: Import) -> None:
-    """Ends each class where its table does, and warns of rows that lie beyond a cap."""
-    top = _fit_ruleset(into)
-    classes = into.compiled.classes
+def _check_experience_table(into: Import, top: int) -> None:
+    rows = into.get("tables", EXPERIENCE_TABLE, "rows")
+    if rows and len(rows) < top and into.get("settings", "exp_curve") == f"{EXPERIENCE_TABLE}(level)":
+        into.problems.add(
+            f"The experience table ends at level {len(rows)}, and the ruleset goes on to {top}. "
+            "Add the missing rows, or lower `settings.max_level` first."
+        )
+
+
+def fit_level_caps(into: Import, records: Sequence[ImportRecord], just_read: Collection[str]) -> None:
+    """Ends each class where its table does, and warns of rows that lie beyond a cap.
+
+    Args:
+        into: The rules with all the tables in them.
+        records: Of every table that has been imported, now or earlier.
+        just_read: The classes of this import, which are the only ones to warn of.
+    """
+    top = _fit_ruleset(into, records)
+    _check_experience_table(into, top)
+    imported = {name for record in records for name in made_by(record, "classes")}
+    last_levels = _last_levels(records)
+    # The designer may have raised a cap by hand, and that will stand.
+    reach = max(top, into.compiled.settings.max_level if into.compiled.spec.imports else 0)
     # By a cap and the key that sets it, the classes whose tables go further.
     cut_short: dict[tuple[int, str], list[str]] = defaultdict(list)
-    for name, last in into.last_levels.items():
-        entry = into.compiled.spec.classes.get(name)
-        has_max_level = bool(entry and entry.max_level)
-        is_capped = has_max_level or (entry and classes.cap(name))
-        cap = classes.top_level(name) if is_capped else top
-        if last < cap and not (entry and entry.parent):
-            into.changes["classes", name, "max_level"] = last
-            if entry:
-                into.warnings.append(
-                    f"The table of `{name}` ends at level {last}, so now the class does too."
-                )
-        elif last > cap:
-            key = f"classes.{name}.max_level" if cap < top or has_max_level else "settings.max_level"
-            cut_short[cap, key].append(name)
+    for name, last in last_levels.items():
+        entry = into.get("classes", name)
+        if entry is None:
+            continue
+        own_cap = entry.get("max_level") or into.get("class_rules", "multi", "max_level")
+        cap = min(int(own_cap or top), top)
+        if last < cap and not entry.get("parent"):
+            into.put(("classes", name, "max_level"), last)
+            if name in just_read and name not in imported:
+                into.warnings.add(f"The table of `{name}` ends at level {last}, so now the class does too.")
+        elif name in just_read and last > min(int(own_cap or reach), reach):
+            is_own = own_cap and int(own_cap) <= reach
+            cut_short[
+                (int(own_cap), f"classes.{name}.max_level") if is_own else (reach, "settings.max_level")
+            ].append(name)
     for (cap, key), names in cut_short.items():
-        last = max(into.last_levels[name] for name in names)
-        into.warnings.append(
+        last = max(last_levels[name] for name in names)
+        into.warnings.add(
             f"The rows for {joined(f'`{name}`' for name in names)} go to level {last}, and the ruleset stops at "
             f"{cap}. To use them all, raise `{key}` to {last}."
         )

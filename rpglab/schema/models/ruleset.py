@@ -41,6 +41,7 @@ from rpglab.schema.models.fields import (
     read_number,
 )
 from rpglab.schema.models.goals import Goal
+from rpglab.schema.models.imports import ImportRecord
 from rpglab.schema.models.phrases import Phrase
 from rpglab.schema.models.references import NO_ENTRY, Form, RefersTo
 
@@ -297,3 +298,5 @@ class RulesetSpec(Described):
     goals: dict[str, Goal] = {}
     phrases: dict[str, Phrase] = {}
     locales: dict[str, dict[OwnKey, Words]] = {}
+    imports: tuple[ImportRecord, ...] = ()
+    """Kept by rpglab, so that importing a file again follows its changes. Leave it as it is."""

@@ -36,6 +36,11 @@ def is_dash(cell: str) -> bool:
     return plain_signs(cell).strip() in ("-", "--", "---", "―", "‒", "ー")
 
 
+def is_date(cell: str) -> bool:
+    """Whether a cell is a date, as a spreadsheet may also have made of `1/2` or `1-4`."""
+    return bool(_DATE.fullmatch(cell))
+
+
 @_remembered
 def cleaned(cell: str) -> str | None:
     """Without stray spaces, invisible marks, or the guards that keep a spreadsheet from working a cell out."""
@@ -47,7 +52,7 @@ def cleaned(cell: str) -> str | None:
 @_remembered
 def check_undamaged(cell: str) -> None:
     """Raises ValueError for a cell whose value a spreadsheet program has lost."""
-    if _DATE.fullmatch(cell):
+    if is_date(cell):
         raise ValueError(
             f"`{cell}` is a date. Spreadsheets turn `1/2` and `1-4` into dates: "
             "format the column as text, and type it again."

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from contextlib import suppress
 
 from rpglab.engine import RANK, reference
 from rpglab.errors import Error
-from rpglab.exchange.spreadsheets.imported_table import CellValue, ImportedTable
+from rpglab.exchange.spreadsheets.kinds.effects import signed_number
+from rpglab.exchange.spreadsheets.mapping import MappedTable
+from rpglab.exchange.spreadsheets.tables import SourceColumn
+from rpglab.exchange.spreadsheets.values import CellValue
 from rpglab.formula.parse import parse
-from rpglab.schema.models.fields import read_number
 from rpglab.schema.readers.cells import is_dash
 from rpglab.schema.readers.rank_costs import fraction_doubt, typed_costs
 
@@ -20,26 +22,21 @@ _FRACTION = re.compile(r"\+?(\d+)/(\d+)")
 _DECIMAL = re.compile(r"[+-]?\d+\.[1-9]\d*")
 
 
-def signed_number(text: str) -> int | float | None:
-    """As `read_number`, but a space may follow the sign."""
-    return read_number(re.sub(r"(?<=[+\-−–]) ", "", text))
-
-
-def _is_formula(source: ImportedTable, text: str) -> bool:
+def _is_formula(source: MappedTable, text: str) -> bool:
     """Words such as `varies` parse too, so a formula must read something that is known."""
     into = source.into
     with suppress(Error):
         return any(
             name.id == RANK
             or name.id.startswith("has.")
-            or ("stats", name.id) in into.changes
+            or name.id in into.entries("stats")
             or reference(into.compiled, name.id)
             for name in parse(text).names
         )
     return False
 
 
-def _rank_cost(source: ImportedTable, text: str) -> CellValue:
+def _rank_cost(source: MappedTable, text: str) -> CellValue:
     number = 0 if is_dash(text) else signed_number(text)
     if number is not None:
         return number
@@ -50,7 +47,7 @@ def _rank_cost(source: ImportedTable, text: str) -> CellValue:
     return text
 
 
-def _separators(cells: list[str | None]) -> set[str]:
+def _separators(cells: Sequence[str | None]) -> set[str]:
     """What stands between the ranks anywhere in a column."""
     found = set()
     for cell in filter(None, cells):
@@ -59,7 +56,7 @@ def _separators(cells: list[str | None]) -> set[str]:
     return found
 
 
-def _cost(source: ImportedTable, cell: str, separators: Container[str]) -> CellValue | list[CellValue]:
+def _cost(source: MappedTable, cell: str, separators: Container[str]) -> CellValue | list[CellValue]:
     if "/" in separators and _FRACTION.fullmatch(cell):
         raise ValueError(fraction_doubt(cell))
     if "," in separators and _DECIMAL.fullmatch(cell):
@@ -71,21 +68,21 @@ def _cost(source: ImportedTable, cell: str, separators: Container[str]) -> CellV
     return costs if len(costs) > 1 else costs[0]
 
 
-def _warn_of_odd_fraction(source: ImportedTable, row: int, cell: str) -> None:
+def _warn_of_odd_fraction(source: MappedTable, row: int, cell: str) -> None:
     """Nobody writes a half as `2/4`, or 2 as `2/1`. It is still the number that it always was."""
     found = _FRACTION.fullmatch(cell)
     if found and (math.gcd(int(found[1]), int(found[2])) > 1 or int(found[2]) == 1):
-        source.into.warnings.append(
-            f"{source.places[row]}: The cost `{cell}` is read as a fraction. "
-            f"For two ranks, write `{found[1]}, {found[2]}`."
+        source.into.warnings.add_at(
+            source.places[row],
+            f"The cost `{cell}` is read as a fraction. For two ranks, write `{found[1]}, {found[2]}`.",
         )
 
 
 def read_costs(
-    source: ImportedTable, heading: str, names: list[str]
+    source: MappedTable, column: SourceColumn, names: list[str]
 ) -> dict[str, CellValue | list[CellValue]]:
     """Each card's cost, by id. `names` has the card of each row."""
-    cells = source.cells(heading)
+    cells = column.cells
     separators = _separators(cells)
     costs: dict[str, CellValue | list[CellValue]] = {}
     for row, (name, cell) in enumerate(zip(names, cells, strict=True)):
@@ -95,8 +92,8 @@ def read_costs(
             cost = _cost(source, cell or "", separators)
             _warn_of_odd_fraction(source, row, cell or "")
         except ValueError as problem:
-            source.refuse(row, heading, str(problem))
+            source.refuse(row, column, str(problem))
             cost = 0
         if costs.setdefault(name, cost) != cost:
-            source.refuse(row, heading, f"`{name}` costs {costs[name]} above. Keep one cost.")
+            source.refuse(row, column, f"`{name}` costs {costs[name]} above. Keep one cost.")
     return costs

@@ -1,0 +1,155 @@
+"""The tables in a file, each with its kind."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from rpglab.errors import RulesetError, suggest
+from rpglab.exchange.spreadsheets.guessing import guess_kind
+from rpglab.exchange.spreadsheets.kinds import KINDS
+from rpglab.exchange.spreadsheets.layouts import from_long, from_wide
+from rpglab.exchange.spreadsheets.options import ImportOptions
+from rpglab.exchange.spreadsheets.remarks import Remarks
+from rpglab.exchange.spreadsheets.tables import SourceTable, is_named_row, source_table, with_columns_chosen
+from rpglab.exchange.spreadsheets.values import read_number_or_roll
+from rpglab.schema.readers.grids import RawTable, no_table_in, read_csv
+from rpglab.schema.readers.markdown import read_markdown
+from rpglab.schema.readers.workbooks import WORKBOOK_ENDINGS, read_workbook
+from rpglab.text import joined, loose
+
+_MARKDOWN_ENDINGS = (".md", ".markdown")
+_OTHER_ENDINGS = (".xls", ".numbers", ".xlsb", ".yaml", ".yml", ".json")
+
+
+@dataclass(frozen=True)
+class FoundTable:
+    """A table with the id of its kind, or with None and the reason why it is not read."""
+
+    table: SourceTable
+    kind: str | None
+    doubt: str = ""
+
+
+def _raw_tables(path: Path, options: ImportOptions) -> Sequence[RawTable]:
+    ending = path.suffix.lower()
+    if ending in _OTHER_ENDINGS:
+        raise RulesetError(
+            f"{path.name} cannot be imported. Save a spreadsheet as .xlsx, .ods or .csv, or `load` a ruleset."
+        )
+    tables: Sequence[RawTable]
+    if ending in WORKBOOK_ENDINGS:
+        tables = read_workbook(path, hidden=options.sheet is not None)
+    elif ending in _MARKDOWN_ENDINGS:
+        tables = read_markdown(path, encoding=options.encoding).tables
+    elif options.sheet is not None:
+        raise RulesetError(f"{path.name} is not a workbook, so it has no sheets. Leave `sheet` out.")
+    else:
+        tables = [read_csv(path, encoding=options.encoding)]
+    if options.sheet is None:
+        return tables
+    exact = [table for table in tables if table.title == options.sheet]
+    wanted = exact or [table for table in tables if loose(table.title) == loose(options.sheet)]
+    if not wanted:
+        hint = suggest(options.sheet, (table.title for table in tables))
+        raise RulesetError(f"{path.name} has no sheet `{options.sheet}` with anything in it.{hint}")
+    return wanted
+
+
+def _laid_out(table: SourceTable, options: ImportOptions) -> SourceTable:
+    """The options name columns both as the file has them and as a layout makes them."""
+    if options.layout == "long":
+        return from_long(table)
+    if options.layout == "wide":
+        kind = KINDS[options.kind or "class_list"]
+        heading = next(
+            key
+            for key in ("class", "enemy", "card", "item", "move", "character", "name")
+            if key in (*kind.keys, *kind.roles, "name")
+        )
+        return from_wide(table, options.name or table.own_name, heading.title())
+    return table
+
+
+def _without_subheadings(table: SourceTable) -> SourceTable:
+    """A row with one cell, such as `Swords` among the weapons, only divides the table."""
+    if len(table.columns) < 3:
+        return table
+    rows = {}
+    for row in range(len(table.places)):
+        cells = list(filter(None, (column.cells[row] for column in table.columns)))
+        if not cells or (len(cells) == 1 and read_number_or_roll(cells[0]) is None):
+            rows[row] = cells[0] if cells else ""
+    warnings = [
+        (table.places[row], f"The row `{text[:60]}` has one cell, and is left out.")
+        for row, text in rows.items()
+        if text
+    ]
+    return replace(table.without_rows(rows), warnings=(*table.warnings, *warnings))
+
+
+def _with_kind(table: SourceTable, options: ImportOptions) -> FoundTable:
+    kind = options.kind or guess_kind(table, options)
+    if kind is None:
+        headings = ", ".join(column.title for column in table.columns[:8])
+        kinds = joined((f'"{each}"' for each in KINDS), "or")
+        return FoundTable(
+            table,
+            None,
+            f"The headings ({headings}) do not show what this table is. Say so with `kind`: {kinds}.",
+        )
+    if KINDS[kind].has_subheadings:
+        table = _without_subheadings(table)
+    if not table.places and not table.problems:
+        return FoundTable(table, None, "There are no rows below these headings. Add some.")
+    return FoundTable(table, kind)
+
+
+def _check_all_found(options: ImportOptions, raws: Sequence[RawTable], tables: Sequence[SourceTable]) -> None:
+    """An option that names nothing is a slip, and would otherwise pass unseen."""
+    for option, name in options.named_columns():
+        if not any(table.named(name) for table in tables):
+            headings = (
+                column.typed_heading for table in tables for column in table.columns if column.typed_heading
+            )
+            raise RulesetError(
+                f"`{option}` names the column `{name}`, and no table has it.{suggest(name, headings)}"
+            )
+    for name in options.skip_rows:
+        if not any(is_named_row(row, name) for raw in raws for row in raw.rows):
+            raise RulesetError(f"`skip_rows` names `{name}`, and no row has that number or such a cell.")
+
+
+def find_tables(paths: Sequence[Path], options: ImportOptions, warnings: Remarks) -> list[FoundTable]:
+    """Every table of the files, in order. `warnings` takes those of the sheets that have none."""
+    all_raws: list[RawTable] = []
+    # Each table in every state in which an option may name its columns.
+    states: list[SourceTable] = []
+    found = []
+    for path in paths:
+        raws = _raw_tables(path, options)
+        all_raws += raws
+        tables = [source_table(raw, path, options) for raw in raws]
+        if not any(tables):
+            raise no_table_in(path)
+        for raw, table in zip(raws, tables, strict=True):
+            if table is None:
+                warnings.add(f"{path.name}: The sheet {raw.title} has no table, and is left out.")
+                continue
+            table = replace(table, has_siblings=sum(map(bool, tables)) > 1)
+            chosen = with_columns_chosen(table, options)
+            states += [table, chosen]
+            if options.layout:
+                states.append(_laid_out(chosen, options))
+                chosen = with_columns_chosen(states[-1], options, only_made=True)
+                states.append(chosen)
+            found.append(_with_kind(chosen, options))
+    _check_all_found(options, all_raws, states)
+    if options.name and len(paths) > 1:
+        raise RulesetError("`name` names one table, and there are several files. Import that one alone.")
+    if options.name and sum(each.kind is not None for each in found) > 1:
+        raise RulesetError(
+            f"{paths[0].name} has several sheets, each with its own name. Leave `name` out, or choose a `sheet`."
+        )
+    return found

@@ -1,0 +1,71 @@
+"""Which kind of table this is, where its headings or its name leave no doubt."""
+
+from __future__ import annotations
+
+from rpglab.exchange.spreadsheets.headings import meaning, words_of
+from rpglab.exchange.spreadsheets.options import ImportOptions
+from rpglab.exchange.spreadsheets.tables import SourceTable
+
+# The words that say what the rows are.
+_SUBJECTS = {"enemy": "enemies", "card": "deck", "item": "items", "move": "moves", "character": "roster"}
+_EXPERIENCE = {"experience", "to_next"}
+
+
+def _kind_in_name(table: SourceTable) -> str | None:
+    """By the sheet's or the file's name. `monster_skills` names two kinds, and so none."""
+    meanings = {meaning(word) for word in [table.own_name, *words_of(table.own_name)]}
+    kinds = [kind for word, kind in (_SUBJECTS | {"class": "class_list"}).items() if word in meanings]
+    return kinds[0] if len(kinds) == 1 else None
+
+
+def _subject(table: SourceTable, options: ImportOptions) -> str:
+    """What the first column that could name the rows means. Further on, `Skill` or `Move` is more often a stat."""
+    chosen = table.named(options.key) if options.key else []
+    for column in [*chosen, *table.columns]:
+        is_naming = column.meaning in ("name", "class", "level")
+        if is_naming or (column.meaning in _SUBJECTS and not column.read().is_numbers):
+            return column.meaning
+    return next((column.meaning for column in table.columns[:1] if column.meaning in _SUBJECTS), "")
+
+
+def _kind_by_level(table: SourceTable, has: set[str]) -> str | None:
+    if has & _EXPERIENCE and has <= {"level", *_EXPERIENCE}:
+        return "experience"
+    # By their headings, enemies by level look just like a class.
+    return None if "class" not in has and _kind_in_name(table) == "enemies" else "class_table"
+
+
+def guess_kind(table: SourceTable, options: ImportOptions) -> str | None:
+    """The id of a kind, or None if there is doubt."""
+    has = {column.meaning for column in table.columns}
+    subject = _subject(table, options)
+    has_cost = bool(has & {"cost", "price"})
+    if subject in _SUBJECTS and (subject != "card" or has_cost):
+        return _SUBJECTS[subject]
+    if has & {"enemy", "challenge"}:
+        return "enemies"
+    if "card" in has and has_cost:
+        return "deck"
+    if not has & {"name", "id"}:
+        # Under a heading that is not known, the first column of `weapons.csv` names weapons.
+        is_named_otherwise = (
+            table.columns[0].meaning != subject and _kind_in_name(table) in _SUBJECTS.values()
+        )
+        if "level" in has and not is_named_otherwise:
+            return _kind_by_level(table, has)
+        if subject == "class" and not is_named_otherwise:
+            return "class_list"
+    named = _kind_in_name(table)
+    # A list of skills with nothing but costs and effects is a deck.
+    is_deck = "cost" in has and "level" not in has and not has & {"damage", "heal", "mana", "target"}
+    if named and not (named == "moves" and is_deck):
+        return named
+    if not has & {"name", "id"}:
+        return None
+    if "price" in has:
+        return "items"
+    if "cost" in has and not has & {"level", "class"}:
+        return "deck"
+    if subject == "class":
+        return None if "level" in has else "class_list"
+    return "roster" if "class" in has else None

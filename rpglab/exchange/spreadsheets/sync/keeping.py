@@ -1,0 +1,112 @@
+"""What was written by hand, laid over a fresh import."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rpglab.arguments import glimpse
+from rpglab.exchange.spreadsheets.remarks import Remarks
+from rpglab.exchange.spreadsheets.sync.merging import Clash, Merger, in_merged_order
+from rpglab.exchange.spreadsheets.sync.records import Data, changed_entries, made_by, with_values
+from rpglab.schema.models.imports import ImportRecord
+from rpglab.text import first_of_many, fold
+
+# Sections whose entries one file makes and others then use, so that they outlast their file's need of them.
+_SHARED = ("stats", "abilities", "functions")
+
+
+def _words(value: Any) -> Iterator[str]:
+    """Every key and text, and what a text begins by calling."""
+    if isinstance(value, dict):
+        yield from map(str, value)
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _words(inner)
+    elif isinstance(value, str):
+        yield value.partition("(")[0]
+
+
+def _still_in_use(current: Data, result: Data) -> dict[tuple[str, ...], Any]:
+    """The shared entries that the import would drop, although what remains names them."""
+    dropped = {
+        (section, name): entry
+        for section in _SHARED
+        for name, entry in (current.get(section) or {}).items()
+        if name not in (result.get(section) or {})
+    }
+    if not dropped:
+        return {}
+    entries = (
+        entry
+        for section, part in result.items()
+        if section != "tables" and isinstance(part, dict)
+        for entry in part.values()
+    )
+    named = {fold(word) for entry in entries for word in _words(entry)}
+    return {path: entry for path, entry in dropped.items() if fold(path[1]) in named}
+
+
+def _value_text(value: Any) -> str:
+    return "nothing" if value is None else f"`{value if isinstance(value, str) else glimpse(value)}`"
+
+
+def clash_text(clash: Clash, winner: str) -> str:
+    """Tells of a place that a file has changed in vain. `winner` is as in "you wrote"."""
+    path = f"`{'.'.join(map(str, clash.path))}`"
+    if clash.kept is None:
+        return f"{path} has changed in the file, but it stays deleted."
+    return f"{path} stays {_value_text(clash.kept)}, as {winner}. The file now has {_value_text(clash.passed_over)}."
+
+
+def with_hand_work(as_imported: Data, current: Data, fresh: Data, warnings: Remarks) -> Data:
+    """The fresh import, with all that has been changed by hand since the last.
+
+    Args:
+        as_imported: The rules as they would be if nobody had touched what was imported.
+        current: The rules as they are.
+        fresh: The rules as the new import makes them.
+        warnings: Takes a message for each place at which the file and the hand disagree.
+    """
+    merger = Merger()
+    by_hand = {}
+    for path, imported, now in changed_entries(as_imported, current):
+        new = fresh.get(path[0]) if len(path) == 1 else (fresh.get(path[0]) or {}).get(path[1])
+        by_hand[path] = merger.merged(imported, now, new, path)
+    result = with_values(fresh, by_hand)
+    for clash in merger.clashes:
+        warnings.add(clash_text(clash, "you wrote it"))
+    if merger.leftovers:
+        names = first_of_many([f"`{'.'.join(path)}`" for path in merger.leftovers], most=8)
+        warnings.add(
+            f"The file no longer has {names}. What you wrote there is kept, so delete it if it is not wanted."
+        )
+    return with_values(result, _still_in_use(current, result))
+
+
+def in_files_order(result: Data, current: Data, records: Sequence[ImportRecord]) -> Data:
+    """Imported entries stand in the order of their rows, and those written by hand stay where they are."""
+    ordered = dict(result)
+    for section, entries in result.items():
+        made = [name for record in records for name in made_by(record, section)]
+        if made and isinstance(entries, dict) and current.get(section):
+            made = list(dict.fromkeys(made))
+            earlier = current[section]
+            others = [name for name in entries if name not in earlier and name not in made]
+            order = in_merged_order(entries, [*earlier, *others], made)
+            ordered[section] = {name: entries[name] for name in order}
+    return ordered
+
+
+def edits_between(current: Data, result: Data) -> dict[tuple[str, ...], Any]:
+    """As `Ruleset.edit` takes them. A section goes whole only if it has emptied or its order has changed."""
+    edits = {path: now for path, _, now in changed_entries(current, result)}
+    for section, entries in result.items():
+        earlier = current.get(section)
+        if not (isinstance(entries, dict) and earlier) or entries is earlier:
+            continue
+        after_edits = [name for name in earlier | entries if name in entries]
+        if not entries or after_edits != list(entries):
+            edits = {path: value for path, value in edits.items() if path[0] != section}
+            edits[section,] = entries or None
+    return edits
