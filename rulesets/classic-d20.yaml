@@ -986,7 +986,7 @@ items:
   plate: {slot: armor, values: {ac: 18, heavy: 1}}
   shield: {slot: shield, modifiers: [{stat: ac, add: 2}]}
 
-# The words that `rules.draft` understands.
+# The words that `rules.draft` understands, and then those that an import looks for in a class's page or table.
 phrases:
   hit_die: {say: ["d{number} hit die", "hit die d{number}"], sets: {values.hit_die: "{number}"}}
   full_caster: {say: [full caster, full casting], sets: {values.caster: classlevel}}
@@ -1009,6 +1009,98 @@ phrases:
   gate_of_either:
     say: ["needs {stat} or {stat2} {number} to multiclass"]
     sets: {multiclass: "{stat} >= {number} or {stat2} >= {number}"}
+
+  page_hit_die:
+    found_in: line
+    after: [hit dice, hit die, hit point die, hit point dice]
+    say: ["1d{number} {words}", "d{number} {words}"]
+    sets: {values.hit_die: "{number}"}
+    asks: "What is its hit die? A page says so in a line such as `Hit Dice: 1d10`."
+  page_saves:
+    found_in: line
+    after: [saving throws, saving throw, saving throw proficiencies, saves]
+    group: abilities
+    say: ["{stat}"]
+    adds: {trained.save: "{stat}"}
+    asks: "Which saves is it trained in? A page says so in a line such as `Saving Throws: Strength, Wisdom`."
+  page_skill_count:
+    found_in: line
+    after: &skill_labels [skills, skill proficiencies]
+    say: ["{words} {number} {words} from the following", "{words} {number} {words} from",
+      "{words} any {number} {words}", "{words} {number} skills of your choice", "{words} {number} of your choice",
+      "choose {number} of the following", "choose {number} skills", "choose {number}"]
+    sets: {skills.count: "{number}"}
+  page_skills: {found_in: line, after: *skill_labels, group: skills, say: ["{stat}"], adds: {skills.from: "{stat}"}}
+  page_gate:
+    <<: &gate
+      found_in: text
+      after: [ability score minimum, "multiclassing {words}", "multiclass {words}", "{words} multiclassing",
+        as a multiclass character]
+      group: abilities
+    say: ["{stat} score of {words} {number}", "{stat} of {words} {number}", "{stat} {number}", "{number} {stat}",
+      "{number} in {stat}"]
+    sets: {multiclass: "{stat} >= {number}"}
+  page_gate_of_both:
+    <<: *gate
+    say: ["{stat} and {stat2} {words} {number}", "{number} in {words} {stat} and {stat2}"]
+    sets: {multiclass: "{stat} >= {number} and {stat2} >= {number}"}
+  page_gate_of_either:
+    <<: *gate
+    say: ["{stat} or {stat2} {words} {number}", "{number} in {words} {stat} or {stat2}"]
+    sets: {multiclass: "{stat} >= {number} or {stat2} >= {number}"}
+  page_gate_of_each:
+    <<: *gate
+    say: ["{stat} {words} {number} and {stat2} {words} {number2}", "{number} {stat} and {number2} {stat2}"]
+    sets: {multiclass: "{stat} >= {number} and {stat2} >= {number2}"}
+  page_gate_of_one:
+    <<: *gate
+    say: ["{stat} {words} {number} or {stat2} {words} {number2}", "{number} {stat} or {number2} {stat2}"]
+    sets: {multiclass: "{stat} >= {number} or {stat2} >= {number2}"}
+  page_casting_score:
+    found_in: text
+    after: [spellcasting ability, spellcasting modifier, casting ability]
+    group: abilities
+    say: ["{stat}"]
+    sets: {formulas.casting_mod: "{stat}.mod"}
+    when: top_slot
+    asks: "Which score does it cast with? A page says so under the heading `Spellcasting Ability`."
+  page_proficiency:
+    found_in: column
+    say: [proficiency bonus, proficiency, prof bonus, prof. bonus, prof, prof., pb]
+    stats: [proficiency]
+  page_slots:
+    found_in: column
+    say: ["{number}", "{number} level", "{number} level {words} slots", "level {number} {words} slots",
+      "{words} slots {words} {number}", "{words} spell level {number}"]
+    stats: [slots_1, slots_2, slots_3, slots_4, slots_5, slots_6, slots_7, slots_8, slots_9]
+    tries: [full_caster, half_caster, third_caster, no_casting]
+    asks: What kind of caster is it?
+    adds:
+      modifiers:
+        stat: top_slot
+        set: >-
+          max(slots_1 > 0, 2 * (slots_2 > 0), 3 * (slots_3 > 0), 4 * (slots_4 > 0), 5 * (slots_5 > 0),
+          6 * (slots_6 > 0), 7 * (slots_7 > 0), 8 * (slots_8 > 0), 9 * (slots_9 > 0))
+        when: classes == 1
+  page_extra_attack:
+    found_in: feature
+    say: [extra attack, extra attack improvement]
+    abilities: [extra_attack]
+    sets: {values.attacks: "1 + reached(classlevel, {levels})"}
+    when: attacks > 1
+    asks: Does it attack twice? Its table lists no Extra Attack.
+  page_unarmored_defense_with_no_shield:
+    <<: &unarmored
+      found_in: feature
+      after: [unarmored defense, unarmoured defence, unarmored defence]
+      group: abilities
+      abilities: [unarmored_defense]
+    say: ["wielding a shield, {words} 10 + your dexterity modifier + your {stat} modifier"]
+    sets: {values.unarmored_bonus: "if gear.shield then 0 else {stat}.mod"}
+  page_unarmored_defense:
+    <<: *unarmored
+    say: ["10 + your dexterity modifier + your {stat} modifier", "10 + dexterity modifier + {stat} modifier"]
+    sets: {values.unarmored_bonus: "{stat}.mod"}
 
 goals:
   nobody_is_paper:

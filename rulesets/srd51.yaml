@@ -2176,6 +2176,135 @@ phrases:
   half_caster: {sets: {values.caster: null, values.casting: 1 / 2}}
   third_caster: {sets: {values.caster: null, values.casting: 1 / 3}}
   no_casting: {sets: {values.caster: null, values.casting: 0}}
+  half_caster_rounding_up:
+    say: [half caster rounding up]
+    sets: {values.casting: 1 / 2, values.caster: ceil(classlevel / 2)}
+  third_caster_rounding_up:
+    say: [third caster rounding up]
+    sets: {values.casting: 1 / 3, values.caster: ceil(classlevel / 3)}
+
+  # The words of a class's page or table, on top of those of classic-d20. Of two that set one thing, the earlier counts.
+  page_light_armor:
+    <<: &armor {found_in: line, after: [armor, armour, armor training, armour training, armor proficiencies]}
+    say: [light, light armor, light armour]
+    adds: {trained.armor: light}
+    asks: "Which armor is it trained in? A page says so in a line such as `Armor: Light armor, shields`."
+  page_medium_armor: {<<: *armor, say: [medium, medium armor, medium armour], adds: {trained.armor: medium}}
+  page_heavy_armor: {<<: *armor, say: [heavy, heavy armor, heavy armour], adds: {trained.armor: heavy}}
+  page_all_armor:
+    {<<: *armor, say: [all, all armor, all armour], adds: {trained.armor: [light, medium, heavy]}}
+  page_named_armor: {<<: *armor, say: ["{item}", "{item} armor"], adds: {trained.armor: "{item}"}}
+  page_no_armor: {<<: *armor, say: [none, no armor, no armour], adds: {trained.armor: []}}
+  page_simple_weapons:
+    <<: &weapons {found_in: line, after: [weapons, weapon proficiencies, weapon training]}
+    say: [simple, simple weapons, all simple, all simple weapons]
+    adds: {trained.weapon: simple}
+    asks: "Which weapons is it trained in? A page says so in a line such as `Weapons: Simple weapons, rapiers`."
+  page_martial_weapons:
+    {<<: *weapons, say: [martial, martial weapons, all martial, all martial weapons], adds: {trained.weapon: martial}}
+  page_all_weapons: {<<: *weapons, say: [all, all weapons], adds: {trained.weapon: [simple, martial]}}
+  page_named_weapon: {<<: *weapons, say: ["{item}"], adds: {trained.weapon: "{item}"}}
+  page_no_weapons: {<<: *weapons, say: [none], adds: {trained.weapon: []}}
+  page_later_light_armor:
+    <<: &later {found_in: text, after: [proficiencies gained, as a multiclass character]}
+    say: [light armor, light armour, light and]
+    adds: {later_trained.armor: light}
+  page_later_medium_armor: {<<: *later, say: [medium armor, medium armour], adds: {later_trained.armor: medium}}
+  page_later_heavy_armor: {<<: *later, say: [heavy armor, heavy armour], adds: {later_trained.armor: heavy}}
+  page_later_shields: {<<: *later, say: [shields], adds: {later_trained.armor: shield}}
+  page_later_simple_weapons: {<<: *later, say: [simple weapons, simple and], adds: {later_trained.weapon: simple}}
+  page_later_martial_weapons: {<<: *later, say: [martial weapons], adds: {later_trained.weapon: martial}}
+  page_later_named_weapon: {<<: *later, say: ["{item}"], adds: {later_trained.weapon: "{item}"}}
+  page_later_skills: {<<: *later, say: ["{number} skill", "{number} skills"], sets: {skills.later_count: "{number}"}}
+  page_primary_ability:
+    found_in: line
+    after: [primary ability]
+    group: abilities
+    say: ["{stat}"]
+    sets: &main_score {sample_choices.improve: ["{stat}", con, wis]}
+  page_quick_build:
+    found_in: text
+    after: [quick build]
+    say: ["{stat} should be your highest", "{stat} your highest", "{stat} or {stat2} should be your highest",
+      "{stat} or {stat2} your highest", "highest ability score in {stat}", "highest ability score should be {stat}"]
+    sets: *main_score
+  page_casting_score: {when: top_slot or cantrips}
+  page_spell_list:
+    found_in: text
+    after: [spellcasting, spell casting, pact magic]
+    say: ["{class} spell list"]
+    sets: {lists: ["{class}"]}
+    when: top_slot
+  page_slots:
+    tries: [full_caster, half_caster, third_caster, half_caster_rounding_up, third_caster_rounding_up]
+    when: (has.spellcasting or cantrips or spells_known) and not top_slot
+    sets: {learning.max_level: if classes == 1 then top_slot else slots.highest(ceil(own.casting_levels))}
+    adds:
+      modifiers:
+        - stat: top_slot
+          set: >-
+            max(pact_level, slots_1 > 0, 2 * (slots_2 > 0), 3 * (slots_3 > 0), 4 * (slots_4 > 0), 5 * (slots_5 > 0),
+            6 * (slots_6 > 0), 7 * (slots_7 > 0), 8 * (slots_8 > 0), 9 * (slots_9 > 0))
+          when: classes == 1
+        - stat: day_spell_healing
+          set: >-
+            slots_1 * slot_healing(1) + slots_2 * slot_healing(2) + slots_3 * slot_healing(3)
+            + slots_4 * slot_healing(4) + slots_5 * slot_healing(5) + slots_6 * slot_healing(6)
+            + slots_7 * slot_healing(7) + slots_8 * slot_healing(8) + slots_9 * slot_healing(9)
+            + (1 + day_short_rests) * pact_slots * slot_healing(pact_level)
+          when: classes == 1
+  page_cantrips:
+    found_in: column
+    say: [cantrips known, cantrips]
+    sets: {values.cantrips: "{column}(classlevel)"}
+    adds:
+      learning.picks:
+        label: A cantrip
+        count: &gained_at_level max(0, {column}(level) - (if level > 1 then {column}(level - 1) else 0))
+  page_spells_known:
+    found_in: column
+    say: [spells known, known spells]
+    sets: {values.spells_known: "{column}(classlevel)"}
+    adds: {learning.picks: {label: A spell, count: *gained_at_level}}
+  page_spells_prepared:
+    found_in: column
+    say: [prepared spells, spells prepared]
+    sets: {values.spells_prepared: "{column}(classlevel)"}
+    adds: {learning.picks: {label: A spell, count: *gained_at_level}}
+  page_pact_slots:
+    found_in: column
+    say: [spell slots, pact slots, pact magic slots]
+    sets: {values.pact_slots: "{column}(classlevel)"}
+    adds: {learning.picks: {label: A spell, count: if own.pact_slots < 1 then 0 else if level == 1 then 2 else 1}}
+    note: Its slots are taken to be Pact Magic, which returns at a short rest and stays apart from other classes' slots.
+  page_pact_level:
+    found_in: column
+    say: [slot level, spell slot level, pact slot level, spell level]
+    sets: {values.pact_level: "{column}(classlevel)", learning.max_level: own.pact_level}
+    when: pact_slots and not pact_level
+    asks: Of what level are its slots? A table says so in a column `Slot Level`.
+  page_improvement:
+    found_in: feature
+    say: [ability score improvement, ability score increase, asi,
+      ability score improvement or feat]
+    abilities: [improvement]
+    sets: {values.asi: "reached(classlevel, {levels})"}
+    when: asi
+    asks: When does it raise its scores? Its table lists no Ability Score Improvement.
+  page_spellcasting: {found_in: feature, say: [spellcasting], abilities: [spellcasting]}
+  page_pact_magic: {found_in: feature, say: [pact magic], abilities: [pact_magic]}
+  page_fighting_style:
+    found_in: feature
+    say: [fighting style, additional fighting style]
+    abilities: [fighting_style]
+    adds: {learning.picks: {label: A fighting style, lists: [fighter_styles], at_levels: "{levels}"}}
+    note: Its Fighting Style may be any of the fighter's.
+  page_expertise:
+    found_in: feature
+    say: [expertise]
+    abilities: [expertise]
+    adds: {learning.picks: {label: Expertise, lists: [expertise], at_levels: "{levels}", count: 2}}
+    note: Its Expertise is in two skills each time.
 
 peoples:
   sprite: null

@@ -56,6 +56,7 @@ from rpglab.engine.character.varying import number_places, with_cards
 from rpglab.engine.compiler.combat import fight_names, moment_names
 from rpglab.engine.compiler.goals import FIGHT_NAMES, GOAL_CALLS, HAND_NAMES, row_names
 from rpglab.engine.compiler.moves import find_move, tactics_entries
+from rpglab.engine.compiler.pipeline import compile_on_trial
 from rpglab.engine.compiler.tables import cell_node
 from rpglab.engine.drafts import Draft
 from rpglab.engine.enemies import enemy_reward
@@ -227,6 +228,7 @@ __all__ = [
     "character_without_missing",
     "checked_shape",
     "classes_like",
+    "compile_on_trial",
     "compiled_of",
     "cost_reads",
     "default_builds_by_entry",

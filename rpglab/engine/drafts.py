@@ -14,11 +14,11 @@ from rpglab.engine.compiler.pipeline import compile_on_trial
 from rpglab.engine.model.compiled_rules import CompiledRules
 from rpglab.engine.model.references import RESERVED
 from rpglab.engine.new_samples import NewSample, new_sample
-from rpglab.engine.phrases import Blanks, find_phrases, known_phrases
+from rpglab.engine.phrases import Blanks, PhraseText, filled, filled_path, known_phrases
 from rpglab.errors import Error, LimitError, RulesetError
-from rpglab.formula.notation import plain_signs, spelt
+from rpglab.formula.notation import plain_signs
 from rpglab.schema.document import Document
-from rpglab.schema.models.phrases import BLANK, Phrase
+from rpglab.schema.models.phrases import Phrase
 from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import fold, joined
 
@@ -76,26 +76,6 @@ class Draft(Generic[Edited]):
         return "\n".join(lines)
 
 
-def _filled(template: Any, blanks: Blanks) -> Any:
-    """A phrase's data with its blanks filled. A blank that is a whole value keeps its type."""
-    if isinstance(template, dict):
-        return {_filled(key, blanks): _filled(inner, blanks) for key, inner in template.items()}
-    if isinstance(template, list):
-        return [_filled(inner, blanks) for inner in template]
-    if not isinstance(template, str):
-        return template
-    if template in blanks:
-        return blanks[template]
-
-    def in_formula(found: re.Match[str]) -> str:
-        filling = blanks[found[0]]
-        if isinstance(filling, int | float):
-            return str(filling)
-        return ", ".join(map(spelt, filling if isinstance(filling, list) else [filling]))
-
-    return BLANK.sub(in_formula, template)
-
-
 def _new_class_id(compiled: CompiledRules, name: str) -> str:
     identifier = re.sub(r"\W+", "_", fold(name)).strip("_")
     if not identifier[:1].isalpha() or identifier in RESERVED:
@@ -115,12 +95,12 @@ def _add_phrase(
     """Adds what one phrase sets and adds. `home` is the place of the class that the draft is about."""
 
     def path_of(typed: str) -> KeyPath:
-        keys = tuple(str(blanks.get(key, key)) for key in typed.split("."))
+        keys = filled_path(typed, blanks)
         return document.resolved(home + keys if phrase.about == "class" else keys)
 
     for typed, template in phrase.sets.items():
         path = path_of(typed)
-        value = _filled(template, blanks)
+        value = filled(template, blanks)
         if isinstance(value, list) and path in changes:
             value = [*changes[path], *(entry for entry in value if entry not in changes[path])]
         elif changes.get(path, value) != value:
@@ -129,7 +109,7 @@ def _add_phrase(
         changes[path] = value
     for typed, template in phrase.adds.items():
         path = path_of(typed)
-        value = _filled(template, blanks)
+        value = filled(template, blanks)
         earlier = changes.get(path) or document.get(path) or ()
         changes[path] = [*earlier, *(value if isinstance(value, list) else [value])]
 
@@ -153,7 +133,8 @@ def read_draft(
         raise LimitError(f"A draft has at most {MAX_LENGTH:,} characters, and this has {len(text):,}.")
     colon = plain_signs(text).find(":")
     name = text[:colon].strip() if colon >= 0 else ""
-    found, unknown = find_phrases(compiled, text[colon + 1 :], {"class", "ruleset"} if name else {"ruleset"})
+    phrases = [phrase for phrase in known_phrases(compiled) if name or phrase.about == "ruleset"]
+    found, unknown = PhraseText(compiled, text[colon + 1 :]).word_for_word(phrases)
 
     existing = compiled.names.index["classes"].get(name)
     home = ("classes", existing or _new_class_id(compiled, name))

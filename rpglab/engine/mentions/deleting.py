@@ -53,13 +53,13 @@ def _changed_entries(before: Document, after: Document) -> set[EntityId]:
 
 
 def _can_do_without(edited: Document, path: KeyPath) -> bool:
-    """Bundled samples' choices, lists of stats and rules for fights do not stand in the way of a deletion."""
+    """Bundled samples' choices, lists of stats, rules for fights and words for pages never stop a deletion."""
     is_sample_choice = path[2:4] in (("sample_choices", "picks"), ("sample_choices", "people"))
     is_cost_of_move = path[:3:2] == ("abilities", "cost") and edited.get((*path[:2], "move")) is not None
     is_listed = path[:2] in (("point_buy", "stats"), ("settings", "judged_by"))
-    return (is_sample_choice or is_cost_of_move or is_listed or is_about_fights(path)) and edited.is_bundled(
-        path
-    )
+    is_for_pages = path[0] == "phrases" and edited.get((*path[:2], "found_in")) not in (None, "draft")
+    is_optional = is_sample_choice or is_cost_of_move or is_listed or is_for_pages or is_about_fights(path)
+    return is_optional and edited.is_bundled(path)
 
 
 def _uses(before: CompiledRules, edited: Document, deleted: set[EntityId]) -> Iterator[tuple[EntityId, str]]:

@@ -24,6 +24,9 @@ from rpglab.text import loose
 _HEADER_ROWS = 3
 _RULE_CELL = re.compile(r"[\s:]*[-–—]+[\s:]*(?:\d+%[-:\s]*)?|\s*:+\s*")
 _CONTINUED = re.compile(r"(?i)[\s,(\[-]*\bcont(?:inued|'d|d)?\b[.)\]]*$")
+# Two more ways to write a heading: in HTML, and with no space after the signs, as the older tools allow.
+_HTML_HEADING = re.compile(r"(?im)^[ \t]*<h([1-6])\b[^<>\n]*>(.*)</h\1>")
+_TIGHT_HEADING = re.compile(r"(?m)^#{1,6}(?=[^\W\d])")
 _DASHES = " -–—―"
 
 # What is not part of the running text. Each is taken out before the page is parsed.
@@ -73,7 +76,8 @@ def _without_layout(text: str) -> str:
     """Every line keeps its number."""
     for pattern in _LAYOUT:
         text = pattern.sub(lambda found: "\n" * found[0].count("\n"), text)
-    return text
+    text = _HTML_HEADING.sub(lambda found: f"{'#' * int(found[1])} {found[2]}", text)
+    return _TIGHT_HEADING.sub(r"\g<0> ", text)
 
 
 def _split_row(line: str) -> list[str]:
@@ -129,7 +133,7 @@ def _parser() -> MarkdownIt:
 
 
 def _plain(inline: Token) -> str:
-    """The words of a stretch of text. What is struck out is gone, and so is the mark of a footnote."""
+    """The words of a stretch of text. What is struck out is gone."""
     parts = []
     hidden = False
     for token in inline.children or ():
