@@ -367,7 +367,9 @@ def import_(
         typer.Option(help="The name of a lone class, of the table of enemies, or of a wide table's stat."),
     ] = None,
     sheet: Annotated[str | None, typer.Option(help="Read only this sheet of a workbook.")] = None,
-    key: Annotated[str | None, typer.Option(metavar="COLUMN", help="The column that names the rows.")] = None,
+    key: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="The column that names the rows.")
+    ] = None,
     column: Annotated[
         list[str] | None, typer.Option(metavar="COLUMN", help="Read only such columns.")
     ] = None,

@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rpglab.errors import RulesetError, suggest
-from rpglab.exchange.spreadsheets.guessing import guess_kind
+from rpglab.exchange.spreadsheets.guessing import doubt_about, guess_kind
 from rpglab.exchange.spreadsheets.kinds import KINDS
-from rpglab.exchange.spreadsheets.layouts import from_long, from_wide
+from rpglab.exchange.spreadsheets.layouts import laid_out
 from rpglab.exchange.spreadsheets.options import ImportOptions
 from rpglab.exchange.spreadsheets.remarks import Remarks
+from rpglab.exchange.spreadsheets.rows import with_only_entries
 from rpglab.exchange.spreadsheets.tables import SourceTable, is_named_row, source_table, with_columns_chosen
-from rpglab.exchange.spreadsheets.values import read_number_or_roll
 from rpglab.schema.readers.grids import RawTable, no_table_in, read_csv
 from rpglab.schema.readers.markdown import read_markdown
 from rpglab.schema.readers.workbooks import WORKBOOK_ENDINGS, read_workbook
-from rpglab.text import joined, loose
+from rpglab.text import loose
 
 _MARKDOWN_ENDINGS = (".md", ".markdown")
 _OTHER_ENDINGS = (".xls", ".numbers", ".xlsb", ".yaml", ".yml", ".json")
@@ -57,50 +57,11 @@ def _raw_tables(path: Path, options: ImportOptions) -> Sequence[RawTable]:
     return wanted
 
 
-def _laid_out(table: SourceTable, options: ImportOptions) -> SourceTable:
-    """The options name columns both as the file has them and as a layout makes them."""
-    if options.layout == "long":
-        return from_long(table)
-    if options.layout == "wide":
-        kind = KINDS[options.kind or "class_list"]
-        heading = next(
-            key
-            for key in ("class", "enemy", "card", "item", "move", "character", "name")
-            if key in (*kind.keys, *kind.roles, "name")
-        )
-        return from_wide(table, options.name or table.own_name, heading.title())
-    return table
-
-
-def _without_subheadings(table: SourceTable) -> SourceTable:
-    """A row with one cell, such as `Swords` among the weapons, only divides the table."""
-    if len(table.columns) < 3:
-        return table
-    rows = {}
-    for row in range(len(table.places)):
-        cells = list(filter(None, (column.cells[row] for column in table.columns)))
-        if not cells or (len(cells) == 1 and read_number_or_roll(cells[0]) is None):
-            rows[row] = cells[0] if cells else ""
-    warnings = [
-        (table.places[row], f"The row `{text[:60]}` has one cell, and is left out.")
-        for row, text in rows.items()
-        if text
-    ]
-    return replace(table.without_rows(rows), warnings=(*table.warnings, *warnings))
-
-
 def _with_kind(table: SourceTable, options: ImportOptions) -> FoundTable:
     kind = options.kind or guess_kind(table, options)
     if kind is None:
-        headings = ", ".join(column.title for column in table.columns[:8])
-        kinds = joined((f'"{each}"' for each in KINDS), "or")
-        return FoundTable(
-            table,
-            None,
-            f"The headings ({headings}) do not show what this table is. Say so with `kind`: {kinds}.",
-        )
-    if KINDS[kind].has_subheadings:
-        table = _without_subheadings(table)
+        return FoundTable(table, None, doubt_about(table))
+    table = with_only_entries(table, KINDS[kind], options)
     if not table.places and not table.problems:
         return FoundTable(table, None, "There are no rows below these headings. Add some.")
     return FoundTable(table, kind)
@@ -141,7 +102,7 @@ def find_tables(paths: Sequence[Path], options: ImportOptions, warnings: Remarks
             chosen = with_columns_chosen(table, options)
             states += [table, chosen]
             if options.layout:
-                states.append(_laid_out(chosen, options))
+                states.append(laid_out(chosen, options))
                 chosen = with_columns_chosen(states[-1], options, only_made=True)
                 states.append(chosen)
             found.append(_with_kind(chosen, options))

@@ -2,25 +2,33 @@
 
 from __future__ import annotations
 
-from rpglab.exchange.spreadsheets.headings import meaning, words_of
+from rpglab.exchange.spreadsheets.headings import has_meaning, meaning, words_of
+from rpglab.exchange.spreadsheets.kinds import KINDS
+from rpglab.exchange.spreadsheets.kinds.levels import levels_in
 from rpglab.exchange.spreadsheets.options import ImportOptions
 from rpglab.exchange.spreadsheets.tables import SourceTable
+from rpglab.exchange.spreadsheets.values import read_number_or_roll
+from rpglab.text import joined
 
 # The words that say what the rows are.
 _SUBJECTS = {"enemy": "enemies", "card": "deck", "item": "items", "move": "moves", "character": "roster"}
 _EXPERIENCE = {"experience", "to_next"}
 
 
+def _meanings_in_name(table: SourceTable) -> set[str]:
+    return {meaning(word) for word in [table.own_name, *words_of(table.own_name)]}
+
+
 def _kind_in_name(table: SourceTable) -> str | None:
     """By the sheet's or the file's name. `monster_skills` names two kinds, and so none."""
-    meanings = {meaning(word) for word in [table.own_name, *words_of(table.own_name)]}
+    meanings = _meanings_in_name(table)
     kinds = [kind for word, kind in (_SUBJECTS | {"class": "class_list"}).items() if word in meanings]
     return kinds[0] if len(kinds) == 1 else None
 
 
 def _subject(table: SourceTable, options: ImportOptions) -> str:
     """What the first column that could name the rows means. Further on, `Skill` or `Move` is more often a stat."""
-    chosen = table.named(options.key) if options.key else []
+    chosen = table.named(options.key[0]) if options.key else []
     for column in [*chosen, *table.columns]:
         is_naming = column.meaning in ("name", "class", "level")
         if is_naming or (column.meaning in _SUBJECTS and not column.read().is_numbers):
@@ -29,10 +37,33 @@ def _subject(table: SourceTable, options: ImportOptions) -> str:
 
 
 def _kind_by_level(table: SourceTable, has: set[str]) -> str | None:
-    if has & _EXPERIENCE and has <= {"level", *_EXPERIENCE}:
+    numbers = {column.meaning for column in table.columns if column.read().is_numbers}
+    is_only_experience = numbers <= {"level", *_EXPERIENCE} or "experience" in _meanings_in_name(table)
+    if has & _EXPERIENCE and is_only_experience and not has & {"class", "features"}:
         return "experience"
+    classes = table.meaning_one_of("class")
+    levels = table.meaning_one_of("level")
+    # A row for each class, with the level at which it starts.
+    starts_later = levels and not all(1 in levels_in(cell) for cell in levels.cells)
+    if classes and classes.is_unique and len(table.places) > 2 and starts_later:
+        return "class_list"
     # By their headings, enemies by level look just like a class.
     return None if "class" not in has and _kind_in_name(table) == "enemies" else "class_table"
+
+
+def _lacks_headings(table: SourceTable) -> bool:
+    headings = [column.heading for column in table.columns]
+    numbers = sum(read_number_or_roll(heading) is not None for heading in headings)
+    return 3 * numbers >= len(headings) and not any(map(has_meaning, headings))
+
+
+def doubt_about(table: SourceTable) -> str:
+    """What to tell the designer of a table whose kind cannot be guessed."""
+    headings = ", ".join(column.title for column in table.columns[:8])
+    if _lacks_headings(table):
+        return f"This row ({headings}) seems to be data. Put a row of headings above it."
+    kinds = joined((f'"{each}"' for each in KINDS), "or")
+    return f"The headings ({headings}) do not show what this table is. Say so with `kind`: {kinds}."
 
 
 def guess_kind(table: SourceTable, options: ImportOptions) -> str | None:
@@ -42,10 +73,17 @@ def guess_kind(table: SourceTable, options: ImportOptions) -> str | None:
     has_cost = bool(has & {"cost", "price"})
     if subject in _SUBJECTS and (subject != "card" or has_cost):
         return _SUBJECTS[subject]
-    if has & {"enemy", "challenge"}:
+    naming = {
+        column.meaning
+        for column in table.columns
+        if column.meaning in _SUBJECTS and not column.read().is_numbers
+    }
+    if "enemy" in naming or "challenge" in has:
         return "enemies"
-    if "card" in has and has_cost:
+    if "card" in naming and has_cost:
         return "deck"
+    if _lacks_headings(table):
+        return None
     if not has & {"name", "id"}:
         # Under a heading that is not known, the first column of `weapons.csv` names weapons.
         is_named_otherwise = (

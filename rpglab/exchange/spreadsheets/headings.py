@@ -12,6 +12,9 @@ from rpglab.formula.notation import spelt
 from rpglab.schema.readers.parsing import parse_text
 from rpglab.text import fold, loose, titled
 
+# The meanings that say what a table's rows are.
+SUBJECTS = ("class", "enemy", "card", "item", "move", "character")
+
 
 def vocabulary() -> dict[str, dict[str, list[str]]]:
     """By language and meaning, the words for it."""
@@ -30,7 +33,13 @@ def _meanings() -> dict[str, str]:
 def meaning(heading: str) -> str:
     """`level` for `Lvl.` or `Уровень`. Any other heading is only put into the form of `text.loose`."""
     key = loose(heading).rstrip(".:")
-    return _meanings().get(key, key)
+    # `Class name` and `MonsterID` name the rows, as `Class` and `Monster` do.
+    subject = _meanings().get(re.sub("(name|id)$", "", key))
+    return _meanings().get(key) or (subject if subject in SUBJECTS else key)
+
+
+def has_meaning(heading: str) -> bool:
+    return meaning(heading) in _meanings().values()
 
 
 def words_of(title: str) -> list[str]:

@@ -33,7 +33,7 @@ class ImportKeywords(TypedDict, total=False):
     name: str | None
     sheet: str | None
     encoding: str | None
-    key: ColumnName | None
+    key: ColumnNames
     columns: ColumnNames
     skip: ColumnNames
     rename: Mapping[Any, str] | None
@@ -71,7 +71,7 @@ def import_table(
     name: str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
-    key: ColumnName | None = None,
+    key: ColumnNames = None,
     columns: ColumnNames = None,
     skip: ColumnNames = None,
     rename: Mapping[Any, str] | None = None,
@@ -95,7 +95,8 @@ def import_table(
             table. By default the sheet or the file gives it, and a lone table of enemies is `enemies`.
         sheet: The one sheet of a workbook to read. By default all visible sheets are read.
         encoding: That of a text file, such as "cp1252". By default it is UTF-8, or else is guessed with a warning.
-        key: The column that names the rows. Here and below, a column is a heading or a number from 1.
+        key: The column that names the rows, and any more that tell apart rows of one name. Here and below,
+            a column is a heading or a number from 1.
         columns: The only columns to read, beside those that the table cannot do without.
         skip: Columns to leave out.
         rename: New headings for columns, as in `{"Might": "Attack"}`.

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rpglab.errors import RulesetError
+from rpglab.exchange.spreadsheets.kinds import KINDS
+from rpglab.exchange.spreadsheets.kinds.levels import levels_in
+from rpglab.exchange.spreadsheets.options import ImportOptions
 from rpglab.exchange.spreadsheets.tables import SourceColumn, SourceTable
 from rpglab.text import fold
 
@@ -52,7 +55,7 @@ def _spread(
     return replace(table, places=places, columns=tuple(columns), problems=tuple(problems))
 
 
-def from_long(table: SourceTable) -> SourceTable:
+def _from_long(table: SourceTable) -> SourceTable:
     """Reads rows such as `id, stat, value`. The columns before the stat name the entry."""
     columns = list(table.columns)
     stat = table.meaning_one_of("stat") or (columns[-2] if len(columns) > 2 else None)
@@ -67,7 +70,7 @@ def from_long(table: SourceTable) -> SourceTable:
     return _spread(table, columns[: columns.index(stat)], stat, value)
 
 
-def from_wide(table: SourceTable, stat_name: str, entry_heading: str) -> SourceTable:
+def _from_wide(table: SourceTable, stat_name: str, entry_heading: str) -> SourceTable:
     """Reads a column for each class or other entry, with a row for each level, each stat, or both.
 
     Args:
@@ -103,3 +106,31 @@ def from_wide(table: SourceTable, stat_name: str, entry_heading: str) -> SourceT
     return spread.without_rows(
         row for row in range(len(spread.places)) if not any(column.cells[row] for column in numbers)
     )
+
+
+def _with_chosen_entries(table: SourceTable, options: ImportOptions) -> SourceTable:
+    """In a wide table, `columns` may choose among the classes."""
+    wanted = [column for name in options.columns for column in table.named(name)]
+    needed = table.columns[0], table.meaning_one_of("level"), table.meaning_one_of("stat")
+    others = [column for column in table.columns if wanted and column not in (*wanted, *needed)]
+    return replace(
+        table,
+        columns=tuple(column for column in table.columns if column not in others),
+        unused=(*table.unused, *((column, "`columns` does not name it") for column in others)),
+    )
+
+
+def laid_out(table: SourceTable, options: ImportOptions) -> SourceTable:
+    """The table that a long or a wide one stands for."""
+    if options.layout == "long":
+        return _from_long(table)
+    table = _with_chosen_entries(table, options)
+    stat_name = options.name or table.own_name
+    first, *others = table.columns
+    if others and all(levels_in(column.heading) for column in others):
+        # With a column for each level, the rows are stats; or else classes, and a second turn gives each its rows.
+        by_level = _from_wide(table, stat_name, "Level")
+        return _from_wide(by_level, stat_name, "Class") if first.meaning == "class" else by_level
+    keys = KINDS[options.kind].keys if options.kind else ()
+    heading = next((key for key in keys if key not in ("id", "level")), "class")
+    return _from_wide(table, stat_name, heading.title())

@@ -85,6 +85,23 @@ def _fits(role: Role, column: SourceColumn) -> bool:
     return role.holds == "anything" or column.read().is_numbers == (role.holds == "numbers")
 
 
+def _key_column(table: SourceTable, kind: TableKind, options: ImportOptions) -> SourceColumn | None:
+    """The one that `key` names; or of those with a fitting heading, the likeliest in which no name repeats."""
+    chosen = [column for name in options.key[:1] for column in table.named(name)]
+    fitting = [column for meant in kind.keys for column in table.columns if column.meaning == meant]
+    telling_apart = [
+        column for column in fitting if column.is_unique and column.meaning not in ("level", "challenge")
+    ]
+    may_repeat = table.meaning_one_of("stat") is not None
+    return next(iter(chosen or ([] if may_repeat else telling_apart) or fitting), None)
+
+
+def _only_numbers_rows(column: SourceColumn) -> bool:
+    counts = [str(number) for number in range(len(column.cells) + 1)]
+    is_running = len(column.cells) > 2 and list(column.cells) in (counts[1:], counts[:-1])
+    return column.meaning == "id" or (column.number == 1 and is_running)
+
+
 @dataclass
 class MappedTable:
     """A table with its kind, its key and its roles. The kind's `apply` decides on the other columns."""
@@ -106,8 +123,7 @@ class MappedTable:
         cls, table: SourceTable, kind: TableKind, options: ImportOptions, into: Import
     ) -> MappedTable:
         """Gives the columns their roles, by their headings and the options."""
-        chosen_key = next(iter(table.named(options.key)), None) if options.key else None
-        key = chosen_key or table.meaning_one_of(*kind.keys)
+        key = _key_column(table, kind, options)
         uses = {column: ColumnUse(False, reason) for column, reason in table.unused}
         wanted = [column for name in options.columns for column in table.named(name)]
         roles = {}
@@ -137,6 +153,8 @@ class MappedTable:
                 uses.setdefault(column, ColumnUse(False, "`columns` does not name it"))
             elif not column.heading:
                 uses.setdefault(column, ColumnUse(False, "it has no heading", is_notable=True))
+            elif _only_numbers_rows(column) and column not in wanted:
+                uses.setdefault(column, ColumnUse(False, "it only numbers the rows", is_notable=True))
         return cls(table, kind, options, into, key, roles, uses)
 
     @property
@@ -212,7 +230,7 @@ class MappedTable:
 
     def refuse_twin(self, row: int, first: int, column: SourceColumn) -> None:
         """Notes that two rows have one key."""
-        fix = "Keep one row, or tell them apart by another column with `key`."
+        fix = "Keep one row, or tell them apart by naming a second column in `key`."
         self.refuse(row, column, f"`{column.cells[row]}` is also in {column.places[first]}. {fix}")
 
     def free_columns(self) -> list[SourceColumn]:
@@ -235,14 +253,15 @@ class MappedTable:
         """
         names = self._formula_names() if formulas else ()
         columns: dict[str, NumberColumn] = {}
-        for source in self.free_columns():
+        free = self.free_columns()
+        for source in free:
             read = source.read(names=names, percents=percents)
             if not read.is_numbers:
                 self.leave_out(source, _why_words(source))
                 continue
-            column = self._matched(source, self._read_as.get(source, source.heading), read)
+            column = self._matched(source, self._full_heading(source, free), read)
             if column.id in columns:
-                column = self._told_apart(column, columns, read)
+                column = _told_apart_by_percent(column, columns)
             if (read.unreadable or source.faults) and not is_needed(column):
                 slip = source.cells[[*source.faults, *read.unreadable][0]]
                 self.leave_out(source, f"it has `{str(slip)[:40]}` among its numbers")
@@ -263,6 +282,9 @@ class MappedTable:
     def _checked(self, column: SourceColumn, read: ReadCells) -> list[CellValue | None]:
         """The values, with each slip refused and counted as 0."""
         values = list(read.values)
+        if read.shorthand is not None:
+            row = read.shorthand
+            self.notes.append(f"Under `{column.title}`, `{column.cells[row]}` is read as {values[row]}.")
         for row in sorted({*read.unreadable, *column.faults}):
             fix = "Write a number or a roll, or a dash for none; or leave the column out with `skip`."
             self.refuse(row, column, f"`{str(column.cells[row])[:60]}` stands in a column of numbers. {fix}")
@@ -282,21 +304,11 @@ class MappedTable:
         label = with_unit(heading, read.unit)
         return NumberColumn(source, name, label, read.values, is_stat, fold(name) in class_values)
 
-    def _told_apart(
-        self, column: NumberColumn, earlier: dict[str, NumberColumn], read: ReadCells
-    ) -> NumberColumn:
-        """Of two columns with one id, `HP%` is `hp_percent`, and `HP` under the title `Cap` is `cap_hp`."""
-        source = column.source
-        twin = earlier[column.id]
-        if ("%" in column.label) != ("%" in twin.label):
-            if "%" in column.label:
-                return replace(column, id=f"{column.id}_percent", is_stat=False, is_class_value=False)
-            del earlier[twin.id]
-            renamed = replace(twin, id=f"{twin.id}_percent", is_stat=False, is_class_value=False)
-            earlier[renamed.id] = renamed
-        elif source.group != twin.source.group:
-            return self._matched(source, f"{source.group} {source.heading}", read)
-        return column
+    def _full_heading(self, column: SourceColumn, others: list[SourceColumn]) -> str:
+        """Where a heading repeats under several titles, the title goes with it: `Base HP` and `Highest HP`."""
+        titles = {other.group for other in others if loose(other.heading) == loose(column.heading)}
+        heading = f"{column.group} {column.heading}".strip() if len(titles) > 1 else column.heading
+        return self._read_as.get(column, heading)
 
     def _refuse_twin_columns(self, first: NumberColumn, second: NumberColumn) -> None:
         one, other = first.source, second.source
@@ -320,6 +332,19 @@ class MappedTable:
                 column = replace(column, id=stat, is_stat=True)
             matched.append(column)
         return matched
+
+
+def _told_apart_by_percent(column: NumberColumn, earlier: dict[str, NumberColumn]) -> NumberColumn:
+    """Beside `HP`, the column `HP%` is `hp_percent`, whichever of the two comes first."""
+    twin = earlier[column.id]
+    if ("%" in column.label) == ("%" in twin.label):
+        return column
+    percent = column if "%" in column.label else earlier.pop(twin.id)
+    renamed = replace(percent, id=f"{percent.id}_percent", is_stat=False, is_class_value=False)
+    if percent is column:
+        return renamed
+    earlier[renamed.id] = renamed
+    return column
 
 
 def _why_words(column: SourceColumn) -> str:

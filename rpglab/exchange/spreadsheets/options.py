@@ -53,7 +53,7 @@ class ImportOptions:
     name: str | None = None
     sheet: str | None = None
     encoding: str | None = None
-    key: str | None = None
+    key: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
     skip: tuple[str, ...] = ()
     rename: Mapping[str, str] = field(default_factory=dict)
@@ -70,15 +70,12 @@ class ImportOptions:
             raise RulesetError(
                 f'`rename` takes old and new headings, as in `{{"Might": "Attack"}}`, not {glimpse(rename)}.'
             )
-        keys = _columns("key", given["key"])
-        if len(keys) > 1:
-            raise RulesetError("`key` takes the one column that names the rows. Choose one.")
         return cls(
             kind=_choice("kind", given["kind"], list(kinds)),
             name=_text("name", given["name"]),
             sheet=_text("sheet", given["sheet"]),
             encoding=_text("encoding", given["encoding"]),
-            key=keys[0] if keys else None,
+            key=_columns("key", given["key"]),
             columns=_columns("columns", given["columns"]),
             skip=_columns("skip", given["skip"]),
             rename=dict(
@@ -91,8 +88,8 @@ class ImportOptions:
 
     def named_columns(self) -> list[tuple[str, str]]:
         """Each column that an option names, with that option."""
-        by_option = {"key": [self.key], "columns": self.columns, "skip": self.skip, "rename": self.rename}
-        return [(option, name) for option, names in by_option.items() for name in names if name]
+        by_option = {"key": self.key, "columns": self.columns, "skip": self.skip, "rename": self.rename}
+        return [(option, name) for option, names in by_option.items() for name in names]
 
 
 def row_numbers(typed: str) -> range | None:

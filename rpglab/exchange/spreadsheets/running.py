@@ -271,6 +271,8 @@ class _Importer:
         outcome = self.outcome
         outcome.tables = [(each, self.mappings.get(id(each))) for each in self.found]
         outcome.problems = into.problems.texts()
+        if outcome.problems and any(each.table.has_siblings for each in self.readable):
+            outcome.problems[-1] += "\nTo import the sound sheets meanwhile, name each in turn with `sheet`."
         outcome.warnings = into.warnings.texts()
         outcome.closing_notes = into.closing_notes
         return outcome

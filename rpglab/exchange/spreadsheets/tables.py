@@ -14,7 +14,7 @@ from rpglab.schema.readers.grids import RawRow, RawTable, TableLayout, filled, l
 from rpglab.text import fold, loose
 
 # What spreadsheet programs call a sheet that nobody has named, less its number.
-_UNNAMED_SHEETS = "sheet result лист tabelle feuil feuille hoja foglio arkusz シート ورقة"
+_UNNAMED_SHEETS = "sheet result лист tabelle feuil feuille hoja planilha folha foglio arkusz シート ورقة"
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +42,11 @@ class SourceColumn:
     def title(self) -> str:
         """What messages call it, which is what the designer sees in the file."""
         return self.typed_heading or str(self.number)
+
+    @property
+    def is_unique(self) -> bool:
+        """Whether every row has a cell of its own."""
+        return len({fold(cell) for cell in self.cells if cell}) == len(self.cells)
 
     def read(self, *, names: Container[str] = (), percents: bool = False) -> ReadCells:
         """Its cells as values, as `read_cells` gives them. A damaged cell stands for a number, unless it is a date."""

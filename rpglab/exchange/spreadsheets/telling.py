@@ -11,6 +11,7 @@ from rpglab.analysis.changes.rule_changes import RuleChange, rule_changes
 from rpglab.arguments import glimpse
 from rpglab.errors import listed
 from rpglab.exchange.spreadsheets.files import FoundTable
+from rpglab.exchange.spreadsheets.headings import as_id
 from rpglab.exchange.spreadsheets.mapping import HOLDS_WORDS, ColumnUse, MappedTable
 from rpglab.exchange.spreadsheets.running import ImportOutcome
 from rpglab.exchange.spreadsheets.tables import SourceColumn
@@ -59,7 +60,8 @@ def _column_line(found: FoundTable, mapped: MappedTable) -> str:
     parts = []
     for words, members in by_use.items():
         titles = first_of_many([column.title for column, _ in members], most=8)
-        targets = first_of_many([use.target for _, use in members if use.target], most=8)
+        are_evident = all(use.target in ("", as_id(column.title)) for column, use in members)
+        targets = "" if are_evident else first_of_many([use.target for _, use in members], most=8)
         parts.append(f"{titles} → {words} {targets}".rstrip())
     return "  " + "; ".join(parts) + "."
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Sequence
+from contextlib import suppress
 from typing import NamedTuple, TypeAlias
 
 from rpglab.engine import cell_node
@@ -12,7 +13,7 @@ from rpglab.formula.notation import plain_signs
 from rpglab.formula.parse import parse
 from rpglab.formula.tree import Op, Text
 from rpglab.schema.models.fields import is_random, read_number
-from rpglab.schema.readers.cells import is_dash, plain_number
+from rpglab.schema.readers.cells import Numerals, is_dash, plain_number
 from rpglab.text import fold
 
 # A number, or the text of a roll or a formula.
@@ -20,14 +21,15 @@ CellValue: TypeAlias = int | float | str
 
 _TRUTHS = {"yes": 1, "true": 1, "no": 0, "false": 0, "none": 0}
 # What programs write for a cell that has no value.
-_BLANKS = ("n/a", "nan", "null")
+_BLANKS = ("n/a", "nan", "null", "\\n")
 _SIGNED = r"[+-]?[\d.,]{1,30}"
 _WITH_UNIT = re.compile(
-    rf"(?P<number>{_SIGNED})(?P<gap> ?)(?P<unit>[%$€£¥₽]|[^\W\d_]{{1,12}}\.?)|(?P<sign>[$€£¥₽])(?P<sum>{_SIGNED})"
+    rf"(?P<number>{_SIGNED}) ?(?P<unit>[%$€£¥₽]|[^\W\d_]{{1,12}}\.?)|(?P<sign>[$€£¥₽])(?P<sum>{_SIGNED})"
 )
 _THOUSANDS = re.compile(r"([+-]?\d{1,9}(?:[.,]\d{1,2})?)[kKк]")
 _RANGE = re.compile(r"(\d{1,9}) ?(?:-|~|〜|to) ?(\d{1,9})")
 _WITH_BRACKETS = re.compile(r"([^()]+?) ?\(([^()]+)\)")
+_SHORTHAND = re.compile(rf"{_THOUSANDS.pattern}|{_RANGE.pattern}|\d+ ?\([^()]+\)")
 
 
 class ReadCells(NamedTuple):
@@ -39,6 +41,8 @@ class ReadCells(NamedTuple):
     # The rows whose cells are no values, and how many cells surely are.
     unreadable: list[int]
     sure: int
+    # The first row with a cell such as `3-6` or `2k`, whose reading the designer should see.
+    shorthand: int | None = None
 
     @property
     def is_numbers(self) -> bool:
@@ -99,18 +103,22 @@ def _formula(cell: str, names: Container[str]) -> str | None:
     return cell if reads_known and is_formula else None
 
 
-def split_unit(cell: str) -> tuple[int | float, str] | None:
-    """The number and the unit in `+10 ft.`, `15%` or `$1,500`."""
+def split_unit(cell: str) -> tuple[str, str] | None:
+    """The digits and the unit in `+10 ft.`, `15%` or `$1,500`."""
     found = _WITH_UNIT.fullmatch(plain_signs(cell))
-    if not found:
-        return None
-    digits = found["number"] or found["sum"]
-    try:
-        # Nobody writes one and a half as `1,500 gp`, whereas `1,125 kg` could be either.
-        number = read_number(plain_number(digits, ".") if digits.endswith("0") else digits)
-    except ValueError:
-        return None
-    return None if number is None else (_tidy(number), found["unit"] or found["sign"])
+    return (found["number"] or found["sum"], found["unit"] or found["sign"]) if found else None
+
+
+def _before_units(cells: Sequence[str]) -> dict[str, CellValue | None]:
+    """The number in each cell that has a unit. `1,752 G` is read by what the others prove, as a bare number is."""
+    digits = {cell: split[0] for cell in cells if (split := split_unit(cell))}
+    texts = list(digits.values())
+    mark = Numerals.of(texts, trusts_point=True).column_mark(texts)
+    numbers: dict[str, CellValue | None] = {}
+    for cell, text in digits.items():
+        with suppress(ValueError):
+            numbers[cell] = read_number_or_roll(plain_number(text, mark))
+    return numbers
 
 
 def _shared_unit(cells: Sequence[str], values: dict[str, CellValue | None]) -> str:
@@ -136,10 +144,11 @@ def read_cells(
     texts = [cell for cell in cells if cell and not is_blank(cell)]
     values = {cell: read_number_or_roll(cell) for cell in set(texts)}
     unit = _shared_unit(texts, values)
-    for cell in [cell for cell, value in values.items() if value is None]:
-        split = split_unit(cell)
-        if split and (unit or (percents and split[1] == "%")):
-            values[cell] = split[0]
+    others = [cell for cell, value in values.items() if value is None]
+    with_units = _before_units(others)
+    for cell in others:
+        if cell in with_units and (unit or (percents and cell.endswith("%"))):
+            values[cell] = with_units[cell]
         elif names:
             values[cell] = _formula(cell, names)
     unreadable = [row for row, cell in enumerate(cells) if cell in values and values[cell] is None]
@@ -148,7 +157,13 @@ def read_cells(
         values[cell] is not None and not (unreadable and (is_dash(cell) or fold(cell) in _TRUTHS))
         for cell in texts
     )
-    return ReadCells([values.get(cell or "") for cell in cells], unit, unreadable, sure)
+    short = {
+        cell
+        for cell, value in values.items()
+        if value is not None and _SHORTHAND.fullmatch(plain_signs(cell))
+    }
+    shorthand = next((row for row, cell in enumerate(cells) if cell in short), None)
+    return ReadCells([values.get(cell or "") for cell in cells], unit, unreadable, sure, shorthand)
 
 
 def with_unit(heading: str, unit: str) -> str:

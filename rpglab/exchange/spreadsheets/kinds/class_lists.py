@@ -36,7 +36,7 @@ CLASS_LIST = TableKind(
     keys=("id", "class", "name"),
     key_becomes="the class",
     roles={
-        "name": Role("the class's `name`", meanings=("name", "class")),
+        "name": Role("the class's `name`", meanings=("name", "class", "title")),
         **{key: Role(f"the class's `{key}`") for key in _CLASS_KEYS[1:]},
     },
     apply=_apply,

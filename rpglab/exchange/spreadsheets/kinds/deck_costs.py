@@ -94,6 +94,7 @@ def read_costs(
         except ValueError as problem:
             source.refuse(row, column, str(problem))
             cost = 0
-        if costs.setdefault(name, cost) != cost:
+        # Where a card has one row, a second has been refused already.
+        if costs.setdefault(name, cost) != cost and "stat" in source.roles:
             source.refuse(row, column, f"`{name}` costs {costs[name]} above. Keep one cost.")
     return costs

@@ -239,7 +239,7 @@ def _apply(source: MappedTable) -> None:
     values = {column.source: column.values for column in columns} | {source.key: keys}
     for column, name in names.items():
         if column is not source.key and column not in source.roles.values():
-            source.says(column, "kept in the table as", name)
+            source.says(column, "the table's column", name)
     if None in keys:
         return
     rows = [list(row) for row in zip(*(values.get(column, column.cells) for column in names), strict=True)]

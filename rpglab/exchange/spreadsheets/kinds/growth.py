@@ -108,7 +108,7 @@ def add_growth(
                 source.table.place,
                 f"The growth rate `{each.source.title}` has no base, so its stat starts at 0.",
             )
-        source.says(each.source, "the growth rate of", stat)
+        source.says(each.source, "the growth rate of the stat", stat)
         for name, rate, levels in zip(names, percentages, levels_gained, strict=True):
             path = (section, name, "modifiers")
             others = [

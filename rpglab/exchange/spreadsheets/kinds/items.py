@@ -43,6 +43,11 @@ def _read_slots(source: MappedTable, names: list[str]) -> None:
 def _read_columns(source: MappedTable, names: list[str]) -> list[NumberColumn]:
     """Gives the items their values, and returns the columns that stand for stats."""
     into = source.into
+    level = source.table.meaning_one_of("level")
+    if level in source.free_columns():
+        source.leave_out(
+            level, "an item has no level. To bar low levels from one, give it a `requires` by hand"
+        )
     values = {fold(name) for item in into.entries("items").values() for name in item.get("values") or ()}
 
     def is_change(column: NumberColumn) -> bool:
@@ -97,7 +102,7 @@ ITEMS = TableKind(
     key_becomes="the item",
     roles={
         "name": Role("the item's `name`", "words", ("name", "item")),
-        "price": Role("the item's price", meanings=("price", "cost", "money", "value")),
+        "price": Role("the item's price", meanings=("price", "cost", "money")),
         "slot": Role("the item's slot", "words"),
         "description": Role("the item's `description`"),
         "tags": Role("the item's `tags`", "words", ("tags", "type")),

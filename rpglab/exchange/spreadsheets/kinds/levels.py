@@ -10,7 +10,7 @@ from rpglab.formula.notation import plain_signs
 from rpglab.schema.models.ruleset import MAX_LEVEL
 
 _LEVEL = r"(\d{1,6})(?:\.0*|st|nd|rd|th|-?й|[eº°])?"
-_LEVELS = re.compile(rf"(?i)(?:(?:level|lvl|lv)\.? ?)?{_LEVEL}(?: ?(?:-|to) ?{_LEVEL})?(?: level)?")
+_LEVELS = re.compile(rf"(?i)(?:(?:level|lvl|lv|l)\.? ?)?{_LEVEL}(?: ?(?:-|to) ?{_LEVEL})?(?: level)?")
 
 
 def levels_in(cell: str | None) -> range:

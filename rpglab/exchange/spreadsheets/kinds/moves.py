@@ -75,7 +75,7 @@ def _read_costs(source: MappedTable, names: list[str]) -> None:
             )
         if pool != into.bound_stat("health"):
             into.put(("stats", pool, "pool"), True)
-        source.says(column, "the move's cost in", pool)
+        source.says(column, "the move's cost in the pool", pool)
         for name, cost in zip(names, source.values_of(column), strict=True):
             if cost is not None:
                 into.claim(("abilities", name, "cost", pool), cost or None)
