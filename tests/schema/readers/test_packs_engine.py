@@ -300,6 +300,7 @@ def game(put):
         ({"stats": {"ward": None}}, "the character `witch`, which needs the stat `ward`"),
         ({"classes": {"seer": None}}, "the character `witch`, which needs the class `seer`"),
         ({"classes": {"witch": {}}}, "the character `witch`, which needs a name that no class has"),
+        ({"builds": {"witch": "reaver 3"}}, "takes nothing from the pack's `witch`"),
         ({"knobs": {"rage": 2}}, "There is no stat `rage`"),
         ({"combat": {"damage": "max(1, might - foe.ward)"}}, "so it counts twice"),
         ({"combat": {"contest": "2d6"}}, "For one wound, write `damage: 1`"),
@@ -320,6 +321,7 @@ def test_fights_follow_stats_that_such_a_file_renamed(put):
 
 def test_renamed_stats_are_saved_with_the_moves_that_read_them(game):
     renamed = rpglab.load("moor").rename("stats", "might", "power").rename("stats", "mp", "mana")
-    rules = rpglab.load(renamed.rename("stats", "ward", "guard").save("mine.yaml"))
+    renamed = renamed.rename("stats", "ward", "guard").rename("classes", "seer", "sage")
+    rules = rpglab.load(renamed.save("mine.yaml"))
     moves = rpglab.move_table(rules.build("witch"), against="witch")
     assert moves[["damage", "cost", "casts_to_kill"]].to_numpy().tolist() == [[5, 0, 3], [10, 4, 2]]

@@ -110,6 +110,21 @@ class _Fitting:
         held = character.get("abilities", ())
         return needs + [f"the ability `{name}`" for name in held if fold(name) not in abilities]
 
+    def yield_redefined_heroes(self) -> list[str]:
+        """A named build that chooses its own classes is another character than the pack's of that id."""
+        classes = _by_fold(self.whole, "classes")
+        now = _by_fold(self.whole, "builds")
+        warnings = []
+        for name, hero in list(self.data.get("builds", {}).items()):
+            path = hero.get("path")
+            follows_renamed_class = path is not None and fold(path) not in classes
+            if (now.get(fold(name)) or hero).get("path") != path and not follows_renamed_class:
+                del self.data["builds"][name]
+                warnings.append(
+                    f"The build `{name}` has classes of its own, and so takes nothing from the pack's `{name}`."
+                )
+        return warnings
+
     def take_back_characters(self, as_read: Mapping[str, Any]) -> None:
         taken = class_names(self.whole)
         for section in ("enemies", "builds"):
@@ -132,6 +147,7 @@ def fitted_pack(layer: Layer, whole: dict[str, Any]) -> Layer:
     fitting.follow_bound_stats()
     fitting.take_back_moves()
     fitting.take_back_characters(layer.data)
+    warnings += fitting.yield_redefined_heroes()
     if fitting.left_out:
         lines = "".join(f"\n- {line}" for line in dict.fromkeys(fitting.left_out))
         warnings.append(
