@@ -10,13 +10,18 @@ from rpglab.exchange.class_pages.columns import read_columns
 from rpglab.exchange.class_pages.facts import read_facts
 from rpglab.exchange.class_pages.features import read_features
 from rpglab.exchange.class_pages.picks import settle_picks
-from rpglab.exchange.class_pages.reading import ClassReading, phrases_in
+from rpglab.exchange.class_pages.reading import ClassReading, compiled_with, phrases_in
 from rpglab.exchange.class_pages.tables import ClassTable
 
 
 def has_words_for_classes(compiled: CompiledRules) -> bool:
     """Whether a ruleset says what to look for in a class's page or table."""
     return bool(phrases_in(compiled, "line", "text", "feature", "column"))
+
+
+def rules_as_they_are(compiled: CompiledRules, data: Mapping[str, Any]) -> CompiledRules:
+    """The rules for `read_class`. Without what an earlier import left in `compiled`, a second goes as a first does."""
+    return compiled_with(compiled, data, {}) if has_words_for_classes(compiled) else compiled
 
 
 def read_class(compiled: CompiledRules, data: Mapping[str, Any], table: ClassTable) -> ClassReading:

@@ -49,6 +49,8 @@ def _looked_up(reading: ClassReading, column: str, values: Sequence[float]) -> s
     path = ("tables", table.table_id)
     empty = {"match": "step", "columns": ["level"], "rows": [[levels[0]] for levels in table.levels]}
     entry = reading.get(*path) or empty
+    if [row[:1] for row in entry["rows"]] != empty["rows"]:
+        entry = empty
     # A table that was there may have this column, and its numbers are then replaced.
     kept = [index for index, name in enumerate(entry["columns"]) if name != column]
     rows = zip(entry["rows"], values, strict=True)
@@ -128,16 +130,12 @@ def _read_stats(reading: ClassReading, phrase: Phrase, columns: dict[str, LevelC
         reading.add(("modifiers",), [{"stat": stat, "set": f"{lookup}(classlevel)", "when": "classes == 1"}])
     for stat, column in columns.items():
         if stat in fit.levels:
-            words = f"for this class alone, since the ruleset differs at {levels_text(fit.levels[stat])}, the stat"
-            reading.columns[column.heading] = ColumnReading(True, words, stat)
+            use = ColumnReading(True, "while it is the only class, the stat", stat)
         elif closest:
-            reading.columns[column.heading] = ColumnReading(
-                True, f"as for “{closest.say[0]}”, the stat", stat
-            )
+            use = ColumnReading(True, f"“{closest.say[0]}”, which has the same numbers for", stat)
         else:
-            reading.columns[column.heading] = ColumnReading(
-                False, f"the ruleset's `{stat}` has the same numbers"
-            )
+            use = ColumnReading(False, f"the ruleset's `{stat}` has the same numbers")
+        reading.columns[column.heading] = use
     # The phrase's own changes may read any of the stats.
     if fit.levels and all(stats):
         reading.apply(FoundPhrase(phrase, {}))
@@ -150,7 +148,7 @@ def _read_stats(reading: ClassReading, phrase: Phrase, columns: dict[str, LevelC
             f"{reading.compiled.names.of('stats', stat)} at {levels_text(levels)}"
             for stat, levels in fit.levels.items()
         )
-        reading.notes.append(
+        reading.cautions.append(
             f"Its table differs from the ruleset in {named}. The table counts only while it is the only class."
         )
     elif closest and columns:

@@ -51,7 +51,7 @@ def _read_line(reading: ClassReading, page: ClassPage, phrases: list[Phrase]) ->
             _apply_all(reading, found)
             if unknown:
                 words = joined(map(_quoted, unknown))
-                reading.notes.append(
+                reading.cautions.append(
                     f"In {page.place(line)}, this is not understood, and is left out: {words}."
                 )
             return
@@ -75,7 +75,7 @@ def _read_sentences(
             found = text.anywhere(phrases)
             if found and _says_more(text, found[0]):
                 place = page.place(paragraph)
-                reading.notes.append(
+                reading.cautions.append(
                     f"In {place}, this is not understood, and is left out: {_quoted(sentence)}"
                 )
                 return True

@@ -75,7 +75,7 @@ def _note_taken(reading: ClassReading, abilities: list[str]) -> None:
             + (f" (which follows the level in {tied})" if tied else "")
         )
     if parts:
-        reading.notes.append(
+        reading.cautions.append(
             f"By their names alone, these are taken to be the ruleset's, with its numbers: {joined(parts)}. "
             "To make one the class's own, give it another name."
         )
@@ -87,7 +87,6 @@ def _note_namesakes(reading: ClassReading, features: list[ListedFeature]) -> Non
     with_numbers = {formula.source for formula in compiled.formulas}
     parts = []
     for feature in features:
-        # An earlier import of this page has given the class's own ability the same display name.
         namesakes = (
             name
             for name in compiled.abilities
@@ -99,7 +98,7 @@ def _note_namesakes(reading: ClassReading, features: list[ListedFeature]) -> Non
         if others:
             parts.append(f"{feature.name} (`{others[0]}`)")
     if parts:
-        reading.notes.append(
+        reading.cautions.append(
             f"These share only a name with an ability of the ruleset, and do not get its numbers: {joined(parts)}. "
             f"If one is the same, put that id in its place in `{'.'.join(reading.own('features'))}`."
         )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rpglab.schema.readers.grids import RawTable
 from rpglab.schema.readers.markdown import MarkdownPage, Passage
-from rpglab.text import loose
+from rpglab.text import fold, loose
 
 # A longer description is left on the page.
 _LONGEST_DESCRIPTION = 400
@@ -20,7 +20,7 @@ _MOST_LABEL_WORDS = 3
 _IN_BRACKETS = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
 # What stands round a class's name in a heading, as in "Table: The Witch Class Features".
 _ROUND_A_NAME = re.compile(
-    r"(?i)^(?:(?:the|class|table)\b[\s:–—-]*)+|(?:[\s:–—-]*\b(?:class|table|features|progression|advancement))+$"
+    r"(?i)^(?:(?:the|class|table)\b[\s:–—-]*)+|(?:[\s:–—-]*\b(?:class|table|features|levels|progression|advancement))+$"
 )
 _LEVEL_HEADING = re.compile(r"(?i)(?!class |character )(.+) level")
 
@@ -62,6 +62,11 @@ class ClassPage:
     passages: tuple[Passage, ...]
     # The rows of its tables of two columns, each as a line with a label.
     rows: tuple[PageText, ...]
+
+    @property
+    def has_text(self) -> bool:
+        """Whether there is more to it than a table under headings."""
+        return bool(self.rows) or any(not passage.depth for passage in self.passages)
 
     def place(self, text: PageText) -> str:
         return f"{self.file_name}, line {text.number}"
@@ -142,7 +147,13 @@ def _class_name(page: MarkdownPage, table: RawTable, *, is_alone: bool) -> str:
             return found[1]
     above = [each for each in page.passages if each.depth and each.number < table.rows[0].number]
     titles = [_name_in(each.text) for each in above if each.depth == 1]
-    return titles[-1] if titles and titles[-1] and (is_alone or not in_title) else in_title
+    if not (titles and titles[-1] and (is_alone or not in_title)):
+        return in_title
+    # Of the two, the class's name is the one that the text keeps using.
+    text = fold(" ".join(each.text for each in page.passages if not each.depth))
+    return (
+        titles[-1] if not in_title or text.count(fold(titles[-1])) > text.count(fold(in_title)) else in_title
+    )
 
 
 def _start(page: MarkdownPage, name: str, after: int, table: RawTable) -> Passage:
@@ -159,8 +170,8 @@ def _end(page: MarkdownPage, start: Passage, table: RawTable, next_start: float)
     return min([next_start, *(each.number for each in chapters if each.number > table.rows[-1].number)])
 
 
-def _labelled_rows(page: MarkdownPage) -> Iterator[PageText]:
-    for table in page.tables:
+def _labelled_rows(page: MarkdownPage, class_tables: Sequence[RawTable]) -> Iterator[PageText]:
+    for table in (table for table in page.tables if table not in class_tables):
         for row in table.rows:
             if len(row.cells) == 2 and all(row.cells):
                 yield PageText(row.number, f"{str(row.cells[0]).rstrip(':')}: {row.cells[1]}")
@@ -172,7 +183,7 @@ def classes_on(page: MarkdownPage, tables: Sequence[RawTable]) -> list[ClassPage
     ends = [0, *(table.rows[-1].number for table in tables)]
     starts = [_start(page, *each) for each in zip(names, ends, tables, strict=False)]
     next_starts = [*(start.number for start in starts[1:]), inf]
-    rows = list(_labelled_rows(page))
+    rows = list(_labelled_rows(page, tables))
     found = []
     for name, table, start, next_start in zip(names, tables, starts, next_starts, strict=False):
         # What comes before a lone class's heading may be about it too, and is looked at last.

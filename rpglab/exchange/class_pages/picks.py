@@ -52,7 +52,10 @@ def settle_picks(reading: ClassReading) -> None:
     own_picks = reading.own(*PICKS)
     if own_picks in reading.changes and reading.earlier(*own_picks) is None:
         reading.add(PICKS, list(reading.get(*PICKS) or ()))
-    if not reading.table.is_new or not (reading.get(*own_picks) or reading.get(*PICKS)):
+    # With no word of picks or slots, there is nothing that it could want lists for.
+    if not reading.table.is_new or not (
+        own_picks in reading.changes or any(each.tries for each in reading.found)
+    ):
         return
     own_lists = set(reading.get(*reading.own("lists")) or ())
     rules = reading.on_trial()

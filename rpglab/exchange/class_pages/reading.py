@@ -48,6 +48,17 @@ def phrases_in(compiled: CompiledRules, *places: str) -> list[Phrase]:
     return [phrase for phrase in compiled.spec.phrases.values() if phrase.found_in in places]
 
 
+def compiled_with(
+    compiled: CompiledRules, data: Mapping[str, Any], changes: Mapping[Path, Any]
+) -> CompiledRules:
+    """Some data with changes, compiled on trial. `compiled` is of much the same data."""
+    document = compiled.document
+    # With `before`, only the entries that differ are validated again.
+    before = None if document.problems else (document.data, compiled.spec)
+    current = replace(document, data=dict(data), before=before)
+    return compile_on_trial(current.edit(changes) if changes else current, compiled)
+
+
 def is_bundled(compiled: CompiledRules, section: str, name: str) -> bool:
     """Whether an entry comes from a bundled game, whatever has been changed in it since."""
     return folded((section, name)) in compiled.document.bundled_keys
@@ -81,8 +92,8 @@ def counts_for(compiled: CompiledRules, table: ClassTable, phrase: Phrase) -> bo
 class ClassReading:
     """What has been read of one class so far.
 
-    `data` is the ruleset that the class goes into, and is never changed here. `compiled` may be a little out of date,
-    and serves only to find entries by name.
+    `data` is the ruleset that the class goes into, and is never changed here. `compiled` is that
+    ruleset from before the table's classes were filled in, and serves to find entries by name.
     """
 
     compiled: CompiledRules
@@ -92,10 +103,12 @@ class ClassReading:
     changes: dict[Path, Any] = field(default_factory=dict)
     # By heading.
     columns: dict[str, ColumnReading] = field(default_factory=dict)
-    # The phrases that were found, the places in the class that its page has filled, and what is to be told.
+    # The phrases that were found, and the places in the class that its page has filled.
     found: list[Phrase] = field(default_factory=list)
     from_page: list[Path] = field(default_factory=list)
+    # What was read, and what was assumed or left out.
     notes: list[str] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
 
     def own(self, *keys: str) -> Path:
@@ -115,10 +128,7 @@ class ClassReading:
 
     def on_trial(self, more: Mapping[Path, Any] | None = None) -> CompiledRules:
         """The rules with the changes so far, and with some more."""
-        document = self.compiled.document
-        # With `before`, only the entries that differ are validated again.
-        current = replace(document, data=dict(self.data), before=(document.data, self.compiled.spec))
-        return compile_on_trial(current.edit({**self.changes, **(more or {})}), self.compiled)
+        return compiled_with(self.compiled, self.data, {**self.changes, **(more or {})})
 
     def _is_possible(self, entry: Any) -> bool:
         """False for a modifier of a stat, or a pick from lists, that the game has deleted."""
@@ -163,6 +173,6 @@ class ClassReading:
         """Makes a phrase's changes, but for what an earlier phrase has set. It returns their places in the class."""
         changed = list(self._changes_of(found))
         self.found.append(found.phrase)
-        if found.phrase.note and found.phrase.note not in self.notes:
-            self.notes.append(found.phrase.note)
+        if found.phrase.note and found.phrase.note not in self.cautions:
+            self.cautions.append(found.phrase.note)
         return changed

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from rpglab.analysis.findings.terms import features_without_numbers
 from rpglab.analysis.wording import levels_text
@@ -15,11 +15,17 @@ from rpglab.schema.models.phrases import Phrase
 from rpglab.text import joined
 
 
+class Question(NamedTuple):
+    text: str
+    # Whether it would read the same for any class, but for the class's id.
+    is_common: bool
+
+
 def _value_text(value: Any) -> str:
     return (", ".join(map(str, value)) or "none") if isinstance(value, list) else str(value)
 
 
-def page_summary(reading: ClassReading) -> list[str]:
+def _page_summary(reading: ClassReading) -> list[str]:
     """One sentence on what the text of its page has given the class, or none."""
     parts = [
         f"{'.'.join(keys)} = {_value_text(reading.get(*reading.own(*keys)))}" for keys in reading.from_page
@@ -49,18 +55,20 @@ def _question(reading: ClassReading, compiled: CompiledRules, phrase: Phrase) ->
     return f"{phrase.asks} {_default_text(compiled, keys)} To answer in the rules, set `{path}`."
 
 
-def _questions(reading: ClassReading, compiled: CompiledRules) -> Iterator[str]:
-    if reading.table.is_new:
-        # Phrases that share their keys in a file share their question too.
-        asking = (
-            phrase
-            for phrase in phrases_in(reading.compiled, "line", "text", "feature", "column")
-            if phrase.asks
-        )
-        yield from dict.fromkeys(filter(None, (_question(reading, compiled, phrase) for phrase in asking)))
+def questions(reading: ClassReading, rules: Ruleset) -> list[Question]:
+    """What is still open in `rules`, the import's result, in which the designer may have answered by hand."""
+    compiled = compiled_of(rules)
+    if reading.table.id not in compiled.classes.by_id:
+        return []
+    phrases = (
+        phrases_in(reading.compiled, "line", "text", "feature", "column") if reading.table.is_new else []
+    )
+    lacking = (_question(reading, compiled, phrase) for phrase in phrases if phrase.asks)
+    found = [Question(text, is_common=True) for text in lacking if text]
     for doubt in reading.doubts:
         if all(same(compiled.document.get(path), value) for path, value in doubt.assumed.items()):
-            yield doubt.text
+            found.append(Question(doubt.text, is_common=False))
+    return found
 
 
 def _unread_columns(reading: ClassReading, compiled: CompiledRules) -> list[str]:
@@ -99,22 +107,17 @@ def _checklist(reading: ClassReading, rules: Ruleset) -> Iterator[str]:
             "`modifiers`, `effects` or a `move`:"
         )
     for ability, listed in levels.items():
-        yield f"[ ] {compiled.names.of('abilities', ability)}, at {levels_text(listed)}: `abilities.{ability}`"
+        yield f"  [ ] {compiled.names.of('abilities', ability)}, at {levels_text(listed)}: `abilities.{ability}`"
 
 
-def closing_remarks(reading: ClassReading, rules: Ruleset) -> list[str]:
-    """The last lines of an import. `rules` is its result, in which the designer may have answered by hand."""
+def closing_lines(reading: ClassReading, rules: Ruleset) -> list[str]:
+    """What an import says last of a class that it has made: what was read, and then the work that is left."""
     compiled = compiled_of(rules)
-    if reading.table.id not in compiled.classes.by_id:
+    table = reading.table
+    if not table.is_new or table.id not in compiled.classes.by_id:
         return []
-    lines = [*reading.notes, *_questions(reading, compiled)]
-    if not reading.table.is_new:
-        return [f"{reading.table.name}: {line}" for line in lines[len(reading.notes) :]]
+    lines = [*_page_summary(reading), *reading.notes]
     if unread := _unread_columns(reading, compiled):
         lines.append(f"No rule reads these columns yet: {joined(f'`{name}`' for name in unread)}.")
-    heading = [f"{reading.table.name} is the class `{reading.table.id}`."] if lines else []
-    return [
-        *heading,
-        *(f"- {line}" for line in [*page_summary(reading), *lines]),
-        *_checklist(reading, rules),
-    ]
+    heading = [f"{table.name} is the class `{table.id}`."] if lines else []
+    return [*heading, *(f"  {line}" for line in lines), *_checklist(reading, rules)]

@@ -11,6 +11,7 @@ from rpglab.exchange.spreadsheets.guessing import doubt_about, guess_kind
 from rpglab.exchange.spreadsheets.kinds import KINDS
 from rpglab.exchange.spreadsheets.layouts import laid_out
 from rpglab.exchange.spreadsheets.options import ImportOptions
+from rpglab.exchange.spreadsheets.pages import TableInFile, tables_of_page
 from rpglab.exchange.spreadsheets.remarks import Remarks
 from rpglab.exchange.spreadsheets.rows import with_only_entries
 from rpglab.exchange.spreadsheets.tables import SourceTable, is_named_row, source_table, with_columns_chosen
@@ -32,27 +33,40 @@ class FoundTable:
     doubt: str = ""
 
 
-def _raw_tables(path: Path, options: ImportOptions) -> Sequence[RawTable]:
+def _all_tables(path: Path, options: ImportOptions, warnings: Remarks) -> list[TableInFile]:
     ending = path.suffix.lower()
     if ending in _OTHER_ENDINGS:
         raise RulesetError(
             f"{path.name} cannot be imported. Save a spreadsheet as .xlsx, .ods or .csv, or `load` a ruleset."
         )
-    tables: Sequence[RawTable]
+    if ending in _MARKDOWN_ENDINGS:
+        page = read_markdown(path, encoding=options.encoding)
+        return tables_of_page(
+            page, [source_table(raw, path, options) for raw in page.tables], options, warnings
+        )
+    raws: Sequence[RawTable]
     if ending in WORKBOOK_ENDINGS:
-        tables = read_workbook(path, hidden=options.sheet is not None)
-    elif ending in _MARKDOWN_ENDINGS:
-        tables = read_markdown(path, encoding=options.encoding).tables
+        raws = read_workbook(path, hidden=options.sheet is not None)
     elif options.sheet is not None:
         raise RulesetError(f"{path.name} is not a workbook, so it has no sheets. Leave `sheet` out.")
     else:
-        tables = [read_csv(path, encoding=options.encoding)]
+        raws = [read_csv(path, encoding=options.encoding)]
+    return [(raw, source_table(raw, path, options)) for raw in raws]
+
+
+def _wanted_tables(path: Path, options: ImportOptions, warnings: Remarks) -> list[TableInFile]:
+    """All of them, or the `sheet`. On a page, that is the heading above a table or the name of its class."""
+    tables = _all_tables(path, options, warnings)
     if options.sheet is None:
         return tables
-    exact = [table for table in tables if table.title == options.sheet]
-    wanted = exact or [table for table in tables if loose(table.title) == loose(options.sheet)]
+    exact = [(raw, table) for raw, table in tables if raw.title == options.sheet]
+    wanted = exact or [
+        (raw, table)
+        for raw, table in tables
+        if loose(options.sheet) in (loose(raw.title), table and loose(table.title))
+    ]
     if not wanted:
-        hint = suggest(options.sheet, (table.title for table in tables))
+        hint = suggest(options.sheet, (raw.title for raw, _ in tables))
         raise RulesetError(f"{path.name} has no sheet `{options.sheet}` with anything in it.{hint}")
     return wanted
 
@@ -89,12 +103,12 @@ def find_tables(paths: Sequence[Path], options: ImportOptions, warnings: Remarks
     states: list[SourceTable] = []
     found = []
     for path in paths:
-        raws = _raw_tables(path, options)
-        all_raws += raws
-        tables = [source_table(raw, path, options) for raw in raws]
+        wanted = _wanted_tables(path, options, warnings)
+        all_raws += [raw for raw, _ in wanted]
+        tables = [table for _, table in wanted]
         if not any(tables):
             raise no_table_in(path)
-        for raw, table in zip(raws, tables, strict=True):
+        for raw, table in wanted:
             if table is None:
                 warnings.add(f"{path.name}: The sheet {raw.title} has no table, and is left out.")
                 continue

@@ -269,6 +269,9 @@ class _Importer:
 
     def _finished(self, into: Import) -> ImportOutcome:
         outcome = self.outcome
+        if outcome.rules is not None:
+            for conclude in into.conclusions:
+                conclude(outcome.rules)
         outcome.tables = [(each, self.mappings.get(id(each))) for each in self.found]
         outcome.problems = into.problems.texts()
         if outcome.problems and any(each.table.has_siblings for each in self.readable):

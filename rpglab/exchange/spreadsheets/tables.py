@@ -6,6 +6,7 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from rpglab.exchange.class_pages.pages import ClassPage
 from rpglab.exchange.spreadsheets.headings import meaning
 from rpglab.exchange.spreadsheets.options import ImportOptions, row_numbers
 from rpglab.exchange.spreadsheets.values import ReadCells, read_cells
@@ -83,6 +84,8 @@ class SourceTable:
     warnings: tuple[tuple[str, str], ...] = ()
     # Whether other tables of its file are read too.
     has_siblings: bool = False
+    # If it is a class's table on a page, what the page says of that class.
+    page: ClassPage | None = None
 
     @property
     def label(self) -> str:
@@ -183,7 +186,9 @@ def with_columns_chosen(
     """The table after `rename` and `skip`. With `only_made`, they act just on the columns that a layout has made."""
 
     def named(name: str) -> list[SourceColumn]:
-        return [column for column in table.named(name) if not (only_made and column.number)]
+        # In a long table, stats often go by number too.
+        is_stat = options.layout == "long" and name.isdecimal()
+        return [column for column in table.named(name) if not (column.number and (only_made or is_stat))]
 
     new_headings = {column: new for old, new in options.rename.items() for column in named(old)}
     renamed = (replace(column, heading=new_headings.get(column, column.heading)) for column in table.columns)

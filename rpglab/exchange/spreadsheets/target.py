@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import reduce
 from typing import Any
 
-from rpglab.engine import CompiledRules
+from rpglab.engine import CompiledRules, Ruleset
 from rpglab.exchange.spreadsheets.headings import as_id, meaning, name_key
 from rpglab.exchange.spreadsheets.remarks import Remarks
 from rpglab.schema.merge import merged, same
@@ -37,6 +38,8 @@ class Import:
     warnings: Remarks = field(default_factory=Remarks)
     # What the import says last, such as the work that is left to do.
     closing_notes: list[str] = field(default_factory=list)
+    # Each is called with the finished rules, for what can be said only once the designer's own work is in them.
+    conclusions: list[Callable[[Ruleset], None]] = field(default_factory=list)
 
     # Of the table that is being read: its label, each class's last level or 0 for none, and its highest level.
     label: str = ""

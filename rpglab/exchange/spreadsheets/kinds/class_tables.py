@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
+from rpglab.exchange.class_pages.classes import read_class, rules_as_they_are
+from rpglab.exchange.class_pages.tables import ClassTable, LevelColumn
 from rpglab.exchange.spreadsheets.headings import as_formula_name, split_list
 from rpglab.exchange.spreadsheets.kinds.class_columns import is_base_of_stat, settle_class_columns
+from rpglab.exchange.spreadsheets.kinds.class_phrases import (
+    known_columns,
+    listed_feature,
+    lone_class,
+    number_columns,
+    write_reading,
+)
 from rpglab.exchange.spreadsheets.kinds.experience import set_class_curve
 from rpglab.exchange.spreadsheets.kinds.levels import read_levels
 from rpglab.exchange.spreadsheets.mapping import HOLDS_WORDS, MappedTable, NumberColumn, Role, TableKind
@@ -15,6 +23,7 @@ from rpglab.exchange.spreadsheets.target import Import
 from rpglab.exchange.spreadsheets.values import CellValue
 from rpglab.formula.notation import spelt
 from rpglab.schema.readers.cells import is_dash
+from rpglab.text import titled
 
 
 def _check_levels(source: MappedTable, rows: list[int], levels: list[range]) -> None:
@@ -41,16 +50,6 @@ def _filled(source: MappedTable, column: NumberColumn, rows: list[int]) -> list[
         if value is None and above:
             source.refuse(row, column.source, f"This cell is empty. Write {above} again, or a dash for none.")
     return [value or 0 for value in values]
-
-
-def _features(into: Import, name: str, granted: dict[int, list[str]]) -> list[dict[str, Any]]:
-    """Those of the table, and any others that the class has already."""
-    listed = {ability for abilities in granted.values() for ability in abilities}
-    for feature in into.get("classes", name, "features") or []:
-        granted[int(feature["level"])] += [
-            ability for ability in feature["abilities"] if into.find("abilities", str(ability)) not in listed
-        ]
-    return [{"level": level, "abilities": granted[level]} for level in sorted(granted) if granted[level]]
 
 
 def _read_from_table(into: Import, name: str, table: str, columns: list[NumberColumn]) -> None:
@@ -112,16 +111,19 @@ def _rows_by_class(names: list[str], levels: list[range]) -> dict[str, list[int]
 def _class_of_each_row(source: MappedTable) -> list[str]:
     if "class" in source.roles:
         return source.ids("classes", source.roles["class"], repeats=True)
-    return [source.into.entry("classes", source.name, source.table.place)] * len(source.places)
+    return [lone_class(source)] * len(source.places)
 
 
-def _add_notes(source: MappedTable, columns: list[NumberColumn]) -> None:
+def _add_notes(source: MappedTable, names: list[str], columns: list[NumberColumn]) -> None:
     if "class" not in source.roles:
-        is_all_new = len(columns) > 1 and not any(
-            column.is_stat or column.is_class_value for column in columns
+        is_all_new = (
+            len(columns) > 1
+            and not source.table.page
+            and not any(column.is_stat or column.is_class_value for column in columns)
         )
         other_way = " If each column is a class, choose the `layout` wide." if is_all_new else ""
-        source.notes.append(f"It is one class, called {source.name}.{other_way}")
+        name = source.into.get("classes", names[0], "name") if source.table.page else None
+        source.notes.append(f"It is one class, called {name or source.name}.{other_way}")
     if "features" not in source.roles:
         for column, use in source.uses.items():
             if use.words == HOLDS_WORDS:
@@ -135,25 +137,42 @@ def _apply(source: MappedTable) -> None:
     names = _class_of_each_row(source)
     levels = read_levels(source, source.key)
     features = _feature_names(source)
-    columns = source.rest()
-    settle_class_columns(source, columns)
-    _add_notes(source, columns)
+    columns = number_columns(source)
+    known = known_columns(source, columns)
+    others = [column for column in columns if column not in known]
+    settle_class_columns(source, others)
+    _add_notes(source, names, others)
+    compiled = rules_as_they_are(into.compiled, into.data)
     for name, rows in _rows_by_class(names, levels).items():
         _check_levels(source, rows, levels)
         into.levels[name] = levels[rows[-1]][-1]
         into.top_level = max(into.top_level, into.levels[name])
-        own_columns = [column for column in columns if any(column.values[row] is not None for row in rows)]
-        if own_columns:
-            table = _free_table_id(into, name, own_columns)
-            into.claim(("tables", table), _lookup_table(source, own_columns, rows, levels))
-            _read_from_table(into, name, table, own_columns)
-            set_class_curve(source, name, table, own_columns, rows, levels)
-        granted: dict[int, list[str]] = defaultdict(list)
-        for row in rows:
-            for feature in features[row]:
-                granted[levels[row][0]].append(into.entry("abilities", feature, source.places[row]))
-        if granted:
-            into.put(("classes", name, "features"), _features(into, name, granted))
+        present = [column for column in columns if any(column.values[row] is not None for row in rows)]
+        plain = [column for column in present if column not in known]
+        table = _free_table_id(into, name, present)
+        if plain:
+            into.claim(("tables", table), _lookup_table(source, plain, rows, levels))
+            _read_from_table(into, name, table, plain)
+            set_class_curve(source, name, table, plain, rows, levels)
+        own_known = [column for column in present if column in known]
+        class_table = ClassTable(
+            id=name,
+            name=into.get("classes", name, "name") or titled(name),
+            is_new=name not in (into.before.get("classes") or {}),
+            table_id=table,
+            levels=[levels[row] for row in rows],
+            columns=[
+                LevelColumn(each.source.heading, each.id, cast(list[float], _filled(source, each, rows)))
+                for each in own_known
+            ],
+            features=[
+                listed_feature(source, name, feature, levels[row][0], row)
+                for row in rows
+                for feature in features[row]
+            ],
+            page=source.table.page,
+        )
+        write_reading(source, read_class(compiled, into.data, class_table), own_known, source.places[rows[0]])
 
 
 CLASS_TABLE = TableKind(
