@@ -15,6 +15,7 @@ _NAMES_BY_MODULE = {
     "analysis.features": ["features"],
     "analysis.findings.collecting": ["findings"],
     "analysis.goals.checking": ["check"],
+    "analysis.items.prices": ["price_items"],
     "analysis.odds": ["odds_table"],
     "analysis.search.frontier": ["best", "frontier"],
     "analysis.search.splits": ["splits"],
@@ -57,6 +58,7 @@ if TYPE_CHECKING:
     from rpglab.analysis.findings.collecting import findings as findings
     from rpglab.analysis.findings.standings import standings as standings
     from rpglab.analysis.goals.checking import check as check
+    from rpglab.analysis.items.prices import price_items as price_items
     from rpglab.analysis.odds import odds_table as odds_table
     from rpglab.analysis.search.frontier import best as best
     from rpglab.analysis.search.frontier import frontier as frontier

@@ -75,6 +75,16 @@ def ends_of(game):
     return fighters[0], fighters[-1]
 
 
+def with_shop(game):
+    """The game with a price for each of its items, and with some more of them."""
+    rng = random.Random(game.seed)
+    edits = {("items", name, "price"): rng.randint(0, 9) for name in game.data.get("items", ())}
+    for number in range(8 if game.rules.stats else 0):
+        bonuses = [{"stat": stat, "add": rng.randint(-1, 5)} for stat in (game.stat, game.other_stat)]
+        edits["items", f"ware{number}"] = {"price": rng.randint(0, 9), "slot": "hand", "modifiers": bonuses}
+    return game.rules.edit(edits)
+
+
 ANALYSES = {
     "best": lambda game: rpglab.best(game.rules, game.other_stat, where=game.where, **game.search),
     "best_hands": lambda game: rpglab.best_hands(game.rules),
@@ -96,6 +106,7 @@ ANALYSES = {
     "lint_deck": lambda game: rpglab.lint_deck(game.rules),
     "odds_table": lambda game: rpglab.odds_table(game.rules),
     "patch_notes": lambda game: rpglab.patch_notes(game.edited, game.rules),
+    "price_items": lambda game: rpglab.price_items(with_shop(game), level=game.level),
     "price_traits": lambda game: rpglab.price_traits(game.rules),
     "splits": lambda game: rpglab.splits(game.rules, **game.search),
     "stat_worth": lambda game: rpglab.stat_worth(game.rules, level=game.level),

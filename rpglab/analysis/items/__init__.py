@@ -1,0 +1,1 @@
+"""What items give for their price."""
