@@ -69,3 +69,13 @@ def test_near_misses_name_the_command_or_the_file(run, tmp_path):
     run("new", "g")
     assert "Did you mean `g.yaml`?" in run("table", "g").err
     assert "`rpglab import classes.csv`" in run("table", "classes.csv").err
+
+
+def test_a_preview_shows_each_column_and_writes_nothing(run, tmp_path):
+    code, out, _ = run(*BOTH, "--preview", "--skip", "Crit %", "--rename", "Skills=Features")
+    lines = [" ".join(line.split()) for line in out.splitlines()]
+    assert (code, list(tmp_path.glob("*.yaml"))) == (0, [])
+    assert "4 Crit % 5% left out: `skip` names it" in lines
+    assert "5 Skills Bash the abilities gained" in lines
+    assert "monsters.csv is read as enemies, with 2 rows." in out
+    assert "as in `Might=Attack`" in run(*BOTH, "--rename", "Skills").err

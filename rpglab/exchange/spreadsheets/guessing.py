@@ -29,11 +29,12 @@ def _kind_in_name(table: SourceTable) -> str | None:
 def _subject(table: SourceTable, options: ImportOptions) -> str:
     """What the first column that could name the rows means. Further on, `Skill` or `Move` is more often a stat."""
     chosen = table.named(options.key[0]) if options.key else []
-    for column in [*chosen, *table.columns]:
-        is_naming = column.meaning in ("name", "class", "level")
-        if is_naming or (column.meaning in _SUBJECTS and not column.read().is_numbers):
+    first, *others = [*chosen, *table.columns]
+    for column in (first, *others):
+        is_subject = column.meaning in _SUBJECTS and (column is first or not column.read().is_numbers)
+        if is_subject or column.meaning in ("name", "class", "level"):
             return column.meaning
-    return next((column.meaning for column in table.columns[:1] if column.meaning in _SUBJECTS), "")
+    return ""
 
 
 def _kind_by_level(table: SourceTable, has: set[str]) -> str | None:
@@ -73,11 +74,8 @@ def guess_kind(table: SourceTable, options: ImportOptions) -> str | None:
     has_cost = bool(has & {"cost", "price"})
     if subject in _SUBJECTS and (subject != "card" or has_cost):
         return _SUBJECTS[subject]
-    naming = {
-        column.meaning
-        for column in table.columns
-        if column.meaning in _SUBJECTS and not column.read().is_numbers
-    }
+    subjects = [column for column in table.columns if column.meaning in _SUBJECTS]
+    naming = {column.meaning for column in subjects if not column.read().is_numbers}
     if "enemy" in naming or "challenge" in has:
         return "enemies"
     if "card" in naming and has_cost:

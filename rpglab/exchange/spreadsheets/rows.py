@@ -40,8 +40,9 @@ def _outside_levels(level: SourceColumn) -> dict[int, str]:
 
 def _with_names_told_apart(table: SourceTable, options: ImportOptions) -> SourceTable:
     """With several keys, a name that repeats is followed by the row's cells under the others, as in `Lich 12`."""
-    keys = [column for name in options.key for column in table.named(name)]
-    if len(keys) < 2:
+    with_skipped = replace(table, columns=(*table.columns, *(column for column, _ in table.unused)))
+    keys = [column for name in options.key for column in with_skipped.named(name)]
+    if len(keys) < 2 or any(len(column.cells) != len(table.places) for column in keys):
         return table
     key, *others = keys
     counts = Counter(fold(cell or "") for cell in key.cells)
@@ -56,6 +57,7 @@ def _with_names_told_apart(table: SourceTable, options: ImportOptions) -> Source
 
 def with_only_entries(table: SourceTable, kind: TableKind, options: ImportOptions) -> SourceTable:
     """The table without the rows that stand for nothing in its kind, and with a warning for each."""
+    table = _with_names_told_apart(table, options)
     level = table.meaning_one_of("level") if kind.keys == ("level",) else None
     messages = _subheadings(table) if kind.has_subheadings else {}
     if level:
@@ -63,5 +65,4 @@ def with_only_entries(table: SourceTable, kind: TableKind, options: ImportOption
     # A row is empty if all that it had is in skipped columns.
     empty = [row for row in range(len(table.places)) if not _cells_of_row(table, row)]
     warnings = [(table.places[row], message) for row, message in messages.items() if row not in empty]
-    table = replace(table.without_rows([*messages, *empty]), warnings=(*table.warnings, *warnings))
-    return _with_names_told_apart(table, options)
+    return replace(table.without_rows([*messages, *empty]), warnings=(*table.warnings, *warnings))

@@ -42,6 +42,9 @@ _SECTION_ORDER = (
     "builds",
     "enemies",
 )
+_RECORD_NOTE = (
+    "rpglab keeps this copy of what it imported. Change the rules themselves, and leave the copy as it is."
+)
 _SAMPLE_KEYS = ("sample", "sample_choices")
 
 
@@ -256,6 +259,7 @@ class _Importer:
         )
         kept = [*records, closing] if closing.wrote else records
         imports: list[dict[str, Any]] = [record.model_dump(exclude_defaults=True) for record in kept]
+        imports[0] = {"note": _RECORD_NOTE} | imports[0]
         return self._ruleset(current, result | {"imports": imports})
 
     def _refusal(self, problem: Error) -> str:

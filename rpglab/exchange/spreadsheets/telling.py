@@ -63,7 +63,7 @@ def _column_line(found: FoundTable, mapped: MappedTable) -> str:
         are_evident = all(use.target in ("", as_id(column.title)) for column, use in members)
         targets = "" if are_evident else first_of_many([use.target for _, use in members], most=8)
         parts.append(f"{titles} → {words} {targets}".rstrip())
-    return "  " + "; ".join(parts) + "."
+    return "\n".join(f"  {part}" for part in parts)
 
 
 def _change_line(change: RuleChange) -> str:
@@ -121,7 +121,7 @@ def warning_text(outcome: ImportOutcome) -> str:
 
 
 def summary(outcome: ImportOutcome) -> str:
-    """Two lines for each table, and then the changes."""
+    """A few lines for each table, and then the changes."""
     lines = []
     for found, mapped in outcome.tables:
         if mapped:

@@ -28,6 +28,8 @@ JsonText = Annotated[Words, AfterValidator(_json_text)]
 class ImportRecord(Model):
     """What one imported table wrote, so that importing it again can tell that from what was written by hand."""
 
+    note: Words = ""
+    """A word to whoever reads the ruleset's file."""
     file: Words = ""
     """The file's name. The record with none holds what follows from all the tables, such as the top level."""
     sheet: Words = ""

@@ -72,6 +72,8 @@ class Writer:
     def key(self, key: object, *, in_brackets: bool = False, quote: str = "") -> str:
         """A key, or any text that need not be told from a number. `quote` is the mark to use if it can be."""
         text = str(key)
+        if not (quote or self.as_json) and text.startswith(('{"', '["', '"')):
+            quote = "'"  # JSON would be hard to read with a backslash before each of its quotes.
         if quote == "'" and not re.search(f"[{_UNSEEN}]", text):
             return "'" + text.replace("'", "''") + "'"
         is_bare = not self.as_json and not quote and _can_be_bare(text, in_brackets=in_brackets)

@@ -1,7 +1,6 @@
 import datetime
 import zipfile
 
-import openpyxl
 import pytest
 
 import rpglab
@@ -21,25 +20,6 @@ GAME = {
     "abilities": {"guard": {"modifiers": [{"stat": "grit", "add": 2}]}, "oath": {}},
     "classes": {"knight": {"features": [{"level": 1, "abilities": ["guard", "oath"]}]}},
 }
-
-
-@pytest.fixture
-def imported(tmp_path):
-    def run(content, file="knight.csv", **options):
-        path = tmp_path / file
-        if isinstance(content, dict):
-            book = openpyxl.Workbook()
-            book.remove(book.active)
-            for title, rows in content.items():
-                sheet = book.create_sheet(title)
-                for row in rows:
-                    sheet.append(row)
-            book.save(path := path.with_suffix(".xlsx"))
-        else:
-            path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return import_table(path, **options)
-
-    return run
 
 
 def rows(rules):

@@ -102,11 +102,15 @@ def _stats(source: MappedTable, columns: list[NumberColumn]) -> dict[str, Number
         stat = matched.id if matched.is_stat else bound
         # A default of 0 in place of an empty cell would mislead, except that a fight needs its stats.
         can_be_new = into.is_alone and (None not in column.values or _binding(column))
+        # Classes that have no defence have none, whereas enemies would lose theirs without a stat for it.
+        is_only_theirs = into.is_new and not into.is_alone and _binding(column) == "defence" and not stat
+        can_be_new = can_be_new or (is_only_theirs and "attack" in map(_binding, columns))
         if _own_key(column) == "level" or not (stat or can_be_new) or stat in stats:
             continue
         source.says(column.source, "the stat" if stat else "a new stat", stat or column.id)
         if not stat and not _is_by_level(source):
             into.add_stat(column.id, column.label)
+            into.put(("stats", column.id, "hidden"), is_only_theirs or None)
         stats[stat or column.id] = column
     return stats
 

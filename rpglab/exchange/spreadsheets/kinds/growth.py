@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rpglab.exchange.spreadsheets.headings import as_formula_name, meaning, words_of
 from rpglab.exchange.spreadsheets.mapping import MappedTable
 from rpglab.exchange.spreadsheets.tables import SourceColumn
-from rpglab.text import fold
+from rpglab.text import first_of_many, fold
 
 _FUNCTION_ID = "level_gains"
 _FUNCTION = {
@@ -44,8 +44,16 @@ def _bare_heading(heading: str) -> str:
     return " ".join(words) or heading
 
 
+def _has_only_rates(source: MappedTable, numbers: list[SourceColumn]) -> bool:
+    """Of a table with no column marked as a rate. Among several tables, only one with such a name has."""
+    if any(fold(word) in _BASE_WORDS for column in numbers for word in words_of(column.heading)):
+        return False
+    is_among_others = source.table.has_siblings or source.into.has_several_files
+    return not is_among_others or any(map(_is_rate_word, words_of(source.table.own_name)))
+
+
 def take_rates(source: MappedTable) -> list[Rates]:
-    """With the option `growth`, the columns of rates. If none is marked as such, the table has only rates."""
+    """With the option `growth`, the columns of rates."""
     numbers = [column for column in source.free_columns() if column.read().is_numbers]
     marked = [column for column in numbers if _is_marked(column)]
     if not source.options.growth:
@@ -53,9 +61,11 @@ def take_rates(source: MappedTable) -> list[Rates]:
         if any(headings.count(fold(_bare_heading(column.heading))) > 1 for column in marked):
             source.notes.append("If it holds bases and growth rates, say so with `growth`.")
         return []
-    rates = [Rates(column, _bare_heading(column.heading)) for column in marked or numbers]
+    if not marked and _has_only_rates(source, numbers):
+        marked = numbers
+    rates = [Rates(column, _bare_heading(column.heading)) for column in marked]
     for column in numbers:
-        if marked and column not in marked:
+        if column not in marked:
             source.read_as(column, _bare_heading(column.heading))
     for each in rates:
         source.says(each.source, "a growth rate")
@@ -97,6 +107,14 @@ def add_growth(
         levels_gained: For each row, a formula for the number of levels that have raised its stats.
     """
     into = source.into
+    baseless = [
+        name for name in names if not any(into.get(section, name, key) for key in ("stats", "values", "path"))
+    ]
+    if rates and 0 < len(baseless) < len(names):
+        shown = first_of_many([f"`{name}`" for name in baseless])
+        into.warnings.add_at(
+            source.table.place, f"No table gives bases for {shown}. Check how the names are spelt."
+        )
     if rates and not into.get("functions", _FUNCTION_ID):
         into.put(("functions", _FUNCTION_ID), _FUNCTION)
     for each, percentages in zip(rates, _percentages(source, rates), strict=True):

@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
+import re
+
 from rpglab.errors import did_you_mean
 from rpglab.exchange.spreadsheets.kinds.growth import add_growth, take_rates
 from rpglab.exchange.spreadsheets.kinds.levels import own_levels
 from rpglab.exchange.spreadsheets.kinds.links import read_known_links, read_links
 from rpglab.exchange.spreadsheets.mapping import MappedTable, NumberColumn, Role, TableKind
+from rpglab.exchange.spreadsheets.target import Import
 from rpglab.schema.models.ruleset import Settings
+
+_ONE_CLASS = re.compile(r"^([^/]+) (\d+)$")
+
+
+def _level_of(into: Import, name: str) -> int:
+    """The level at which a build's bases hold, if another table has given them."""
+    in_path = _ONE_CLASS.match(into.get("builds", name, "path") or "")
+    return int(into.get("builds", name, "level") or (in_path[2] if in_path else 1))
 
 
 def _read_choices(source: MappedTable, names: list[str], levels: list[int | None]) -> None:
@@ -20,7 +31,7 @@ def _read_choices(source: MappedTable, names: list[str], levels: list[int | None
         elif classes:
             into.claim(
                 ("builds", names[row], "path"),
-                f"{classes[0]} {levels[row] or 1}" if levels[row] else classes[0],
+                f"{classes[0]} {levels[row]}" if levels[row] else classes[0],
             )
         elif levels[row]:
             into.claim(("builds", names[row], "level"), levels[row])
@@ -69,17 +80,16 @@ def _apply(source: MappedTable) -> None:
     rates = take_rates(source)
     _read_choices(source, names, levels)
     _read_scores(source, names)
-    # The bases may have come from another table, with the level at which they hold.
-    starts = [
-        level or into.get("builds", name, "level") or 1 for name, level in zip(names, levels, strict=True)
-    ]
+    starts = [level or _level_of(into, name) for name, level in zip(names, levels, strict=True)]
     add_growth(source, rates, "builds", names, [f"max(0, level - {start})" for start in starts])
-    into.top_level = max(*starts, Settings().max_level if rates else 1)
+    into.top_level = max(*starts, Settings().max_level if rates and into.is_new else 1)
     if rates:
         # A build's curves end at its level, and growth is about the levels to come.
+        top = into.top_level if into.is_new else into.compiled.settings.max_level
         for name in names:
-            if not into.get("builds", name, "path"):
-                into.put(("builds", name, "level"), None)
+            path = into.get("builds", name, "path")
+            into.put(("builds", name, "level"), None if path else top)
+            into.put(("builds", name, "path"), path and _ONE_CLASS.sub(r"\1", path))
         source.notes.append("Each character has its bases until the level in its row, and grows from there.")
 
 

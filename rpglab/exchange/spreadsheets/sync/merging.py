@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple
 
 from rpglab.schema.merge import same
@@ -25,15 +26,19 @@ def in_merged_order(keys: Iterable[Any], kept: Sequence[Any], new: Sequence[Any]
     """The keys in the order of `kept`, except that those of `new` take its order among themselves."""
     present = set(keys)
     block = [key for key in new if key in present]
-    in_block = set(block)
-    order = [key for key in kept if key in present]
-    slots = [at for at, key in enumerate(order) if key in in_block]
-    if not slots:
-        return order + block
-    for at, key in zip(slots, block, strict=False):
-        order[at] = key
-    end = slots[-1] + 1
-    return order[:end] + block[len(slots) :] + order[end:]
+    staying = present.difference(block)
+    order = []
+    end = None
+    waiting = iter(block)
+    for key in kept:
+        if key in staying:
+            order.append(key)
+        else:
+            # A key of `new` takes this place, whichever key had it.
+            order += islice(waiting, 1)
+            end = len(order)
+    end = len(order) if end is None else end
+    return [*order[:end], *waiting, *order[end:]]
 
 
 def _by_identity(entries: Iterable[Any], identity: Callable[[Any], object]) -> dict[Any, Any]:
