@@ -11,6 +11,7 @@ from rpglab import dice
 from rpglab.dice import Blow, Distribution, Outcome
 from rpglab.formula import tree
 from rpglab.formula.functions import Numbers, exact
+from rpglab.formula.rolling.spreads import mean_of_spreads, spreads_of
 from rpglab.formula.rolls import attacks_in, distribution_of, mean_of
 from rpglab.formula.tree import Node, Number, Op
 from rpglab.formula.values import Column, by_item
@@ -25,7 +26,7 @@ def _turns_in(node: Node) -> tuple[Op, ...]:
 
 
 def is_never_negative(node: Node) -> bool:
-    if _turns_in(node) or (isinstance(node, Op) and node.name == "save_damage"):
+    if _turns_in(node) or spreads_of(node) or (isinstance(node, Op) and node.name == "save_damage"):
         return True
     return distribution_of(node).min() >= 0
 
@@ -58,8 +59,10 @@ def total_damage(node: Node, share: float = 1) -> Distribution:
 
 
 @lru_cache(maxsize=16384)
-def mean_damage(node: Node, share: float = 1) -> Fraction:
+def mean_damage(node: Node, share: float = 1) -> Fraction | float:
     """The mean of `total_damage`."""
+    if share == 1 and spreads_of(node):
+        return mean_of_spreads(spreads_of(node))
     return mean_of(node) if share == 1 and is_never_negative(node) else total_damage(node, share).mean()
 
 

@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 
 from rpglab.combat.fighters import odds_of
+from rpglab.combat.simulation import draws
 from rpglab.dice import Blow
 from rpglab.errors import LimitError
 from rpglab.formula.blows import blows_of
 from rpglab.formula.functions import Numbers
+from rpglab.formula.rolling.spreads import MOST_WIDTHS, Spread, spreads_of
 from rpglab.formula.tree import ONE, Node
 from rpglab.formula.values import Integers
 
@@ -20,6 +22,8 @@ from rpglab.formula.values import Integers
 Moment: TypeAlias = Mapping[str, Numbers]
 # How a blow turns out.
 MISS, HIT, CRITICAL_HIT = range(3)
+# The result of an outcome whose amount has yet to be drawn.
+_HIT_UNLESS_0 = -1
 
 _BITS = 20
 # An odd number whose products scatter neighbouring keys, and the size of the largest hash table.
@@ -132,6 +136,9 @@ class RollBank:
         self._amounts: list[Numbers] = []
         self._results: list[Integers] = []
         self._signposts: list[Integers] = []
+        # Some outcomes stand for a whole `Spread`, and have its widths here. Those of the others are 0.
+        self._widths: list[Numbers] = []
+        self._has_spreads = False
         # For each blow: its roll, its roll if it is the first of its run to land, and whether it starts a run.
         self._blows: list[tuple[int, int, bool]] = []
         self._volleys: dict[tuple[Node, float], Volley] = {}
@@ -149,6 +156,7 @@ class RollBank:
         self._ends.append(len(self._ends) + ends)
         self._amounts.append(amounts)
         self._results.append(np.array(results or [HIT] * len(outcomes)))
+        self._widths.append(np.zeros((len(outcomes), MOST_WIDTHS)))
         self._laid_out = []
         self.size += len(outcomes)
         return len(self._ends) - 1
@@ -166,7 +174,17 @@ class RollBank:
             results += [result] * len(odds)
         return self.add(outcomes, results)
 
+    def _add_spreads(self, spreads: Sequence[Spread]) -> Volley:
+        roll = self.add([(case.least, case.chance) for case in spreads], [_HIT_UNLESS_0] * len(spreads))
+        for place, case in enumerate(spreads):
+            self._widths[roll][place, : len(case.widths)] = case.widths
+        self._has_spreads = True
+        self._blows.append((roll, roll, True))
+        return Volley(len(self._blows) - 1, 1, 1.0)
+
     def volley(self, roll: Node, share: float = 1) -> Volley:
+        if (roll, share) not in self._volleys and share == 1 and spreads_of(roll):
+            self._volleys[roll, share] = self._add_spreads(spreads_of(roll))
         if (roll, share) not in self._volleys:
             start = len(self._blows)
             for blow in blows_of(roll, share):
@@ -185,20 +203,29 @@ class RollBank:
 
     def _arrays(self) -> list[Any]:
         if not self._laid_out:
-            outcomes = map(np.concatenate, (self._ends, self._amounts, self._results, self._signposts))
+            outcomes = map(
+                np.concatenate, (self._ends, self._amounts, self._results, self._signposts, self._widths)
+            )
             self._laid_out = [*outcomes, np.array(self._blows, dtype=np.intp).reshape(-1, 3).T.copy()]
         return self._laid_out
 
     def draw(self, rolls: Integers, luck: Numbers) -> tuple[Numbers, Integers]:
         """What each roll comes up as, and whether that is a miss, a hit or a critical hit."""
-        ends, amounts, results, signposts, _ = self._arrays()
+        ends, amounts, results, signposts, widths, _ = self._arrays()
         # The sum of the two is rounded, and must not be rounded up into the next roll.
         points = rolls + luck * (1 - 1e-9)
         places = signposts.take((points * _SIGNPOSTS).astype(np.intp))
         (further,) = (ends.take(places) <= points).nonzero()
         if len(further):
             places[further] = ends.searchsorted(points.take(further), side="right")
-        return amounts.take(places), results.take(places)
+        drawn, drawn_results = amounts.take(places), results.take(places)
+        if self._has_spreads:
+            keys = (luck * 2.0**53).astype(np.uint64)
+            for nth, width in enumerate(widths.take(places, axis=0).T):
+                drawn += np.floor(draws.uniform(keys, ("spread", nth)) * (width + 1))
+            is_spread = drawn_results == _HIT_UNLESS_0
+            drawn_results[is_spread] = np.where(drawn[is_spread] > 0, HIT, MISS)
+        return drawn, drawn_results
 
     def blows(self, places: Integers) -> Integers:
         """The three things that `_blows` has for each, as three arrays."""
