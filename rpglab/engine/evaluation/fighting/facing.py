@@ -14,6 +14,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from rpglab.engine.evaluation.evaluator import Evaluator
+from rpglab.engine.evaluation.fighting.sharing import shared_result
 from rpglab.engine.evaluation.memory import Memory
 from rpglab.engine.evaluation.results import numbers, numbers_of, stat_query
 from rpglab.engine.evaluation.rows import NOTHING, ONE, Rows
@@ -41,7 +42,7 @@ from rpglab.formula.evaluate import mean
 from rpglab.formula.functions import Numbers, some
 from rpglab.formula.rolls import distribution_of
 from rpglab.formula.tree import Node, Number, Text
-from rpglab.formula.values import Coded, Column, Mask, by_item, coded, item, single, where
+from rpglab.formula.values import Coded, Column, Mask, by_item, coded, item, put, single, take, where
 from rpglab.text import fold, number_text
 
 T = TypeVar("T")
@@ -133,8 +134,11 @@ class Facing:
             return self.moment[name] if name in self.moment else self.capacity(pool)
         if name.startswith(FOE):
             path = ("combat",) if self._reads_rounded(reader) else reader.path
-            asked = ad_hoc_formula(self.foe.compiled, f"`{name.removeprefix(FOE)}`", path)
-            return Facing(self.foe, self.foe).column(asked)
+            known = _KNOWN.setdefault(self.foe.memory, {})
+            if (name, path) not in known:
+                asked = ad_hoc_formula(self.foe.compiled, f"`{name.removeprefix(FOE)}`", path)
+                known[name, path] = Facing(self.foe, self.foe).column(asked)
+            return known[name, path]
         return single(Text(name))  # It is a type of damage.
 
     def column(self, formula: BoundFormula, mask: Mask = np.True_, **given: Column) -> Column:
@@ -144,12 +148,19 @@ class Facing:
         values = {
             name: given[name] if name in given else self._local(name, formula) for name in formula.locals
         }
+        if np.ndim(mask) and self.user.rows.size == 1:
+            # One fighter at many moments. Its evaluator has a single row, and so cannot take this mask.
+            rows = np.flatnonzero(mask)
+            at_those = self.column(formula, **{name: take(column, rows) for name, column in values.items()})
+            return put(NOTHING, rows, at_those, len(mask))
         if np.ndim(mask) or not all(map(_is_one_value, values.values())):
             return self._evaluate(formula, mask, values)
         known = _KNOWN.setdefault(self.user.memory, {})
         key = (formula, *map(item, values.values()))
         if key not in known:
-            known[key] = self._evaluate(formula, mask, values)
+            known[key] = shared_result(
+                self.user, formula, key[1:], partial(self._evaluate, formula, mask, values)
+            )
         return known[key]
 
     def _evaluate(self, formula: BoundFormula, mask: Mask, values: Mapping[str, Column]) -> Column:
