@@ -31,7 +31,9 @@ def test_a_move_and_tactics_read_what_is_left_of_a_pool():
 
 @pytest.mark.parametrize("choice", [{"priority": ["mend"]}, {"weights": {"mend": 1}}])
 def test_blind_tactics_take_a_move_that_does_no_good(choice):
-    rules = den(POST, mend={"move": {"target": "ally", "heal": 5}})
+    rules = den(
+        {"enemies.post": {"stats": {"hp": 9999, "atk": 1}}}, mend={"move": {"target": "ally", "heal": 5}}
+    )
     assert fight_of(rules, "mend", 3, choice).loc["attack", "uses"] == 3
     assert fight_of(rules, "mend", 3, choice | {"blind": True}).loc["mend", "uses"] == 3
 
@@ -39,3 +41,15 @@ def test_blind_tactics_take_a_move_that_does_no_good(choice):
 def test_blind_needs_moves_to_choose_from():
     with pytest.raises(rpglab.Error, match="`blind` does nothing without"):
         den({"combat.tactics": {"blind": True}})
+
+
+def test_blind_tactics_do_not_fall_back_on_the_plain_attack():
+    rules = den(POST)
+    rarely = {"weights": {"attack": "round_number == 2"}, "blind": True}
+    assert fight_of(rules, [], 5, rarely).loc["attack", "damage"] == 6
+
+
+def test_a_blind_fighter_with_no_harmful_move_cannot_break_a_stalemate():
+    rules = den(POST, mend={"move": {"target": "self", "heal": 5}})
+    tactics = {"priority": ["mend"], "blind": True}
+    assert rpglab.encounter(rules.build(abilities="mend"), "post", runs=2, tactics=tactics).draw == 1

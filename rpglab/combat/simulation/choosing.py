@@ -44,7 +44,8 @@ def _by_default(weighing: Weighing, scores: Numbers) -> Integers:
 def _by_own_tactics(weighing: Weighing, scores: Numbers, purpose: tuple[object, ...]) -> Integers:
     kit, field = weighing.kit, weighing.field
     ranks = np.full(scores.shape, -np.inf)
-    ranks[:, kit.by_move[kit.fighter.plain_attack.move].places] = _LAST_RESORT
+    if not kit.conduct.is_blind:
+        ranks[:, kit.by_move[kit.fighter.plain_attack.move].places] = _LAST_RESORT
     for place, (move, formula) in enumerate(kit.conduct.listed):
         if move not in kit.by_move:
             continue

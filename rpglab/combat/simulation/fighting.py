@@ -135,7 +135,7 @@ class Fight:
         foes = field.around(cells, 1 - field.side_of(cells))
         users = np.repeat(cells, foes.shape[1])
         pairs = field.pairs(users, foes.ravel())
-        can_hurt: Mask = self.tables.steady_damage(pairs.own, pairs.foe) > 0
+        can_hurt: Mask = (self.tables.steady_damage(pairs.own, pairs.foe) > 0) & kit.may_attack
         if not kit.is_plain:
             paid = kit.paid_strikes
             is_at_hand = field.can_afford(kit, users)[:, paid.places] | kit.comes_back[paid.places]

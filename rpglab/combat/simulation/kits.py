@@ -98,7 +98,17 @@ class Kit:
     @property
     def is_plain(self) -> bool:
         """Whether it has nothing to choose."""
-        return len(self.uses) == 1
+        return len(self.uses) == 1 and not self.conduct.is_blind
+
+    @cached_property
+    def may_attack(self) -> bool:
+        """Whether its tactics ever let it make the plain attack."""
+        return not self.conduct.is_blind or any(move.source is None for move, _ in self.conduct.listed)
+
+    @cached_property
+    def draws_blindly(self) -> bool:
+        """Whether the worth of its moves decides nothing, not even between two ways to use one."""
+        return self.conduct.is_blind and len(self.uses) == len(self.by_move)
 
     @cached_property
     def plain_place(self) -> int:

@@ -69,7 +69,10 @@ class Weighing:
         cls, field: Field, kit: Kit, cells: Integers, free: Mask, turn: tuple[object, ...]
     ) -> Weighing:
         weighing = cls(field, kit, cells, free, in_order(*foe_ranks(field, cells, kit.conduct.aim, *turn)))
-        weighing.weigh(kit.strikes)
+        if kit.draws_blindly:
+            weighing.find_usable()
+        else:
+            weighing.weigh(kit.strikes)
         return weighing
 
     def targets_of(self, move: CompiledMove, rows: Integers) -> tuple[Integers, Mask]:
@@ -293,6 +296,15 @@ class Weighing:
         threshold = self.kit.conduct.heal_below / 100 * self.field.whole_health[self.allies]
         is_low = self.field.health[self.allies] < threshold + _TINY
         return not (is_low & self._candidates(move)).any()
+
+    def find_usable(self) -> None:
+        """For a fighter who does not care what its moves are worth. It only needs targets for them."""
+        strikes = self.kit.strikes
+        self.usable[:, strikes.places] &= self.tables.figures(strikes.numbers, "when", self.pairs) == 1
+        for move, uses in self.kit.by_move.items():
+            is_in_turn = self.usable[:, uses.places].any()
+            if is_in_turn and not move.entry.is_aimed_at_foes:
+                self._weigh_help(move, uses)
 
     def weigh(self, aimed_at_foes: Group) -> None:
         """Fills in the attributes, given those of the free uses that are aimed at foes."""
