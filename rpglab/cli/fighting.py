@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import io
+import os
 import re
+import signal
 from collections import Counter
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +16,7 @@ import pandas as pd
 
 from rpglab.cli.terminal import emit, note, say
 from rpglab.combat.encounter import encounter
-from rpglab.combat.encounter_table import EncounterRow, encounter_row, encounter_table
+from rpglab.combat.encounter_table import EncounterRow, default_levels, encounter_row, encounter_table
 from rpglab.combat.sides import build_named, default_party, party_at, party_of
 from rpglab.engine import RESTS, Build, Ruleset, compiled_of
 from rpglab.errors import BuildError, Error, listed
@@ -20,6 +24,10 @@ from rpglab.exchange.export import as_text
 from rpglab.schema.models.goals import level_range
 from rpglab.schema.readers.files import file_path, write_atomically
 from rpglab.text import aligned_rows, brief, loose, percent_text
+
+# A worker loads the rules anew for each level, which pays only if it then has many encounters to fight.
+_LEAST_ENCOUNTERS_FOR_WORKERS = 20
+_MOST_WORKERS = 8
 
 
 def _read_party(rules: Ruleset, members: list[str]) -> list[Build]:
@@ -121,6 +129,14 @@ def _own_level(rules: Ruleset, stages: list[Any], members: list[str]) -> list[in
     return [level or 1]
 
 
+def _workers(encounters: int, levels: int) -> AbstractContextManager[Executor | None]:
+    """Processes that share the levels of a large table. Ctrl-C ends them without a word."""
+    count = min(os.cpu_count() or 1, levels, _MOST_WORKERS)
+    if count < 2 or encounters < _LEAST_ENCOUNTERS_FOR_WORKERS:
+        return nullcontext()
+    return ProcessPoolExecutor(count, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL))
+
+
 def run_fight(
     rules: Ruleset,
     foes: list[str],
@@ -142,7 +158,11 @@ def run_fight(
     if not stages or picture or len(levels or ()) > 1:
         if log:
             raise Error("`--log` tells one fight. Name its foes and at most one `--level`, and no picture.")
-        table = encounter_table(party, [against] if stages else None, levels=levels, **options)
+        levels = levels or default_levels(party, is_the_games_own=not members)
+        with _workers(1 if stages else len(rules.encounters), len(levels)) as executor:
+            table = encounter_table(
+                party, [against] if stages else None, levels=levels, executor=executor, **options
+            )
         if format == "text":
             say(_table_text(table))
         else:

@@ -21,7 +21,7 @@ from rpglab.combat.fighters import FighterCache
 from rpglab.combat.sides import FoeReader, Foes, Stage, party_at, party_of, require_one_game
 from rpglab.combat.simulation.runs import Setup
 from rpglab.combat.tactics import GivenTactics, read_overrides
-from rpglab.engine import RESTS, Build, Builds, compiled_of, levels_of, next_threshold, resolved_of, state_of
+from rpglab.engine import RESTS, Build, Builds, Ruleset, compiled_of, levels_of, next_threshold, resolved_of
 from rpglab.errors import BuildError, LimitError
 from rpglab.executors import QUIET_SECONDS, require_executor, results_of
 from rpglab.formula.functions import TOLERANCE
@@ -31,6 +31,9 @@ from rpglab.text import joined, loose
 MAX_TABLE_CELLS = 20_000
 # The chance to win from which an encounter counts as within a party's reach.
 SAFE_WIN = 0.9
+# The levels that stand for all of a long game's. They lie closer together where one level changes more.
+_MILESTONES = (1, 2, 3, 5, 7, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500, 1000, 2000, 5000)
+_MOST_LEVELS_IN_FULL = 20
 _LABELS = {
     "encounter": "Encounter",
     "level": "The party's level",
@@ -129,10 +132,24 @@ def _named_encounters(reader: FoeReader, first: Build, given: object) -> dict[st
     return found
 
 
-def _levels(party: Mapping[str, Build], given: object) -> list[int]:
-    if given is None:
-        highest = max(party.values(), key=lambda build: build.level)
-        return list(levels_of(state_of(highest).compiled, resolved_of(highest)))
+def default_levels(party: Mapping[str, Build], *, is_the_games_own: bool) -> list[int]:
+    """All up to the party's own. But a game's own party, if each member has one class, goes on to the top."""
+    highest = max(party.values(), key=lambda build: build.level)
+    compiled = compiled_of(highest)
+    own = list(levels_of(compiled, resolved_of(highest)))
+    if not is_the_games_own or any(len(build.classes) != 1 for build in party.values()):
+        return own
+    caps = (compiled.classes[name].entry.max_level for build in party.values() for name in build.classes)
+    top = min([compiled.classes.top_level(), *filter(None, caps)])
+    if top <= highest.level:
+        return own
+    levels = range(own[0], top + 1)
+    if len(levels) <= _MOST_LEVELS_IN_FULL:
+        return list(levels)
+    return sorted({own[0], highest.level, top, *(level for level in _MILESTONES if level in levels)})
+
+
+def _levels(given: object) -> list[int]:
     levels = as_list(given)
     for level in levels:
         require_whole("levels", level, least=1)
@@ -176,7 +193,8 @@ def encounter_table(
             on in it beyond its own level, and a sample build gets its samples anew at each.
         encounters: A list of whatever `encounter` takes for foes, or a dict of such by name. By default, all of the
             ruleset's `encounters`.
-        levels: The party's levels. By default, all up to its own.
+        levels: The party's levels. By default, all up to its own. A ruleset's party that starts below the top level
+            goes on to it, in growing steps if there are more than 20.
         runs: How often each is fought.
         seed: What the dice are drawn from. Every row has the same, so that luck does not blur their differences.
         tactics: As `encounter` takes them.
@@ -214,7 +232,9 @@ def encounter_table(
     first = next(iter(members.values()))
     reader = FoeReader(first.rules, len(members))
     named = _named_encounters(reader, first, encounters)
-    wanted = _levels(members, levels)
+    if levels is None:
+        levels = default_levels(members, is_the_games_own=isinstance(party, Ruleset))
+    wanted = _levels(levels)
     if len(named) * len(wanted) > MAX_TABLE_CELLS:
         raise LimitError(
             f"This table has {len(named) * len(wanted):,} rows, and the limit is {MAX_TABLE_CELLS:,}. "

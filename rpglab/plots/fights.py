@@ -18,11 +18,15 @@ from rpglab.engine import PLAIN_ATTACK
 from rpglab.errors import Error
 from rpglab.plots.drawing import style
 from rpglab.plots.drawing.canvas import given_axes, inner_size, new_axes
+from rpglab.plots.drawing.cells import MAX_SIDE
 from rpglab.plots.drawing.table import require_table
 from rpglab.plots.grids import heat_map
 from rpglab.text import brief
 
 _MARK_COLOUR = "#e69f00"
+_MOST_ROWS_IN_USUAL_HEIGHT = 40
+# In points.
+_TIGHT_ROW = 14
 # One build's levels have a key, and this many moves in it. The least of the rest are drawn as one.
 _MOST_MOVES = 9
 _MOST_BARS = 60
@@ -30,6 +34,13 @@ _OTHER_MOVES = "Other moves"
 # Several builds' bars name their own parts, which then need only differ from their neighbours.
 _PART_COLOURS = ("#8fc7e8", "#f3c56b", "#8fd4bd", "#e3a9c4")
 _PLAIN_COLOUR = "#cfd3d9"
+
+
+def _tall_axes(frame: pd.DataFrame) -> Axes:
+    """A heat map of the usual height would run the names of so many encounters into each other."""
+    names = frame["encounter"].map(str).unique()
+    width = min(36 * frame["level"].nunique(), 760) + max(map(style.text_width, names)) + 130
+    return new_axes(max(width, 480) / 72, (_TIGHT_ROW * min(len(names), MAX_SIDE) + 60) / 72)
 
 
 def encounters(
@@ -68,6 +79,8 @@ def encounters(
     named = frame["encounter"].map(lambda name: titles.get(name, name))
     shown = frame.assign(encounter=named) if named.nunique() == frame["encounter"].nunique() else frame
     is_share = value in ("win", "lose", "draw", "unresolved", "health_left")
+    if ax is None and shown["encounter"].nunique() > _MOST_ROWS_IN_USUAL_HEIGHT:
+        ax = _tall_axes(shown)
     ax = heat_map(shown, x="level", y="encounter", value=value, ax=ax, percent=is_share, title=title)
     rows = list(dict.fromkeys(shown["encounter"].map(str)))
     levels = sorted(shown["level"].unique())

@@ -120,3 +120,22 @@ def test_candidates_share_their_dice():
     margins = rpglab.tune(rules, {"bonus": steps}).sort_values("bonus")["margin"]
     assert margins.is_monotonic_increasing
     assert margins.nunique() > 8
+
+
+@pytest.mark.parametrize(
+    ("top", "expected"), [(4, [1, 2, 3, 4]), (45, [1, 2, 3, 5, 7, 10, 15, 20, 25, 30, 40, 45])]
+)
+def test_a_games_own_party_goes_on_to_the_top_level(top, expected):
+    rules = rpglab.load(
+        {
+            "settings": {"max_level": top},
+            "stats": {"hp": {"default": 1, "binds": "health"}},
+            "classes": {"hero": {}},
+            "builds": {"ann": "hero 2"},
+            "combat": {"damage": 1, "party": ["ann"]},
+            "enemies": {"rat": {"stats": {"hp": 1}}},
+            "encounters": {"cellar": "rat"},
+        }
+    )
+    assert rpglab.encounter_table(rules, runs=1)["level"].tolist() == expected
+    assert rpglab.encounter_table(rules.build("ann"), runs=1)["level"].tolist() == [1, 2]
