@@ -25,6 +25,7 @@ from rpglab.schema.readers.layers import (
 )
 from rpglab.schema.readers.packs import read_pack
 from rpglab.schema.readers.parsing import Parsed
+from rpglab.schema.readers.rpg_maker.folders import find_project, refuse_lone_file, refuse_older_maker
 from rpglab.text import loose
 
 MAX_EXTENDS_DEPTH = 50
@@ -61,6 +62,7 @@ def _read_ruleset_file(path: Path, assumed_encoding: str | None) -> SourceFile:
             f"{path.name} is a spreadsheet. Make a ruleset of it with `rpglab import {shell_word(path.name)}`{where}."
         )
     file = read_file(path, assumed_encoding)
+    refuse_lone_file(path, file.text)
     parsed = file.parsed
     if isinstance(parsed.data, dict) and {"kind", "items"} <= set(map(loose, parsed.data)):
         raise RulesetError(f"{path.name} is one file of a pack. Load the pack's folder.")
@@ -68,8 +70,16 @@ def _read_ruleset_file(path: Path, assumed_encoding: str | None) -> SourceFile:
 
 
 def _read_layer(source: Path | Mapping[str, Any], assumed_encoding: str | None) -> Layer:
-    """One file, pack or dict, with full paths for its tables' files and for what it extends."""
+    """One file, pack, RPG Maker project or dict, with full paths for its tables' files and for what it extends."""
     path = source if isinstance(source, Path) else None
+    project = find_project(path) if path else None
+    if project:
+        # Here, so that no other ruleset waits for this reader to load.
+        from rpglab.schema.readers.rpg_maker.project import read_project
+
+        return read_project(project, assumed_encoding)
+    if path:
+        refuse_older_maker(path)
     if path and path.is_dir():
         return read_pack(path, assumed_encoding)
     file = _read_ruleset_file(path, assumed_encoding) if path else None

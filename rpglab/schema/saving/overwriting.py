@@ -6,8 +6,9 @@ import os
 from pathlib import Path
 
 from rpglab.audience import advice
-from rpglab.errors import OverwriteError
+from rpglab.errors import OverwriteError, RulesetError
 from rpglab.schema.readers.files import SourceFile, fingerprint, read_bytes, write_atomically
+from rpglab.schema.readers.rpg_maker.folders import is_project_data
 from rpglab.schema.saving.kinds import FileKind, kind_of_file
 
 # For each file and each content that this process has saved in it: the content from elsewhere that it descends from.
@@ -37,8 +38,18 @@ def _objection(path: Path, kind: FileKind, loaded: SourceFile | None) -> str | N
     return None
 
 
+def _check_spares_projects(path: Path) -> None:
+    """This is no `OverwriteError`, since nothing overrides it."""
+    if is_project_data(path):
+        raise RulesetError(
+            f"{path.name} would go among the data of an RPG Maker project, which rpglab never changes. "
+            "Write it beside the project's folder."
+        )
+
+
 def check_holds_no_rules(path: Path) -> None:
-    """Refuses a JSON file as the place for a result, if it is a ruleset, a character or a part of a pack."""
+    """Refuses a JSON file as the place for a result, if it is a ruleset, a character or a game's own data."""
+    _check_spares_projects(path)
     found = kind_of_file(path)
     if found not in (FileKind.EMPTY, FileKind.OTHER, FileKind.UNREADABLE):
         raise OverwriteError(f"{path.name} {found}, and a result would replace it.", "Choose another name.")
@@ -59,6 +70,7 @@ def write_safely(
     Raises:
         OverwriteError: If the file is of another kind, or is the source and has been changed by something else.
     """
+    _check_spares_projects(path)
     loaded = source if source and source.path == path else None
     reason = None if overwrite else _objection(path, kind, loaded)
     if reason:
