@@ -157,11 +157,13 @@ class Import:
         stats = self.entries("stats").items()
         return next((name for name, stat in stats if meaning(stat.get("binds") or "") == role), None)
 
-    def add_stat(self, identifier: str, label: str, formula: str | None = None) -> None:
-        """Adds a stat unless it is there, with a warning if the ruleset seems to have it under another name."""
+    def add_stat(
+        self, identifier: str, label: str, formula: str | None = None, *, hints: bool = True
+    ) -> None:
+        """Adds a stat unless it is there. With `hints`, it warns if the ruleset seems to have it under another name."""
         if identifier in self.entries("stats"):
             return
-        known = [] if self.is_new else [*self.compiled.class_values, *self.compiled.stats]
+        known = [] if self.is_new or not hints else [*self.compiled.class_values, *self.compiled.stats]
         near = get_close_matches(identifier, known, cutoff=0.75) or [
             name for name in known if identifier.startswith(f"{name}_")
         ]

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from markdown_it.token import Token
 from rpglab.schema.readers.cells import cleaned
 from rpglab.schema.readers.files import read_text
 from rpglab.schema.readers.grids import RawRow, RawTable, padded, too_many_cells
+from rpglab.schema.readers.html_tables import html_rows
 from rpglab.schema.readers.nodes import MAX_VALUES
 from rpglab.text import loose
 
@@ -118,9 +120,31 @@ def _table_rule(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         last = start if rule is None else rule
         while is_row(last + 1):
             last += 1
-        rows = [(line + 1, getLine(state, line)) for line in range(start, last + 1) if line != rule]
+        rows = [
+            (line + 1, _split_row(getLine(state, line))) for line in range(start, last + 1) if line != rule
+        ]
         state.push("table", "table", 0).meta = {"rows": rows, "header": 0 if rule is None else rule - start}
         state.line = last + 1
+    return True
+
+
+def _html_table_rule(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Finds a `<table>` for markdown-it. One that is never closed ends at the next heading or table."""
+    if not getLine(state, start).lower().startswith("<table"):
+        return False
+    lines = [getLine(state, start)]
+    while start + len(lines) < end and "</table" not in lines[-1].lower():
+        line = getLine(state, start + len(lines))
+        if line.lower().startswith(("<table", "#")):
+            break
+        lines.append(line)
+    if not silent:
+        rows = html_rows("\n".join(lines))
+        above = len(list(takewhile(lambda row: row.is_header, rows[:-1])))
+        if rows:
+            numbered = [(start + row.number, row.cells) for row in rows]
+            state.push("table", "table", 0).meta = {"rows": numbered, "header": max(above, 1)}
+        state.line = start + len(lines)
     return True
 
 
@@ -128,7 +152,8 @@ def _table_rule(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 def _parser() -> MarkdownIt:
     # These tools read Markdown inside HTML, and their users indent lines freely.
     parser = MarkdownIt("commonmark").enable("strikethrough").disable(["html_block", "code"])
-    parser.block.ruler.before("fence", "wide_table", _table_rule, {"alt": ["paragraph", "reference"]})
+    for name, rule in {"html_table": _html_table_rule, "lenient_table": _table_rule}.items():
+        parser.block.ruler.before("fence", name, rule, {"alt": ["paragraph", "reference"]})
     return parser
 
 
@@ -175,7 +200,7 @@ def _fitted(cells: tuple[str | None, ...], width: int) -> tuple[str | None, ...]
 def _rows(token: Token, file_name: str) -> list[RawRow]:
     """The rows of a table, with any header as one."""
     numbers = [number for number, _ in token.meta["rows"]]
-    sources = [_split_row(line) for _, line in token.meta["rows"]]
+    sources = [cells for _, cells in token.meta["rows"]]
     above = token.meta["header"]
     cells = [tuple(map(_cell, row)) for row in sources[above:]]
     if above:
@@ -224,7 +249,7 @@ def _add_table(tables: list[RawTable], title: str, rows: list[RawRow], *, has_he
 def read_markdown(path: Path, *, encoding: str | None = None) -> MarkdownPage:
     """The tables and the text of a Markdown file. `encoding` is that of `read_text`."""
     text = read_text(path, encoding=encoding)
-    if text.count("|") > MAX_VALUES:
+    if text.count("|") + text.count("<") // 2 > MAX_VALUES:
         raise too_many_cells(path.name)
     tables: list[RawTable] = []
     passages = []

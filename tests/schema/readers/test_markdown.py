@@ -26,6 +26,8 @@ TABLES = {
     "|-|-|-|-|-|\n|1st||+2||Ward, Hex|\n|2nd||+2||—|\n",
     "cut by a page": f"{TOP}{ONE}</div>\n<div class='footnote'>Part 1</div>\n\n\\pagebreakNum\n\n{TWO}",
     "headed again": f"{TOP}{ONE}\n\\page\n\n##### The Seer (continued)\n{TOP}{TWO}",
+    "HTML": "<table><tr><th rowspan=2>Level<th>Proficiency</th><th rowspan='2'>Features</th></tr>\n<tr><th>Bonus</th>\n"
+    "<tr><td>1st</td><td>+2</td>\n\n<td><b>Ward</b>,<br>Hex</td></tr>\n<tr><td>2nd<td>+2<td>&mdash;</tr></table>\n",
     "a row in a comment": f"{TOP}{ONE}<!-- | 9th | +9 | Old | -->\n{TWO}",
 }
 

@@ -48,7 +48,8 @@ def settle_class_columns(source: MappedTable, columns: list[NumberColumn]) -> No
             into.compiled.document.get(("stats", column.id)) or fold(column.id) in into.compiled.class_values
         )
         if is_new:
-            into.add_stat(column.id, column.label, f"class.{column.id}")
+            # A page's author means `Psi Points`, however like `hit_points` it looks.
+            into.add_stat(column.id, column.label, f"class.{column.id}", hints=not source.table.page)
             source.says(column.source, "a new stat", column.id)
             continue
         source.says(column.source, "the stat" if column.is_stat else "the class value", column.id)
