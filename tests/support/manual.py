@@ -123,7 +123,7 @@ def run(page):
                 _run_python(block, namespace)
             elif block.language == "sh":
                 _run_shell(block)
-            elif block.language in ("yaml", "json", "csv"):
+            elif block.language in ("yaml", "json", "csv", "markdown"):
                 _write(block)
             else:
                 assert block.language == "text", f"{block.place}: nothing checks a `{block.language}` block"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import inf
 from typing import Any, NamedTuple
 
 from rpglab.analysis.wording import levels_text
@@ -96,6 +97,9 @@ def _closest(reading: ClassReading, phrase: Phrase, wanted: dict[str, list[float
         }
     rules = reading.on_trial(trials)
     distances = [_fit(reading, rules, name, wanted).distance for name in (reading.table.id, *names)]
+    if distances[0] and reading.table.is_new:
+        # A new class's default may be to have none of this, which would say nothing of how it mixes with others.
+        distances[0] = inf
     return [None, *options][distances.index(min(distances))]
 
 

@@ -84,7 +84,9 @@ def _note_taken(reading: ClassReading, abilities: list[str]) -> None:
 def _note_namesakes(reading: ClassReading, features: list[ListedFeature]) -> None:
     """Says which of a page's features have the name of an ability with numbers, and were not given those."""
     compiled = reading.compiled
-    with_numbers = {formula.source for formula in compiled.formulas}
+    # An ability has numbers if it has formulas, or if others ask whether it is held.
+    with_numbers = {formula.source.held for formula in compiled.formulas if formula.source}
+    with_numbers.update(read for formula in compiled.formulas for read in reads_of(compiled, formula))
     parts = []
     for feature in features:
         namesakes = (
@@ -93,7 +95,9 @@ def _note_namesakes(reading: ClassReading, features: list[ListedFeature]) -> Non
             if loose(feature.name) in (loose(name), loose(compiled.names.of("abilities", name)))
         )
         others = [
-            name for name in namesakes if name != feature.id and EntityId("abilities", name) in with_numbers
+            name
+            for name in namesakes
+            if name != feature.id and EntityId("abilities", name).held in with_numbers
         ]
         if others:
             parts.append(f"{feature.name} (`{others[0]}`)")

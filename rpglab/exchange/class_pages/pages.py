@@ -22,6 +22,7 @@ _IN_BRACKETS = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
 _ROUND_A_NAME = re.compile(
     r"(?i)^(?:(?:the|class|table)\b[\s:–—-]*)+|(?:[\s:–—-]*\b(?:class|table|features|levels|progression|advancement))+$"
 )
+_BEFORE_A_SUBJECT = re.compile(r"^(?:[^:]*: *|\D*\d.*? [-–—] )")
 _LEVEL_HEADING = re.compile(r"(?i)(?!class |character )(.+) level")
 
 
@@ -35,6 +36,11 @@ class PageText(NamedTuple):
 def bare_name(name: str) -> str:
     """A feature's name without what a table adds at some levels, as in `Second Sight (2 uses)*`."""
     return _IN_BRACKETS.sub("", name).strip(" *†‡") or name
+
+
+def _subject(heading: Passage) -> str:
+    """A heading may start with the level, as in "Level 2: Second Sight" or "2nd Level - Second Sight"."""
+    return _BEFORE_A_SUBJECT.sub("", bare_name(heading.text))
 
 
 def _one_line(text: str) -> str:
@@ -108,9 +114,7 @@ class ClassPage:
                 yield [row._replace(text=found[2])]
         for index, passage in enumerate(self.passages):
             if passage.depth:
-                # A heading may start with the level, as in "Level 2: Second Sight".
-                heading = bare_name(passage.text)
-                if is_label(heading) or is_label(heading.rpartition(":")[2]):
+                if is_label(bare_name(passage.text)) or is_label(_subject(passage)):
                     yield [PageText(each.number, _one_line(each.text)) for each in self._section(index)]
                 continue
             lines = passage.text.split("\n")
@@ -120,8 +124,7 @@ class ClassPage:
                     yield [PageText(passage.number + offset, " ".join([found[2], *lines[offset + 1 :]]))]
 
     def has_heading(self, name: str) -> bool:
-        headings = (bare_name(passage.text) for passage in self.passages if passage.depth)
-        return any(loose(heading.rpartition(":")[2]) == loose(name) for heading in headings)
+        return any(loose(_subject(passage)) == loose(name) for passage in self.passages if passage.depth)
 
     def description(self, feature: str) -> str:
         """What the page says of a feature, if that is short. A part of it could mislead."""

@@ -80,5 +80,5 @@ def settle_picks(reading: ClassReading) -> None:
     if lenders:
         paths = joined(f"`{'.'.join(path)}`" for path in assumed)
         named = joined(dict.fromkeys(lenders))
-        text = f"Which lists does it pick from? It is most like {named}, whose lists are assumed."
+        text = f"Which lists does it pick from? Those of {named} are assumed, as the most like it."
         reading.doubts.append(Doubt(f"{text} To answer, change {paths}.", assumed))

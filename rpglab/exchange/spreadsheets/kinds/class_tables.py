@@ -116,9 +116,10 @@ def _class_of_each_row(source: MappedTable) -> list[str]:
 
 def _add_notes(source: MappedTable, names: list[str], columns: list[NumberColumn]) -> None:
     if "class" not in source.roles:
+        has_only_numbers = not source.table.page and "features" not in source.roles
         is_all_new = (
-            len(columns) > 1
-            and not source.table.page
+            has_only_numbers
+            and len(columns) > 1
             and not any(column.is_stat or column.is_class_value for column in columns)
         )
         other_way = " If each column is a class, choose the `layout` wide." if is_all_new else ""
