@@ -1,8 +1,10 @@
 """Loading a large RPG Maker project, and its heat map: `python benchmarks/rpg_maker.py`.
 
 The project is made up here. Every skill has a formula of its own, which real projects never do. The baseline is
-`json.loads` of the same files. Timings are CPU time, and each load is in a fresh process, whose caches are empty. With
-`--all-levels` the table has all 99 levels. Exits with 1 if the target for loading is missed.
+`json.loads` of the same files. Timings are CPU time, and each load is in a fresh process, whose caches are empty.
+Exits with 1 if the target for loading is missed.
+
+The heat map's table takes minutes, and so is timed only with `--table`, or with `--all-levels` for all 99 levels.
 """
 
 from __future__ import annotations
@@ -133,6 +135,13 @@ def seconds_to_load(folder: Path) -> float:
     return float(subprocess.check_output([sys.executable, "-c", TIMED_LOAD, str(folder)]))
 
 
+def time_table(rules: rpglab.Ruleset, levels: range | None) -> None:
+    start = time.process_time()
+    table = rpglab.encounter_table(rules, levels=levels)
+    task = f"{TROOPS} troops at {table['level'].nunique()} levels, 1,000 runs each"
+    print(f"{task:<44}{time.process_time() - start:>8.3f} s")
+
+
 def main() -> int:
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as temporary:
@@ -143,11 +152,8 @@ def main() -> int:
         verdict = "ok" if seconds <= TARGET_SECONDS else "MISSED"
         task = f"load, {SKILLS:,} skills and {ENEMIES:,} enemies"
         print(f"{task:<44}{seconds:>8.3f} s   target: {TARGET_SECONDS:g} s   {verdict}", flush=True)
-        rules = rpglab.load(folder)
-    start = time.process_time()
-    table = rpglab.encounter_table(rules, levels=range(1, 100) if "--all-levels" in sys.argv else None)
-    task = f"{TROOPS} troops at {table['level'].nunique()} levels, 1,000 runs each"
-    print(f"{task:<44}{time.process_time() - start:>8.3f} s")
+        if "--table" in sys.argv or "--all-levels" in sys.argv:
+            time_table(rpglab.load(folder), range(1, 100) if "--all-levels" in sys.argv else None)
     return 0 if seconds <= TARGET_SECONDS else 1
 
 

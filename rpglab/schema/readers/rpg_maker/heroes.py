@@ -141,8 +141,10 @@ def _starting_gear(draft: ProjectDraft, actor: _Actor, its_class: _Class) -> lis
             draft.omissions.add_missing(kind, item_number, actor)
 
     def fits(place: int, item: _Gear) -> bool:
-        slot = slots[place]
         bearers: list[Owner] = [actor, its_class, *(each for _, each in worn)]
+        # Gear can give dual wield too, and then pushes a shield out.
+        is_off_hand = place == 1 and _DUAL_WIELD in _granted(bearers, TraitCode.SLOT_TYPE)
+        slot = WEAPON_SLOT if is_off_hand else slots[place]
         if item.kind == "weapon":
             is_allowed = item.record.wtype_id in _granted(bearers, TraitCode.EQUIP_WEAPON)
         else:

@@ -174,7 +174,7 @@ class MoveMaker:
         if hold != "1":
             # A bare percentage of 1 or less would be taken for a slip.
             is_bare = not any(letter.isalpha() for letter in hold)
-            self.move["chance"] = f"100 * min({hold}, 1)" if is_bare else f"100 * {hold}"
+            self.move["chance"] = f"100 * lands({hold}, 0)" if is_bare else f"100 * {hold}"
 
     def add_state(self, state: DatabaseEntry[StateRecord], odds: str, *, is_resistible: bool) -> None:
         does_nothing_else = "damage" not in self.move and self._count_of_states == 1

@@ -173,3 +173,10 @@ def test_a_whole_fight_agrees_with_the_engines_steps(game):
     expected = sum(_wins_in_the_engine(rng) for _ in range(4000)) / 4000
     assert 0.2 < expected < 0.8
     assert fight(game, {"Wolf": 2}, 100, 10_000).win == pytest.approx(expected, abs=0.03)
+
+
+def test_a_chance_of_one_percent_is_no_slip(game):
+    stun = game.add("States", "Stun", restriction=4)
+    game.enemy("Eye", {"agi": 99}, actions=[(game.skill("Glare", effects=[(21, stun, 0.01)]), 5)])
+    assert fight(game, "Eye", runs=10_000).members.loc[0, "damage"] == pytest.approx(0.99 * 80, abs=0.3)
+    assert game.warning == ""

@@ -134,8 +134,9 @@ def test_dual_wield(game):
     game.gear("Armors", "Buckler", {"def": 3}, etypeId=2)
     game.files["Actors"][1]["equips"] = [sword, 1]
     game.add("Actors", "Bo", classId=1, equips=[sword, sword], traits=[(55, 1)])
+    game.add("Actors", "Cy", classId=1, equips=[game.gear("Weapons", "Sai", traits=[(55, 1)]), 1])
     rules = game.load()
-    assert [rules.build(name).value("atk * 100 + def") for name in ("Ann", "Bo")] == [3513, 4010]
+    assert [rules.build(name).value("atk * 100 + def") for name in ("Ann", "Bo", "Cy")] == [3513, 4010, 3010]
     with pytest.raises(rpglab.Error, match="Sword"):
         rules.build("Ann").equip("Sword (off hand)")
     with pytest.raises(rpglab.Error, match="Buckler"):
