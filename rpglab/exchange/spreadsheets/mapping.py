@@ -196,6 +196,13 @@ class MappedTable:
         cells = self.roles[role].cells if role in self.roles else [None] * len(self.places)
         return [None if is_blank(cell) or is_dash(cell or "") else cell for cell in cells]
 
+    def write_texts(self, section: str, names: list[str], *keys: str) -> None:
+        """Gives each row's entry these keys, from the columns with the roles of the same names."""
+        for key in keys:
+            for name, cell in zip(names, self.texts(key), strict=True):
+                if cell:
+                    self.into.claim((section, name, key), cell)
+
     def numbers(self, role: str, *, formulas: bool = False) -> list[CellValue | None]:
         """As `texts`, but read as values. A column of words loses its role."""
         column = self.roles.get(role)

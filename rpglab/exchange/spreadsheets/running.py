@@ -16,6 +16,7 @@ from rpglab.exchange.spreadsheets.level_caps import fit_level_caps
 from rpglab.exchange.spreadsheets.mapping import MappedTable
 from rpglab.exchange.spreadsheets.options import ImportOptions
 from rpglab.exchange.spreadsheets.remarks import Remarks
+from rpglab.exchange.spreadsheets.sync.history import ImportHistory
 from rpglab.exchange.spreadsheets.sync.keeping import (
     clash_text,
     edits_between,
@@ -23,7 +24,7 @@ from rpglab.exchange.spreadsheets.sync.keeping import (
     with_hand_work,
 )
 from rpglab.exchange.spreadsheets.sync.merging import Merger
-from rpglab.exchange.spreadsheets.sync.records import Data, laid_on, made_by, recorded, taken_out, with_values
+from rpglab.exchange.spreadsheets.sync.records import Data, laid_on, made_by, recorded, with_values
 from rpglab.exchange.spreadsheets.target import Import
 from rpglab.exchange.starter import is_example, without_example
 from rpglab.schema.models.imports import ImportRecord
@@ -73,22 +74,12 @@ class _Step(NamedTuple):
         return KINDS[self.found.kind].rank if self.found and self.found.kind else -1
 
 
-def _is_replaced(
-    record: ImportRecord, paths: Sequence[Path], options: ImportOptions, sheets: set[str]
-) -> bool:
-    """Whether this import takes the place of an earlier one. Another `sheet` or `name` is another table."""
-    is_same_file = fold(record.file) in (fold(path.name) for path in paths)
-    is_same_sheet = options.sheet is None or record.sheet in sheets
-    is_same_name = not (options.name and record.name) or fold(options.name) == fold(record.name)
-    return is_same_file and is_same_sheet and is_same_name
-
-
-def _steps(undone: list[ImportRecord], replaced: list[ImportRecord], fresh: list[_Step]) -> list[_Step]:
+def _steps(history: ImportHistory, fresh: list[_Step]) -> list[_Step]:
     """Each table keeps its place among the imports, and a new one comes before those that may use it."""
     waiting = sorted(fresh, key=lambda step: step.rank)
     steps = []
-    for record in undone:
-        if record not in replaced:
+    for record in history.undone:
+        if record not in history.replaced:
             steps.append(_Step(record))
             continue
         own = [
@@ -125,48 +116,46 @@ class _Importer:
             self.base = without_example(self.base)
             self.is_first = True
         self.mappings: dict[int, MappedTable] = {}
+        self.history = ImportHistory.of(compiled_of(self.base), self._replaces)
+
+    def _replaces(self, record: ImportRecord) -> bool:
+        """Whether this import takes the place of an earlier one. Another `sheet` or `name` is another table."""
+        name = self.options.name
+        is_same_file = fold(record.file) in (fold(path.name) for path in self.paths)
+        is_same_sheet = self.options.sheet is None or record.sheet in (
+            each.table.title for each in self.found
+        )
+        is_same_name = not (name and record.name) or fold(name) == fold(record.name)
+        return is_same_file and is_same_sheet and is_same_name
 
     def run(self) -> ImportOutcome:
-        compiled = compiled_of(self.base)
-        current = with_values(compiled.document.data, {("imports",): None})
-        records = [record for record in compiled.spec.imports if record.file]
-        sheets = {each.table.title for each in self.found}
-        replaced = [record for record in records if _is_replaced(record, self.paths, self.options, sheets)]
-        self.outcome.is_sync = bool(replaced)
-
-        # All that was laid on top of the replaced imports is taken out with them, and is laid on again afterwards.
-        first = records.index(replaced[0]) if replaced else len(records)
-        undone = [*records[first:], *(record for record in compiled.spec.imports if not record.file)]
-        data = current
-        for record in reversed(undone):
-            data = taken_out(data, record)
-        as_imported = data
-        for record in undone:
-            as_imported = laid_on(as_imported, record)
-
-        is_new = self.is_first or any(record.began for record in replaced)
-        has_others = any(record.began and record not in replaced for record in records)
-        into = Import(compiled, data, is_new, warnings=self.warnings, has_several_files=len(self.paths) > 1)
-        into.is_alone = is_new and not has_others and len(self.readable) == 1
+        history = self.history
+        self.outcome.is_sync = bool(history.replaced)
+        is_new = self.is_first or history.replaces_a_first_table
+        into = Import(
+            compiled_of(self.base),
+            history.before,
+            is_new=is_new,
+            is_alone=is_new and not history.keeps_a_first_table and len(self.readable) == 1,
+            has_several_files=len(self.paths) > 1,
+            warnings=self.warnings,
+        )
         self._note_unreadable(into)
         fresh = [_Step(self._about(each, began=is_new), each) for each in self.readable]
-        steps = _steps(records[first:], replaced, fresh)
-        records = records[:first] + [self._write(step, into) for step in steps]
+        records = list(history.earlier)
+        just_read: set[str] = set()
+        for step in _steps(history, fresh):
+            records.append(self._write(step, into))
+            just_read.update(into.levels)
 
         into.begin("")
         first_file = next((record.file for record in records if record.began), None)
         if first_file and not into.get("name"):
             into.put(("name",), titled(Path(first_file).stem))
-        just_read = {
-            name
-            for step, record in zip(steps, records[first:], strict=True)
-            if step.found
-            for name in record.levels
-        }
         fit_level_caps(into, records, just_read)
         if not into.problems:
             try:
-                self.outcome.rules = self._merged(into, records, as_imported, current)
+                self.outcome.rules = self._merged(into, records)
             except Error as problem:
                 into.problems.add(self._refusal(problem))
         return self._finished(into)
@@ -207,12 +196,7 @@ class _Importer:
         for place, message in table.warnings:
             into.warnings.add_at(place, message)
         try:
-            if (
-                self.options.growth
-                and not kind.has_growth
-                and not table.has_siblings
-                and len(self.paths) == 1
-            ):
+            if self.options.growth and not kind.has_growth and len(self.found) == 1:
                 raise RulesetError(
                     f"{table.place}: `growth` is for a list of classes or a roster, "
                     f"and this is read as {kind.noun}. Say which with `kind`."
@@ -223,44 +207,42 @@ class _Importer:
         except RulesetError as problem:
             into.problems.add(str(problem))
 
-    def _ruleset(self, current: Data, result: Data) -> Ruleset:
+    def _ruleset(self, result: Data) -> Ruleset:
         if self.outcome.base is not None:
-            return self.base.edit(edits_between(current, result))
+            return self.base.edit(edits_between(self.history.current, result))
         sections = [*_SECTION_ORDER, *(section for section in result if section not in _SECTION_ORDER)]
         return load({section: result[section] for section in sections if section in result})
 
-    def _add_samples(
-        self, into: Import, records: list[ImportRecord], as_imported: Data, current: Data
-    ) -> None:
+    def _add_samples(self, into: Import, records: list[ImportRecord]) -> None:
         """A class that an import has made is judged on the same terms as the others, so it needs a sample too."""
         names = [
             name for record in records for name in made_by(record, "classes") if into.get("classes", name)
         ]
         if not (names and into.get("point_buy")):
             return
-        result = with_hand_work(as_imported, current, into.data, Remarks())
+        result = with_hand_work(self.history, into.data, Remarks())
         as_read: dict[tuple[str, ...], Any] = {
             ("classes", name, key): into.get("classes", name, key) for name in names for key in _SAMPLE_KEYS
         }
         kept = {path: value for path, value in as_read.items() if path[1] in result["classes"]}
         # The result proper gives the same warnings.
         with warnings.catch_warnings(action="ignore"):
-            compiled = compiled_of(self._ruleset(current, with_values(result, kept)))
+            compiled = compiled_of(self._ruleset(with_values(result, kept)))
         for name in names:
             sample = new_sample(compiled, name) if name in compiled.classes.by_id else None
             for path, value in sample.changes.items() if sample else ():
                 into.put(tuple(map(str, path)), value)
 
-    def _merged(self, into: Import, records: list[ImportRecord], as_imported: Data, current: Data) -> Ruleset:
-        self._add_samples(into, records, as_imported, current)
+    def _merged(self, into: Import, records: list[ImportRecord]) -> Ruleset:
+        self._add_samples(into, records)
         closing = recorded(ImportRecord(), into.before, into.data)
         result = in_files_order(
-            with_hand_work(as_imported, current, into.data, into.warnings), current, records
+            with_hand_work(self.history, into.data, into.warnings), self.history.current, records
         )
         kept = [*records, closing] if closing.wrote else records
         imports: list[dict[str, Any]] = [record.model_dump(exclude_defaults=True) for record in kept]
         imports[0] = {"note": _RECORD_NOTE} | imports[0]
-        return self._ruleset(current, result | {"imports": imports})
+        return self._ruleset(result | {"imports": imports})
 
     def _refusal(self, problem: Error) -> str:
         files = joined(path.name for path in self.paths)

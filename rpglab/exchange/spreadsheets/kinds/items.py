@@ -75,10 +75,10 @@ def _apply(source: MappedTable) -> None:
     names = source.ids("items", source.key, repeats="stat" in source.roles)
     _read_prices(source, names)
     _read_slots(source, names)
-    for key in ("name", "description", "tags"):
-        for name, cell in zip(names, source.texts(key), strict=True):
-            if cell:
-                into.claim(("items", name, key), split_list(cell) if key == "tags" else cell)
+    source.write_texts("items", names, "name", "description")
+    for name, tags in zip(names, source.texts("tags"), strict=True):
+        if tags:
+            into.claim(("items", name, "tags"), split_list(tags))
     for name, classes in zip(names, read_known_links(source, "class", "classes"), strict=True):
         if classes:
             into.claim(("items", name, "classes"), classes)

@@ -173,10 +173,7 @@ def _apply(source: MappedTable) -> None:
             into.claim(("abilities", name, "move", key), value)
         if uses[row]:
             into.claim(("abilities", name, "uses"), uses[row])
-    for key in ("name", "description"):
-        for name, cell in zip(names, source.texts(key), strict=True):
-            if cell:
-                into.claim(("abilities", name, key), cell)
+    source.write_texts("abilities", names, "name", "description")
     _read_costs(source, names)
     _grant(source, names)
     for column in source.rest(is_needed=lambda column: False):

@@ -43,10 +43,7 @@ def _read_choices(source: MappedTable, names: list[str], levels: list[int | None
         for key, value in {"abilities": links.ids, "unmodelled": links.unknown}.items():
             if value:
                 into.claim(("builds", name, key), value)
-    for key in ("name", "description"):
-        for name, cell in zip(names, source.texts(key), strict=True):
-            if cell:
-                into.claim(("builds", name, key), cell)
+    source.write_texts("builds", names, "name", "description")
 
 
 def _read_scores(source: MappedTable, names: list[str]) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from rpglab.arguments import glimpse
 from rpglab.exchange.spreadsheets.remarks import Remarks
+from rpglab.exchange.spreadsheets.sync.history import ImportHistory
 from rpglab.exchange.spreadsheets.sync.merging import Clash, Merger, in_merged_order
 from rpglab.exchange.spreadsheets.sync.records import Data, changed_entries, made_by, with_values
 from rpglab.schema.models.imports import ImportRecord
@@ -59,18 +60,12 @@ def clash_text(clash: Clash, winner: str) -> str:
     return f"{path} stays {_value_text(clash.kept)}, as {winner}. The file now has {_value_text(clash.passed_over)}."
 
 
-def with_hand_work(as_imported: Data, current: Data, fresh: Data, warnings: Remarks) -> Data:
-    """The fresh import, with all that has been changed by hand since the last.
-
-    Args:
-        as_imported: The rules as they would be if nobody had touched what was imported.
-        current: The rules as they are.
-        fresh: The rules as the new import makes them.
-        warnings: Takes a message for each place at which the file and the hand disagree.
-    """
+def with_hand_work(history: ImportHistory, fresh: Data, warnings: Remarks) -> Data:
+    """The fresh import, with all that was changed by hand since the last. `warnings` hears where the two disagree."""
+    current = history.current
     merger = Merger()
     by_hand = {}
-    for path, imported, now in changed_entries(as_imported, current):
+    for path, imported, now in changed_entries(history.as_imported, current):
         new = fresh.get(path[0]) if len(path) == 1 else (fresh.get(path[0]) or {}).get(path[1])
         by_hand[path] = merger.merged(imported, now, new, path)
     result = with_values(fresh, by_hand)
