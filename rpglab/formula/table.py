@@ -91,6 +91,8 @@ class Lookup:
             return f"The table `{self.name}` has nothing for '{key}'.{suggest(key, self._named)}"
         keys = self._keys
         known = f" Its keys run from {number_text(keys[0])} to {number_text(keys[-1])}." if len(keys) else ""
+        if len(keys) and keys[0] < key < keys[-1] and key not in keys:
+            known += " They match exactly, and no row has this one."
         return (
             f"The table `{self.name}` has nothing for {number_text(key)}.{known} "
             "Fill in that row, or say what the table gives with `below`, `above` or `otherwise`."

@@ -72,6 +72,8 @@ def guess_kind(table: SourceTable, options: ImportOptions) -> str | None:
     has = {column.meaning for column in table.columns}
     subject = _subject(table, options)
     has_cost = bool(has & {"cost", "price"})
+    if "challenge" in has and table.columns[0].meaning not in _SUBJECTS:
+        return "enemies"
     if subject in _SUBJECTS and (subject != "card" or has_cost):
         return _SUBJECTS[subject]
     subjects = [column for column in table.columns if column.meaning in _SUBJECTS]

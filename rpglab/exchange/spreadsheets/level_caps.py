@@ -26,11 +26,16 @@ def _fit_ruleset(into: Import, records: Sequence[ImportRecord]) -> int:
     roots = {name for name, entry in into.entries("classes").items() if not entry.get("parent")}
     imported = {name for record in records for name in made_by(record, "classes")}
     has_open_levels = bool(roots - set(last_levels))
+    curves = [record for record in records if EXPERIENCE_TABLE in made_by(record, "tables")]
+    if last_levels:
+        # An experience table says where the game ends only if no class table does.
+        records = [record for record in records if record not in curves]
     first_tables = [record for record in records if record.began]
     highest = max((record.top_level for record in records), default=0)
     if first_tables:
         # Classes with no table have no last level, so only a class table can end them early.
-        is_open = has_open_levels and not _last_levels(first_tables) and roots & imported
+        has_end = _last_levels(first_tables) or any(record.began for record in curves)
+        is_open = has_open_levels and roots & imported and not has_end
         top = max(top if is_open else 1, *(record.top_level for record in first_tables))
     elif stated is None and last_levels and roots <= imported:
         top = highest
@@ -50,7 +55,7 @@ def _check_experience_table(into: Import, top: int) -> None:
     if rows and len(rows) < top and into.get("settings", "exp_curve") == f"{EXPERIENCE_TABLE}(level)":
         into.problems.add(
             f"The experience table ends at level {len(rows)}, and the ruleset goes on to {top}. "
-            "Add the missing rows, or lower `settings.max_level` first."
+            f"Add the missing rows{'' if into.is_new else ', or lower `settings.max_level` first'}."
         )
 
 

@@ -54,8 +54,6 @@ class TableKind:
     rank: int
     # Whether a row with only a name stands for nothing, and so is a subheading.
     has_subheadings: bool = True
-    # Whether it can hold growth rates.
-    has_growth: bool = False
 
 
 class ColumnUse(NamedTuple):
@@ -140,7 +138,9 @@ class MappedTable:
             if column:
                 roles[name] = column
                 uses[column] = ColumnUse(True, role.becomes)
-        key = key or next((column for column in table.columns if column not in uses), None)
+        # Numbers name the rows only where they come first, and otherwise are values.
+        free_keys = (each for each in table.columns if each is table.columns[0] or not each.read().is_numbers)
+        key = key or next((column for column in free_keys if column not in uses), None)
         if key is None:
             raise RulesetError(
                 f"{table.place}: There is no column `{kind.keys[0]}`. Add one, or choose a `key`."

@@ -29,6 +29,8 @@ def _summed_up(remarks: list[_Remark]) -> str:
     lines = list(dict.fromkeys(remark.place.rpartition(", ")[2] for remark in others))
     columns = list(dict.fromkeys(remark.column for remark in remarks))
     under = f", under {first_of_many([f'`{name}`' for name in columns])}" if len(columns) > 1 else ""
+    if all(remark.place == first.place and not remark.column for remark in others):
+        return f"{first} The same goes for {len(others):,} more."
     more = counted(len(others), "more cell" if first.column else "more row")
     return f"{first} The same goes for {more}{under}: {first_of_many(lines)}."
 

@@ -21,14 +21,22 @@ from rpglab.exchange.spreadsheets.sync.keeping import (
     clash_text,
     edits_between,
     in_files_order,
+    warn_of_new_links,
     with_hand_work,
 )
 from rpglab.exchange.spreadsheets.sync.merging import Merger
-from rpglab.exchange.spreadsheets.sync.records import Data, laid_on, made_by, recorded, with_values
+from rpglab.exchange.spreadsheets.sync.records import (
+    Data,
+    laid_on,
+    lost_entries,
+    made_by,
+    recorded,
+    with_values,
+)
 from rpglab.exchange.spreadsheets.target import Import
 from rpglab.exchange.starter import is_example, without_example
 from rpglab.schema.models.imports import ImportRecord
-from rpglab.text import fold, joined, titled
+from rpglab.text import first_of_many, fold, joined, titled
 
 # The order of a new ruleset's file. What is long and seldom read comes last.
 _SECTION_ORDER = (
@@ -136,7 +144,7 @@ class _Importer:
             compiled_of(self.base),
             history.before,
             is_new=is_new,
-            is_alone=is_new and not history.keeps_a_first_table and len(self.readable) == 1,
+            is_alone=is_new and not any(record.began for record in history.kept) and len(self.readable) == 1,
             has_several_files=len(self.paths) > 1,
             warnings=self.warnings,
         )
@@ -180,6 +188,8 @@ class _Importer:
         into.begin(step.found.table.label if step.found else step.record.file)
         if step.found is None:
             merger = Merger()
+            if lost := [f"`{entry}`" for entry in lost_entries(into.data, step.record)]:
+                into.warnings.add(f"What {step.record.file} gave {first_of_many(lost)} goes with it.")
             into.data = laid_on(into.data, step.record, merger)
             for clash in merger.clashes:
                 into.warnings.add(clash_text(clash, f"{step.record.file} has it, which was imported later"))
@@ -196,11 +206,6 @@ class _Importer:
         for place, message in table.warnings:
             into.warnings.add_at(place, message)
         try:
-            if self.options.growth and not kind.has_growth and len(self.found) == 1:
-                raise RulesetError(
-                    f"{table.place}: `growth` is for a list of classes or a roster, "
-                    f"and this is read as {kind.noun}. Say which with `kind`."
-                )
             mapped = self.mappings[id(found)] = MappedTable.proposed(table, kind, self.options, into)
             if table.places:
                 kind.apply(mapped)
@@ -239,6 +244,7 @@ class _Importer:
         result = in_files_order(
             with_hand_work(self.history, into.data, into.warnings), self.history.current, records
         )
+        warn_of_new_links(self.history, result, into.warnings)
         kept = [*records, closing] if closing.wrote else records
         imports: list[dict[str, Any]] = [record.model_dump(exclude_defaults=True) for record in kept]
         imports[0] = {"note": _RECORD_NOTE} | imports[0]
@@ -248,9 +254,13 @@ class _Importer:
         files = joined(path.name for path in self.paths)
         if not self.outcome.is_sync:
             return f"{files}: {problem}"
+        others = list(dict.fromkeys(record.file for record in self.history.kept))
+        together = (
+            f" If {first_of_many(others, 'or')} has changed too, import them together." if others else ""
+        )
         return (
             f"{files}: {problem}\nIf the file has lost or renamed something that other rules read, change those "
-            "first, or put the old heading back with `rename`. Nothing has been changed."
+            f"first, or put the old heading back with `rename`.{together} Nothing has been changed."
         )
 
     def _finished(self, into: Import) -> ImportOutcome:

@@ -68,6 +68,10 @@ class Import:
             found = found.get(matching(found, key)) if isinstance(found, dict) else None
         return found
 
+    def had(self, *path: str) -> bool:
+        """Whether these files wrote this last time. Later hand work must not keep it from being written again."""
+        return self.get(*path) is None and self.compiled.document.get(path) is not None
+
     def entries(self, section: str) -> dict[str, Any]:
         return self.data.get(section) or {}
 

@@ -162,6 +162,7 @@ def test_a_roster(imported):
     "text",
     [
         "Class,HP,HP%\nLord,18,80\n",
+        "Class,HP,GHP\nLord,18,80\n",
         "ClassName,BaseHP,GrowthHP\nLord,18,0.8\n",
         "Class,Bases,Growths,,\n,HP,HP,Notes,Tier\nLord,18,80,,\n",
     ],
@@ -194,3 +195,18 @@ def test_enemies_keep_a_defence_that_no_class_has(written):
     ]
     rules = rpglab.import_table(files)
     assert (rules.stats, rpglab.duel(rules.build("knight 1"), "imp").mean_rounds) == (["hp", "attack"], 4)
+
+
+def test_bases_are_never_taken_for_rates(imported):
+    assert imported("Class,HP\nLord,18\n", growth=True).build("lord 9").value("hp") == 18
+
+
+def test_health_that_is_a_roll_fights_with_its_mean(written):
+    files = [written("Class,HP,ATK,HP%\nLord,18,5,80\n"), written("Enemy,HP,ATK\nRat,8-12,1\n", "foes.csv")]
+    fight = rpglab.encounter(rpglab.import_table(files, growth=True).build("lord 6"), {"rat": 1}, runs=20)
+    assert (fight.members.loc[0, "health"], fight.mean_rounds) == (22, 2)
+
+
+def test_an_experience_table_ends_a_new_game_that_has_no_class_table(written):
+    files = [written("Class,HP\nLord,18\n"), written("Level,EXP\n1,0\n2,50\n", "xp.csv")]
+    assert rpglab.import_table(files).build("lord 1").gain(9999).level == 2

@@ -37,6 +37,7 @@ def becomes(written):
         ("a.csv", "Class,Level,HP\nA,12,5\nB,13,6\nC,1,4", "class_list"),
         ("a.csv", "Level,Monster,HP\n1,Rat,5", "enemies"),
         ("a.csv", "Name,Class,HP\nAnn,Lord,5", "roster"),
+        ("a.csv", "CR,Weapon,HP\n1,Club,3", "enemies"),
         ("a.csv", "CharId,HP\nAnn,5", "roster"),
         ("a.csv", "Spell,MP,Damage\nFire,4,9", "moves"),
         ("a.csv", "Level,XP\n1,0\n2,9", "experience"),
@@ -194,7 +195,7 @@ def test_enemies_in_a_wide_or_a_long_table(imported):
         ("Level,HP\n1,5", {"skip_rows": 9}, "no row has that number"),
         ("Level,HP\n1,5", {"layout": "tall"}, "no layout `tall`"),
         ("Level,HP\n1,5", {"rename": ["HP"]}, "takes old and new headings"),
-        ("Level,HP\n1,5", {"growth": True}, "is for a list of classes or a roster"),
+        ("Price,Slot,Attack\n1,Hand,4", {"kind": "items"}, "There is no column `item`"),
         ("Level,HP\n1,5", {"layout": "long"}, "A long table needs"),
         ("Level,HP,HP\n1,5,6", {}, "Two columns are called `HP`: columns 2 and 3"),
         (

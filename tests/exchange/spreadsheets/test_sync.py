@@ -110,6 +110,29 @@ def test_a_damaged_record_says_what_to_do(imported):
         imported("Class,HP\nLord,18\n").edit({("imports", 0, "wrote", "classes.lord"): "{oops"})
 
 
+def test_a_later_file_does_not_bring_a_dropped_class_back(imported):
+    rules = imported(
+        "Skill,Damage,Class\nBash,3,Knight\n", "skills.csv", into=imported("Class,HP\nKnight,30\n")
+    )
+    with pytest.warns(rpglab.RulesetWarning, match="What skills.csv gave `classes.knight` goes with it"):
+        assert imported("Class,HP\nPaladin,30\n", into=rules).classes == ["paladin"]
+
+
+def test_a_file_that_could_use_a_new_stat_is_named(imported):
+    rules = imported("Monster,HP,Agi\nRat,5,9\n", "foes.csv", into=imported("Class,HP\nKnight,30\n"))
+    with pytest.warns(rpglab.RulesetWarning, match="foes.csv was read before the rules had `agi`"):
+        imported("Class,HP,Agi\nKnight,30,4\n", into=rules)
+
+
+def test_hand_work_beside_an_item_leaves_its_slot_and_its_modifier_to_the_file(imported):
+    late = {"stat": "atk", "add": 10, "when": "level > 5"}
+    edits = {"items.axe.slot": "hand", "items.sword.modifiers": [late, {"stat": "atk", "add": 4}]}
+    edited = imported("Item,Price,Slot,ATK\nSword,100,Hand,4\n").edit(edits)
+    again = imported("Item,Price,Slot,ATK\nSword,100,Hand,6\n", into=edited)
+    assert again.get("items.sword.modifiers") == [late, {"stat": "atk", "add": 6}]
+    assert again.get("settings.slots") == {"hand": 1}
+
+
 def some(rng, names):
     return rng.sample(names, rng.randint(1, len(names)))
 

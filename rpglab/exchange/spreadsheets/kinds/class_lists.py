@@ -42,5 +42,4 @@ CLASS_LIST = TableKind(
     apply=_apply,
     rank=0,
     has_subheadings=False,
-    has_growth=True,
 )

@@ -111,11 +111,14 @@ def leave_out_prose(source: MappedTable) -> None:
 
 
 def _stat_of_column(source: MappedTable, column: NumberColumn) -> str:
-    if not column.is_stat and source.into.is_new:
-        source.into.add_stat(column.id, column.label)
-    return (
-        column.id if column.is_stat or source.into.is_new else _stat(source, 0, column.source, column.label)
-    )
+    """A new stat's id has its unit in it, as `range_ft` has."""
+    if column.is_stat:
+        return column.id
+    if not source.into.is_new:
+        return _stat(source, 0, column.source, column.label)
+    stat = column.id if "%" in column.label else as_formula_name(column.label)
+    source.into.add_stat(stat, column.label)
+    return stat
 
 
 def _column_changes(source: MappedTable, column: NumberColumn) -> list[dict[str, Any] | None]:

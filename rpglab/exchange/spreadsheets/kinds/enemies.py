@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from rpglab.exchange.spreadsheets.headings import as_formula_name, as_id, meaning
 from rpglab.exchange.spreadsheets.kinds.enemy_tables import store_table
+from rpglab.exchange.spreadsheets.kinds.growth import fight_with_mean_health, has_growth
 from rpglab.exchange.spreadsheets.kinds.links import read_links
 from rpglab.exchange.spreadsheets.mapping import MappedTable, NumberColumn, Role, TableKind
 from rpglab.exchange.spreadsheets.tables import SourceColumn
@@ -92,6 +93,10 @@ def _binding(column: NumberColumn) -> str | None:
     return next((role for role, (_, words) in _BINDINGS.items() if column.source.meaning in words), None)
 
 
+def _is_rolled_health(column: NumberColumn) -> bool:
+    return _binding(column) == "health" and any(isinstance(value, str) for value in column.values)
+
+
 def _stats(source: MappedTable, columns: list[NumberColumn]) -> dict[str, NumberColumn]:
     """By stat, the column that gives it. With no game to go into, the columns make the stats."""
     into = source.into
@@ -126,6 +131,8 @@ def _bind(source: MappedTable, stats: dict[str, NumberColumn]) -> None:
         if len(candidates) == 1 and not (is_settled or is_idle or into.get("stats", candidates[0], "binds")):
             into.put(("stats", candidates[0], "binds"), role)
             assumed.append(role)
+    if "health" in assumed and has_growth(into):
+        fight_with_mean_health(source, str(into.bound_stat("health")))
     if "attack" in assumed:
         less = f" less the foe's `{into.bound_stat('defence')}`" if "defence" in assumed else ""
         source.notes.append(
@@ -165,7 +172,11 @@ def _add_as_foes(source: MappedTable, table: _StoredTable, stats: dict[str, Numb
         if key in source.roles:
             into.put((*entry, key), f"row.{table.names[source.roles[key]]}")
     for stat, column in stats.items():
-        into.put((*entry, "stats", stat), table.cell(column.source))
+        cell = table.cell(column.source)
+        if _is_rolled_health(column):
+            source.notes.append(f"Where `{column.source.title}` is a roll, the enemy has its mean.")
+            cell = f"round(mean({cell}))"
+        into.put((*entry, "stats", stat), cell)
     for name, links in zip(table.keys, read_links(source, "move", "abilities"), strict=True):
         into.extend(("enemies", str(name), "abilities"), links.ids)
         into.extend(("enemies", str(name), "unmodelled"), links.unknown)
@@ -255,9 +266,11 @@ def _apply(source: MappedTable) -> None:
             source.notes.append(f"Formulas read it as in `{table.lookup(columns[0], 'level')}`.")
         if into.is_alone:
             _add_as_curve(source, table)
-    elif stats := _stats(source, columns):
+        return
+    stats = _stats(source, columns)
+    _add_as_builds(source, table, stats)
+    if stats:
         _add_as_foes(source, table, stats)
-        _add_as_builds(source, table, stats)
     else:
         source.notes.append(
             "They cannot fight, since no column is a stat of this ruleset. `rename` those that are."

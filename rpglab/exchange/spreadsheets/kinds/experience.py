@@ -101,7 +101,7 @@ def _apply(source: MappedTable) -> None:
     if into.is_alone:
         into.put(("settings", "leveling"), "all")
         into.put(("stats", "total_experience"), {"formula": f"{EXPERIENCE_TABLE}(level)"})
-    if not any(entry.get("values") or entry.get("features") for entry in into.entries("classes").values()):
+    if into.is_new:
         into.top_level = len(totals)
     own_curves = [name for name, entry in into.entries("classes").items() if entry.get("exp_curve")]
     if own_curves:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from rpglab.exchange.spreadsheets.headings import as_formula_name, meaning, words_of
 from rpglab.exchange.spreadsheets.mapping import MappedTable
 from rpglab.exchange.spreadsheets.tables import SourceColumn
+from rpglab.exchange.spreadsheets.target import Import
+from rpglab.formula.notation import spelt
 from rpglab.text import first_of_many, fold
 
 _FUNCTION_ID = "level_gains"
@@ -33,9 +35,13 @@ def _is_rate_word(word: str) -> bool:
     return meaning(word) == "growth" or fold(word) in _RATE_WORDS
 
 
-def _is_marked(column: SourceColumn) -> bool:
+def _rated_heading(column: SourceColumn, numbers: list[SourceColumn]) -> str | None:
+    """The heading of the stat whose growth a column gives. None if nothing marks it as a rate."""
     words = [*words_of(column.heading), *words_of(column.group), column.group]
-    return "%" in column.heading or column.read().unit == "%" or any(map(_is_rate_word, words))
+    if "%" in column.heading or column.read().unit == "%" or any(map(_is_rate_word, words)):
+        return _bare_heading(column.heading)
+    # `GHP` beside `HP`.
+    return next((other.heading for other in numbers if column.heading == f"G{other.heading}"), None)
 
 
 def _bare_heading(heading: str) -> str:
@@ -44,29 +50,24 @@ def _bare_heading(heading: str) -> str:
     return " ".join(words) or heading
 
 
-def _has_only_rates(source: MappedTable, numbers: list[SourceColumn]) -> bool:
-    """Of a table with no column marked as a rate. Among several tables, only one with such a name has."""
-    if any(fold(word) in _BASE_WORDS for column in numbers for word in words_of(column.heading)):
-        return False
-    is_among_others = source.table.has_siblings or source.into.has_several_files
-    return not is_among_others or any(map(_is_rate_word, words_of(source.table.own_name)))
-
-
 def take_rates(source: MappedTable) -> list[Rates]:
     """With the option `growth`, the columns of rates."""
     numbers = [column for column in source.free_columns() if column.read().is_numbers]
-    marked = [column for column in numbers if _is_marked(column)]
+    rates = [Rates(column, heading) for column in numbers if (heading := _rated_heading(column, numbers))]
+    bases = [column for column in numbers if column not in (each.source for each in rates)]
     if not source.options.growth:
-        headings = [fold(_bare_heading(column.heading)) for column in numbers]
-        if any(headings.count(fold(_bare_heading(column.heading))) > 1 for column in marked):
+        headings = {fold(_bare_heading(column.heading)) for column in bases}
+        if any(fold(each.stat_heading) in headings for each in rates):
             source.notes.append("If it holds bases and growth rates, say so with `growth`.")
         return []
-    if not marked and _has_only_rates(source, numbers):
-        marked = numbers
-    rates = [Rates(column, _bare_heading(column.heading)) for column in marked]
-    for column in numbers:
-        if column not in marked:
-            source.read_as(column, _bare_heading(column.heading))
+    if not rates and any(map(_is_rate_word, words_of(source.table.own_name))):
+        rates, bases = [Rates(column, _bare_heading(column.heading)) for column in bases], []
+    if not rates:
+        source.notes.append(
+            "It has only bases. A rate needs `%` or `Growth` in its heading, or in its table's name."
+        )
+    for column in bases:
+        source.read_as(column, _bare_heading(column.heading))
     for each in rates:
         source.says(each.source, "a growth rate")
     return rates
@@ -94,6 +95,19 @@ def _percentages(source: MappedTable, rates: list[Rates]) -> list[list[float]]:
     return percentages
 
 
+def has_growth(into: Import) -> bool:
+    return bool(into.get("functions", _FUNCTION_ID))
+
+
+def fight_with_mean_health(source: MappedTable, stat: str) -> None:
+    """Health that is a roll cannot be spent, and a fight needs one number for it."""
+    into = source.into
+    into.put(("stats", stat, "binds"), None)
+    if not into.get("combat", "health"):
+        into.put(("combat", "health"), f"round(mean({spelt(stat)}))")
+        source.notes.append(f"In a fight, everyone has the mean of `{stat}`.")
+
+
 def add_growth(
     source: MappedTable, rates: list[Rates], section: str, names: list[str], levels_gained: list[str]
 ) -> None:
@@ -115,7 +129,7 @@ def add_growth(
         into.warnings.add_at(
             source.table.place, f"No table gives bases for {shown}. Check how the names are spelt."
         )
-    if rates and not into.get("functions", _FUNCTION_ID):
+    if rates and not has_growth(into):
         into.put(("functions", _FUNCTION_ID), _FUNCTION)
     for each, percentages in zip(rates, _percentages(source, rates), strict=True):
         stat = into.stat_like(each.stat_heading)
@@ -127,6 +141,8 @@ def add_growth(
                 f"The growth rate `{each.source.title}` has no base, so its stat starts at 0.",
             )
         source.says(each.source, "the growth rate of the stat", stat)
+        if stat == into.bound_stat("health"):
+            fight_with_mean_health(source, stat)
         for name, rate, levels in zip(names, percentages, levels_gained, strict=True):
             path = (section, name, "modifiers")
             others = [

@@ -34,7 +34,7 @@ def _read_slots(source: MappedTable, names: list[str]) -> None:
             continue
         slot = as_formula_name(cell)
         into.claim(("items", name, "slot"), slot)
-        if slot not in known and into.get("settings", "slots", slot) is None:
+        if into.had("settings", "slots", slot) or not (slot in known or into.get("settings", "slots", slot)):
             into.put(("settings", "slots", slot), 1)
     if any(not into.get("items", name, "slot") for name in names):
         source.notes.append("An item with no `slot` can be worn beside any others.")
@@ -48,7 +48,8 @@ def _read_columns(source: MappedTable, names: list[str]) -> list[NumberColumn]:
         source.leave_out(
             level, "an item has no level. To bar low levels from one, give it a `requires` by hand"
         )
-    values = {fold(name) for item in into.entries("items").values() for name in item.get("values") or ()}
+    others = [] if into.is_new else into.entries("items").values()
+    values = {fold(name) for item in others for name in item.get("values") or ()}
 
     def is_change(column: NumberColumn) -> bool:
         stands_for_stat = column.is_stat or into.is_new or into.stat_like(column.source.heading)

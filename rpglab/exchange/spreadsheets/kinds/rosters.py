@@ -49,7 +49,7 @@ def _read_choices(source: MappedTable, names: list[str], levels: list[int | None
 def _read_scores(source: MappedTable, names: list[str]) -> None:
     into = source.into
     # Beside classes, a new stat would be 0 for each of them.
-    may_add = into.is_new and not into.entries("classes")
+    may_add = into.is_alone or (into.is_new and not into.entries("classes"))
 
     def is_score(column: NumberColumn) -> bool:
         return may_add or column.is_stat or bool(into.stat_like(column.source.heading))
@@ -105,5 +105,4 @@ ROSTER = TableKind(
     },
     apply=_apply,
     rank=4,
-    has_growth=True,
 )

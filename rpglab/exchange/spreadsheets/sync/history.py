@@ -44,5 +44,6 @@ class ImportHistory:
         return any(record.began for record in self.replaced)
 
     @property
-    def keeps_a_first_table(self) -> bool:
-        return any(record.began and record not in self.replaced for record in (*self.earlier, *self.undone))
+    def kept(self) -> list[ImportRecord]:
+        """The records of the tables that are not read now."""
+        return [record for record in (*self.earlier, *self.undone) if record not in self.replaced]

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rpglab.arguments import glimpse
+from rpglab.exchange.spreadsheets.headings import as_id
 from rpglab.exchange.spreadsheets.remarks import Remarks
 from rpglab.exchange.spreadsheets.sync.history import ImportHistory
 from rpglab.exchange.spreadsheets.sync.merging import Clash, Merger, in_merged_order
-from rpglab.exchange.spreadsheets.sync.records import Data, changed_entries, made_by, with_values
+from rpglab.exchange.spreadsheets.sync.records import Data, changed_entries, made_by, places_of, with_values
 from rpglab.schema.models.imports import ImportRecord
 from rpglab.text import first_of_many, fold
 
@@ -74,9 +75,35 @@ def with_hand_work(history: ImportHistory, fresh: Data, warnings: Remarks) -> Da
     if merger.leftovers:
         names = first_of_many([f"`{'.'.join(path)}`" for path in merger.leftovers], most=8)
         warnings.add(
-            f"The file no longer has {names}. What you wrote there is kept, so delete it if it is not wanted."
+            f"The file no longer has {names}. What you wrote there is kept, but without the file's part it may "
+            "count for nothing, or have only default numbers. Move it to its new place, or delete it."
         )
-    return with_values(result, _still_in_use(current, result))
+    in_use = _still_in_use(current, result)
+    if in_use:
+        names = first_of_many([f"`{'.'.join(path)}`" for path in in_use], most=8)
+        warnings.add(f"The file no longer has {names}, but other rules do, so that stays.")
+    return with_values(result, in_use)
+
+
+def warn_of_new_links(history: ImportHistory, result: Data, warnings: Remarks) -> None:
+    """A table that is not read now may have a column or a cell for something that the rules have only now gained."""
+    gained = {
+        name
+        for section in ("stats", "abilities")
+        for name in result.get(section) or ()
+        if name not in (history.current.get(section) or ())
+    }
+    for record in history.kept if gained else ():
+        # Enemies keep what they could not use: such columns in their table, and such moves as `unmodelled`.
+        unused = [
+            [entry.get("columns"), entry.get("unmodelled")]
+            for path, _, entry in places_of(record)
+            if isinstance(entry, dict) and (path[0] != "tables" or not record.levels)
+        ]
+        names = sorted(gained.intersection(map(as_id, _words(unused))))
+        if names:
+            shown = first_of_many([f"`{name}`" for name in names])
+            warnings.add(f"{record.file} was read before the rules had {shown}. Import it again to use that.")
 
 
 def in_files_order(result: Data, current: Data, records: Sequence[ImportRecord]) -> Data:

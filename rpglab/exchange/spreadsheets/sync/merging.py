@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 from rpglab.schema.merge import same
@@ -41,14 +40,18 @@ def in_merged_order(keys: Iterable[Any], kept: Sequence[Any], new: Sequence[Any]
     return [*order[:end], *waiting, *order[end:]]
 
 
-def _by_identity(entries: Iterable[Any], identity: Callable[[Any], object]) -> dict[Any, Any]:
-    """A list's entries by what they are about, and by how many before them are about the same."""
-    seen: Counter[object] = Counter()
-    keyed = {}
+def _keyed(entries: Sequence[Any], old: dict[Any, Any]) -> dict[Any, Any]:
+    """A list's entries by what they are about. One that is as it was keeps its key, wherever it has moved to."""
+    free = dict(old)
+    keys = []
     for entry in entries:
-        seen[identity(entry)] += 1
-        keyed[identity(entry), seen[identity(entry)]] = entry
-    return keyed
+        key = next((key for key, was in free.items() if same(was, entry)), None)
+        keys.append(key)
+        free.pop(key, None)
+    for at, entry in enumerate(entries):
+        numbered = ((_about(entry), number) for number in count())
+        keys[at] = keys[at] or next(key for key in numbered if key not in keys)
+    return dict(zip(keys, entries, strict=True))
 
 
 def _about(entry: Any) -> object:
@@ -132,7 +135,9 @@ class Merger:
         return kept
 
     def _merged_list(self, old: Any, kept: Any, new: Any, path: tuple[str, ...]) -> list[Any]:
-        was, ours, theirs = (_by_identity(entries or (), _about) for entries in (old, kept, new))
+        was = _keyed(old or (), {})
+        ours = _keyed(kept or (), was)
+        theirs = _keyed(new or (), was)
         values = {
             key: self._chosen(was.get(key), ours.get(key), theirs.get(key), path) for key in ours | theirs
         }

@@ -117,13 +117,17 @@ def taken_out(data: Data, record: ImportRecord) -> Data:
     return with_values(data, {path: before for path, before, _ in places_of(record)})
 
 
+def lost_entries(data: Data, record: ImportRecord) -> list[str]:
+    """The entries that an import only added to, and that the data no longer has."""
+    paths = (tuple(key.split(".", 1)) for key in record.replaced if record.replaced[key].startswith("{"))
+    return [".".join(path) for path in paths if path[0] != "tables" and _at(data, path) is None]
+
+
 def laid_on(data: Data, record: ImportRecord, merger: Merger | None = None) -> Data:
-    """The data with an import's changes made again, without its file."""
+    """The data with an import's changes made again, without its file. It does not bring a lost entry back."""
     merger = merger or Merger()
+    lost = lost_entries(data, record)
+    places = (place for place in places_of(record) if ".".join(place[0][:2]) not in lost)
     return with_values(
-        data,
-        {
-            path: merger.merged(before, after, _at(data, path), path)
-            for path, before, after in places_of(record)
-        },
+        data, {path: merger.merged(before, after, _at(data, path), path) for path, before, after in places}
     )
