@@ -122,11 +122,14 @@ class MoveMaker:
                 f"foe.{self.draft.read('element_rate', self.draft.database.elements[damage.element_id])}"
             )
         rates += {_PHYSICAL: ["foe.pdr"], _MAGICAL: ["foe.mdr"]}.get(self.record.hit_type, [])
-        critical = "cri * (1 - foe.cev)" if damage.critical else "0"
-        return (
-            f"{function}({self.translate(damage.formula)}, rate={' * '.join([*rates, last_rate])}, "
-            f"landing={self._landing}, critical={critical}, variance={number(max(damage.variance, 0))})"
-        )
+        arguments = {
+            "rate": " * ".join([*rates, last_rate]),
+            "landing": self._landing,
+            "critical": "cri * (1 - foe.cev)" if damage.critical else "0",
+            "variance": number(max(damage.variance, 0)),
+        }
+        named = ", ".join(f"{name}={value}" for name, value in arguments.items())
+        return f"{function}({self.translate(damage.formula)}, {named})"
 
     def _add_damage(self) -> None:
         kind = self.record.damage.type

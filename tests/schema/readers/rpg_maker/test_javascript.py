@@ -88,3 +88,10 @@ def test_a_formula_sees_a_state(game):
     dry = rules.build("Ann")
     pairs = ((dry, wet), (wet, dry), (dry, dry))
     assert [rpglab.move_table(one, against=other)["damage"].iloc[1] for one, other in pairs] == [9, 5, 1]
+
+
+def test_a_division_by_zero_names_its_skill(game):
+    game.learn("Crush", "b.hp / b.mmp")
+    game.enemy("Post")
+    with pytest.raises(rpglab.Error, match=r"(?s)Skills\.json, skill 2.*cannot be worked out"):
+        rpglab.encounter(game.load(), "Post", runs=5)
