@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from rpglab.errors import Error, LimitError
 from rpglab.plots.drawing import style
 from rpglab.plots.drawing.canvas import inner_size
+from rpglab.plots.drawing.spots import Spot, leave_spots
 from rpglab.plots.drawing.table import FloatArray, all_whole, column_of, numbers_in
 from rpglab.text import number_text
 
@@ -134,6 +135,20 @@ def widest_number(cells: FloatArray, write: Callable[[float], str]) -> float:
     return style.text_width(max(map(write, cells[~np.isnan(cells)]), key=len, default=""))
 
 
+def describe_cells(ax: Axes, columns: GridAxis, rows: GridAxis, text_of: Callable[[int, int], str]) -> None:
+    """Leaves a spot for each cell of which `text_of`, given its row and column, has something to say."""
+    across = f"{ax.get_xlabel()} " if columns.numeric else ""
+
+    def spots() -> Iterator[Spot]:
+        for row, column in np.ndindex(len(rows.names), len(columns.names)):
+            text = text_of(row, column)
+            if text:
+                place = across + columns.names[column]
+                yield Spot(rows.names[row], place, text, (column - 0.5, column + 0.5), (row - 0.5, row + 0.5))
+
+    leave_spots(ax, spots)
+
+
 def label_cells(
     ax: Axes,
     columns: GridAxis,
@@ -148,6 +163,7 @@ def label_cells(
     ax.tick_params(length=0)
     ax.yaxis.set_inverted(not rows.numeric)  # names read downwards, and numbers rise
     _name_sides(ax, columns, rows)
+    describe_cells(ax, columns, rows, lambda *cell: "" if np.isnan(cells[cell]) else write(cells[cell]))
     width, height = _cell_size(ax, columns, rows)
     fitting = style.TEXT_SIZE * (width - 2) / (widest_number(cells, write) or 1)
     size = min(style.TEXT_SIZE - 0.5, fitting, height * 0.8)
