@@ -139,6 +139,7 @@ PLOTS = {
     "against_others": lambda game, ax: plots.against_others(
         game.answer("compare"), game.other_stat, game.answer("compare")["build"][0], ax=ax
     ),
+    "small_multiples": lambda game, ax: plots.small_multiples(game.answer("compare"), game.other_stat, ax=ax),
     "timeline": lambda game, ax: plots.timeline(game.answer("features"), ax=ax),
 }
 

@@ -1,5 +1,6 @@
 """Plots: a long DataFrame and `ax=` in, matplotlib Axes out."""
 
+from rpglab.plots.bands import against_others, small_multiples
 from rpglab.plots.chances import odds
 from rpglab.plots.differences import changes
 from rpglab.plots.distributions import distributions
@@ -10,7 +11,7 @@ from rpglab.plots.goals import cases, safe_ranges
 from rpglab.plots.grids import heat_map
 from rpglab.plots.prices import prices
 from rpglab.plots.progressions import curves
-from rpglab.plots.ranks import against_others, standings
+from rpglab.plots.ranks import standings
 from rpglab.plots.timeline import timeline
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "prices",
     "rounds",
     "safe_ranges",
+    "small_multiples",
     "standings",
     "timeline",
 ]

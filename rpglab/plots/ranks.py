@@ -1,4 +1,4 @@
-"""Who is strong and who is weak: a grid of standings, and one build against the range of the others."""
+"""Who is strong and who is weak: a grid of standings."""
 
 from __future__ import annotations
 
@@ -6,26 +6,19 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.colors import LinearSegmentedColormap, Normalize
-from matplotlib.ticker import MaxNLocator
 
 from rpglab.analysis.findings.strength import LACKED_BY
-from rpglab.arguments import name_glimpse
-from rpglab.errors import Error, LimitError, suggest
+from rpglab.errors import Error, LimitError
 from rpglab.plots.drawing import style
 from rpglab.plots.drawing.canvas import given_axes, inner_size, new_axes
 from rpglab.plots.drawing.cells import MAX_SIDE
 from rpglab.plots.drawing.table import (
     FloatArray,
-    all_whole,
     column_of,
-    curve_tables,
-    label,
     numbers_in,
-    spelling,
 )
 from rpglab.text import number_text, percent_text
 
@@ -178,74 +171,4 @@ def standings(frame: pd.DataFrame, *, ax: Axes | None = None, title: str | None 
             is_leader = (builds[order[row]], stats[stat], bands[band]) in leaders
             look: dict[str, Any] = style.literal(size, bold=is_leader) | {"color": "#1a1a1a"}
             ax.text(lefts[stat] + band + 0.5, row, text, **centred, **look)
-    return ax
-
-
-def _draw_range(ax: Axes, x: FloatArray, others: FloatArray) -> list[tuple[Artist, str]]:
-    """Draw the others' band and median, and give their entries in the legend."""
-    # A band over one level would have no width.
-    across = x + np.array([-0.3, 0.3]) if len(x) == 1 else x
-    low, middle, high = (
-        np.resize(summary(others, axis=0), len(across)) for summary in (np.nanmin, np.nanmedian, np.nanmax)
-    )
-    band = ax.fill_between(across, low, high, color=style.NEUTRAL, alpha=0.28, linewidth=0)
-    (median,) = ax.plot(across, middle, color=style.ink(0.5), linewidth=style.LINE_WIDTH, linestyle="--")
-    return [(median, "Median of the others"), (band, "Range of the others")]
-
-
-def against_others(
-    frame: pd.DataFrame, stat: str, build: str, *, ax: Axes | None = None, title: str | None = None
-) -> Axes:
-    """Plot one build's stat against level, over the range and the median of the other builds.
-
-    Args:
-        frame: What `rpglab.compare` gives, or any table with a row for each `build` and `level`.
-        stat: The column to plot, in any letter case or by its display name.
-        build: The name of the build to show in colour.
-        ax: The matplotlib Axes to draw on. Without it, a new figure is made.
-        title: A heading. By default, the name of the stat.
-
-    Returns:
-        The Axes. Save the picture with `ax.figure.savefig("name.png")`.
-
-    Raises:
-        Error: If the table has no rows, a column is missing, `stat` does not hold numbers, or `build` is not in the
-            table.
-
-    Example:
-        >>> import rpglab
-        >>> rules = rpglab.load({
-        ...     "settings": {"max_level": 3},
-        ...     "stats": {"hp": "class.hp"},
-        ...     "classes": {"guard": {"values": {"hp": "7 * classlevel"}}, "scout": {"values": {"hp": 2}}},
-        ... })
-        >>> ax = rpglab.plots.against_others(rpglab.compare(rules, "hp"), "hp", "Guard")
-        >>> ax.lines[-1].get_ydata().tolist()
-        [7.0, 14.0, 21.0]
-    """
-    (table,) = curve_tables(frame, [stat], by="build", x="level", allow_unnamed=False)
-    name = spelling(frame, build, table.names)
-    if not isinstance(name, str) or name not in table.names:
-        typed = name_glimpse(build)
-        raise Error(f"The frame has no build `{typed}`.{suggest(typed, table.names)}")
-    row = table.names.index(name)
-    others = np.delete(table.y, row, axis=0)
-    is_reached = ~np.isnan(others).all(axis=0)
-    x, others = table.x[is_reached], others[:, is_reached]
-
-    ax = new_axes(6.4, 3.8) if ax is None else given_axes(ax)
-    style.dress(
-        ax, x=label(frame, "level"), y=label(frame, stat) if title else "", title=title or label(frame, stat)
-    )
-    entries = _draw_range(ax, x, others) if len(x) else []
-    marks: dict[str, Any] = style.looks([name])[name].marks | {"markersize": 3.5 if len(table.x) > 1 else 7}
-    (own,) = ax.plot(
-        *table.points(row).T, linewidth=1.6 * style.LINE_WIDTH, markevery=len(x) // 30 + 1, **marks
-    )
-    ax.update_datalim([(table.x[0], 0)])
-    ax.autoscale_view()
-    ax.xaxis.set_major_locator(
-        MaxNLocator("auto", steps=[1, 2, 5, 10], integer=all_whole(table.x), min_n_ticks=1)
-    )
-    style.literal_legend(ax, [(own, name), *entries], loc="best")
     return ax

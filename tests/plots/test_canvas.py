@@ -30,6 +30,7 @@ ARGUMENTS = {
     "curves": {"stat": "hp"},
     "frontier": {"x": "level", "y": "hp"},
     "heat_map": {"x": "level", "y": "build", "value": "hp"},
+    "small_multiples": {"stat": "hp"},
 }
 
 
@@ -38,7 +39,12 @@ def test_every_plot_takes_a_title_and_one_axes(name, ax):
     plot = partial(
         getattr(plots, name), ["d6"] if name == "distributions" else FRAME, **ARGUMENTS.get(name, {})
     )
-    assert plot(ax=ax, title="Mine") is ax
-    assert ax.get_title("left") == "Mine"
+    figure = ax.figure
+    drawn = plot(ax=ax, title="Mine")
+    if name == "small_multiples":  # its panels take the place of the Axes
+        assert (list(drawn), figure.get_suptitle()) == (figure.axes, "Mine")
+    else:
+        assert drawn is ax
+        assert ax.get_title("left") == "Mine"
     with pytest.raises(rpglab.Error, match="one matplotlib Axes"):
-        plot(ax=ax.figure)
+        plot(ax=figure)

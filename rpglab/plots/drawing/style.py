@@ -12,7 +12,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import to_hex, to_rgba
+from matplotlib.colors import to_hex, to_rgb, to_rgba
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.legend import Legend
@@ -20,11 +20,13 @@ from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
+from matplotlib.typing import ColorType
 
 TEXT_SIZE = 9.0
 MARKER_SIZE = 5.2
 LINE_WIDTH = 1.4
 NEUTRAL = "#9ba2ad"
+_LEAST_CONTRAST = 4.5  # what the Web Content Accessibility Guidelines ask of small text
 
 # Hues from Okabe and Ito's and Paul Tol's palettes for colour-blind readers. Neighbours differ in lightness.
 _COLOURS = (
@@ -97,6 +99,34 @@ def outline(marker: str) -> Path:
 def ink(strength: float = 0.85) -> tuple[float, float, float, float]:
     """The text colour, softened."""
     return to_rgba(mpl.rcParams["text.color"], strength)
+
+
+def readable(colour: ColorType) -> str:
+    """A line's colour, made darker, or on dark paper lighter, until words in it are easy to read."""
+    return _readable_on(to_rgb(colour), to_rgb(paper()))
+
+
+def paper() -> str:
+    """The colour behind a plot. Where that is transparent, it is taken to be white."""
+    colour = to_rgba(mpl.rcParams["axes.facecolor"])
+    return to_hex(colour) if colour[3] else "#ffffff"
+
+
+@cache
+def _readable_on(colour: tuple[float, ...], behind: tuple[float, ...]) -> str:
+    extreme = 0.0 if _luminance(behind) > 0.18 else 1.0
+    for share in np.linspace(0, 1, 21):
+        red, green, blue = ((1 - share) * part + share * extreme for part in colour)
+        darker, lighter = sorted([_luminance((red, green, blue)), _luminance(behind)])
+        if (lighter + 0.05) / (darker + 0.05) >= _LEAST_CONTRAST:
+            break
+    return to_hex((red, green, blue))
+
+
+def _luminance(colour: tuple[float, ...]) -> float:
+    """Relative luminance, as the Web Content Accessibility Guidelines define it."""
+    linear = [part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in colour]
+    return float(np.dot(linear, (0.2126, 0.7152, 0.0722)))
 
 
 @cache

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -37,7 +39,16 @@ class CurveTable:
         """A curve's (x, y) pairs. An empty cell is NaN, and leaves a gap."""
         return np.column_stack([self.x, self.y[row]]).compress(self.given[row], axis=0)
 
+    def lone_points(self, row: int) -> list[int]:
+        """The places among a curve's `points` that have no line on either side, and so need a dot to show."""
+        drawn = np.concatenate([[False], ~np.isnan(self.y[row, self.given[row]]), [False]])
+        return [int(place) for place in np.flatnonzero(drawn[1:-1] & ~drawn[:-2] & ~drawn[2:])]
+
     @property
+    def drawstyle(self) -> Literal["steps-post", "default"]:
+        return "steps-post" if self.stepped else "default"
+
+    @cached_property
     def stepped(self) -> bool:
         """Whether these are a few whole values that often stay the same from one level to the next."""
         values = np.unique(self.y[~np.isnan(self.y)])
