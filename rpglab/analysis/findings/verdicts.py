@@ -39,7 +39,7 @@ def builds_with(measured: Measured, class_id: str) -> list[int]:
     return [place for place, build in enumerate(builds) if has_class(resolved_of(build), class_id)]
 
 
-def _ordinal(number: int) -> str:
+def ordinal(number: int) -> str:
     is_teen = number % 100 in (11, 12, 13)
     return f"{number}{'th' if is_teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
@@ -123,7 +123,7 @@ def _in_line(standing: Standing) -> str:
         among = "" if parts else f" of {len(values)}"
         median = "" if parts else "their median of "
         figures = f"{each.text(values[0])} against {median}{each.text(float(np.median(values[1:])))}"
-        parts.append(f"{joint}{_ordinal(rank)}{among} in {each.label} ({figures})")
+        parts.append(f"{joint}{ordinal(rank)}{among} in {each.label} ({figures})")
     verdict = f"is in line with {_the_others(measured)}"
     usual_factors = np.median(list(standing.factors.values()), axis=0)
     if usual_factors.prod() >= _NOTABLE_EDGE:
