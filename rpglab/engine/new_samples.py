@@ -103,6 +103,9 @@ def _likeness(compiled: CompiledRules, name: str, wanted: Counter[str], other: s
         elif name in value.formulas and other in value.formulas and NO_CLASS not in value.formulas:
             # They both have something that most classes lack.
             likeness += _FOR_A_SHARED_VALUE
+        elif mine and theirs and (mine.text == "0") != (theirs.text == "0"):
+            # One of them has none of something, such as casting, that the other's sample is built round.
+            likeness -= _FOR_A_SHARED_VALUE
     likeness += _FOR_A_SHARED_VALUE * len(set(_granted(compiled, name)) & set(_granted(compiled, other)))
     if tags := _trained_tags(compiled, name):
         likeness -= _FOR_UNLIKE_TRAINING * len(tags ^ _trained_tags(compiled, other))
@@ -169,16 +172,23 @@ def _worth(compiled: CompiledRules, character: dict[str, Any], gear: list[str]) 
         return 0, 0
 
 
-def _gear(compiled: CompiledRules, name: str, others: list[str], character: dict[str, Any]) -> list[str]:
+def _gear(
+    compiled: CompiledRules, name: str, others: list[str], character: dict[str, Any], *, is_alike: bool
+) -> list[str]:
     """The equipped gear of the first of the others, as far as the class is trained in it.
 
     A slot that this leaves empty takes the best that the class is trained in from all the others' kits. One that the
-    model leaves empty too is filled only for a better defence.
+    model leaves empty too is filled only for a better defence. Unless `is_alike` says that the two share their
+    highest score, the model's gear may not suit the class, and every slot is filled in that way.
     """
     kit = _kit(compiled, others[0])
     if not any(_is_trained(compiled, name, item) for item in compiled.items):
         return kit
-    gear = [item for item in kit if _is_trained(compiled, name, item) or not training_for(compiled, item)]
+    gear = [
+        item
+        for item in kit
+        if (is_alike and _is_trained(compiled, name, item)) or not training_for(compiled, item)
+    ]
     offers: dict[str, list[str]] = {}
     for item in dict.fromkeys(item for other in others for item in _kit(compiled, other)):
         if _is_trained(compiled, name, item):
@@ -240,13 +250,23 @@ def new_sample(compiled: CompiledRules, name: str) -> NewSample | None:
     typed = compiled.document.get(("classes", model, "sample"))
     scores = {find_stat(stat) or stat: score for stat, score in typed.items()}
     sample = {stat: scores[source] for stat, source in sources.items()}
+    highest = max(scores, key=lambda stat: read_number(str(scores[stat])) or 0)
     people = compiled.names.index["peoples"].get(theirs.people or "")
-    character = {"path": {name: max(1, compiled.classes.start.level)}, "stats": sample, "people": people}
+    improve = [successors.get(find_stat(each) or each, each) for each in theirs.improve]
+    # Gear is judged at the last level, by when its improvements have shown what the class is good at.
+    character = {
+        "path": {name: compiled.classes.top_level(name)},
+        "stats": sample,
+        "people": people,
+        "improve": entry.sample_choices.improve or improve,
+    }
     choices = {
         "people": people,
-        "improve": [successors.get(find_stat(each) or each, each) for each in theirs.improve],
+        "improve": improve,
         "picks": _picks(compiled, name, others),
-        "gear": [] if entry.gear else _gear(compiled, name, others, character),
+        "gear": []
+        if entry.gear
+        else _gear(compiled, name, others, character, is_alike=sources[highest] == highest),
     }
     changes: dict[KeyPath, Any] = {("classes", name, "sample"): sample}
     for key, choice in choices.items():

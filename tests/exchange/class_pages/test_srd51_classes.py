@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pytest
 
 import rpglab
+from rpglab.engine import compiled_of, new_sample
 
 WARDEN = """# Warden
 A warden's strength is in the land.
@@ -148,6 +149,23 @@ def test_its_sample_has_its_main_score_trained_gear_and_spells(result):
     assert sample.value("has.scale_mail and has.fighting_style_archery and has.hunters_mark")
     assert sample.value("has.light_crossbow or has.rapier")
     assert "Warden: Which lists does it pick from? Those of Druid and Ranger are assumed" in result.warned
+
+
+def test_a_sample_with_another_main_score_gets_a_weapon_for_that(result):
+    archer = {
+        "values": {"hit_die": 10},
+        "multiclass": "str >= 13 or dex >= 13",
+        "trained": {
+            "armor": ["light", "medium", "heavy"],
+            "weapon": ["simple", "martial"],
+            "save": ["str", "con"],
+        },
+        "sample_choices": {"improve": ["dex"]},
+    }
+    sample = new_sample(compiled_of(result.rules.edit({"classes.archer": archer})), "archer")
+    assert sample.model == "fighter"
+    assert sample.changes["classes", "archer", "sample"]["dex"] == 15
+    assert {"rapier", "longbow"} & set(sample.changes["classes", "archer", "sample_choices", "gear"])
 
 
 def test_a_second_class_has_its_own_part_of_the_page_and_leaves_the_books_alone(result):
