@@ -19,6 +19,7 @@ from rpglab.errors import Error
 from rpglab.plots.drawing import style
 from rpglab.plots.drawing.canvas import given_axes, inner_size, new_axes
 from rpglab.plots.drawing.cells import MAX_SIDE
+from rpglab.plots.drawing.spots import Spot, leave_spots
 from rpglab.plots.drawing.table import require_table
 from rpglab.plots.grids import heat_map
 from rpglab.text import brief
@@ -100,6 +101,10 @@ def _are_plain(frame: pd.DataFrame) -> pd.Series:
     return are_renamed if are_renamed.any() else frame["move"] == PLAIN_ATTACK
 
 
+def _part_text(damage: float, total: float) -> str:
+    return f"{brief(damage)} of the day's {brief(total)}"
+
+
 def _levels_of_one_build(ax: Axes, frame: pd.DataFrame) -> None:
     damage = frame.pivot_table(index="level", columns="name", values="damage", aggfunc="sum", sort=False)
     damage = damage.fillna(0).sort_index()
@@ -115,9 +120,16 @@ def _levels_of_one_build(ax: Axes, frame: pd.DataFrame) -> None:
         parts[_OTHER_MOVES] = damage[[name for name in others if name not in largest]].sum(axis=1)
         colours.append("#5f6670")
     floor = np.zeros(len(damage))
-    for heights, colour in zip(parts.values(), colours, strict=True):
+    totals = damage.sum(axis=1)
+    spots = []
+    for (move, heights), colour in zip(parts.items(), colours, strict=True):
         ax.bar(damage.index, heights, 0.82, floor, color=colour, edgecolor="white", linewidth=0.4)
+        for level, bottom, height, total in zip(damage.index, floor, heights, totals, strict=True):
+            if height:
+                edges = (level - 0.41, level + 0.41), (bottom, bottom + height)
+                spots.append(Spot(str(move), f"Level {level}", _part_text(height, total), *edges))
         floor = floor + heights.to_numpy()
+    leave_spots(ax, lambda: spots)
     ax.set_ylim(0, 1.05 * floor.max() or 1)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
     key = [(Patch(color=colour), str(name)) for name, colour in zip(parts, colours, strict=True)]
@@ -157,6 +169,8 @@ def _bars_of_builds(ax: Axes, frame: pd.DataFrame) -> None:
     ax.set(xlim=(0, 1.08 * totals.max() or 1), ylim=(len(totals) - 0.5, -0.5))
     points_per_unit = inner_size(ax)[0] / ax.get_xlim()[1]
     are_plain = _are_plain(frame)
+    spots: list[Spot] = []
+    leave_spots(ax, lambda: spots)
     for row, (bar, total) in enumerate(totals.items()):
         parts = frame[bars == bar]
         left = 0.0
@@ -165,6 +179,8 @@ def _bars_of_builds(ax: Axes, frame: pd.DataFrame) -> None:
             colour = _PLAIN_COLOUR if is_plain else _PART_COLOURS[(place - 1) % len(_PART_COLOURS)]
             ax.barh(row, damage, 0.82, left, color=colour, edgecolor="white", linewidth=0.6)
             _name_part(ax, str(name), left, damage, row, points_per_unit)
+            edges = (left, left + damage), (row - 0.41, row + 0.41)
+            spots.append(Spot(str(bar), str(name), _part_text(damage, total), *edges))
             left += damage
         ax.text(
             total,

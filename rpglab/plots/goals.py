@@ -20,6 +20,7 @@ from rpglab.plots.drawing.canvas import given_axes, inner_size, new_axes
 from rpglab.plots.drawing.cells import (
     MAX_SIDE,
     cells_of,
+    describe_cells,
     figure_size,
     label_cells,
     number_writer,
@@ -27,6 +28,7 @@ from rpglab.plots.drawing.cells import (
     side_of,
     widest_number,
 )
+from rpglab.plots.drawing.spots import Spot, leave_spots
 from rpglab.plots.drawing.table import require_table
 from rpglab.text import loose, number_text, titled
 
@@ -129,6 +131,13 @@ def cases(
     formula = " ".join(frame.attrs.get("formulas", {}).get(goal, "").split())
     _add_key(ax, set(worst["kind"]), heading, formula)
     label_cells(ax, columns, rows, mesh, values, write)
+
+    def verdict(row: int, column: int) -> str:
+        kind, value = kinds[row, column], values[row, column]
+        words = "" if np.isnan(kind) else list(_CELLS)[int(kind)]
+        return words if np.isnan(value) else f"{write(value)}\n{words}"
+
+    describe_cells(ax, columns, rows, verdict)
     return ax
 
 
@@ -182,6 +191,15 @@ def _draw_range(ax: Axes, row: int, value: float, low: float, high: float) -> No
     ax.plot(0, row, "o" if is_inside else "x", color=style.ink() if is_inside else _OUTSIDE, markersize=5)
 
 
+def _range_text(low: float, high: float) -> str:
+    if np.isnan(low):
+        return "No value meets the goals"
+    ends = [
+        f"{word} {number_text(end)}" for word, end in (("from", low), ("up to", high)) if np.isfinite(end)
+    ]
+    return f"The goals hold {' '.join(ends) or 'at any value'}"
+
+
 def safe_ranges(frame: pd.DataFrame, *, ax: Axes | None = None, title: str | None = None) -> Axes:
     """Plot each number's safe range as a bar round its present value, with the ends written beside it.
 
@@ -227,6 +245,12 @@ def safe_ranges(frame: pd.DataFrame, *, ax: Axes | None = None, title: str | Non
     room = 0.17 * (right - left)
     right_end = max(right + room, -left) if np.isnan(numbers).any() else right + room
     ax.set_xlim(left - room, right_end)
+    across = ax.get_xlim()
+    spots = [
+        Spot(str(path), f"now {number_text(value)}", _range_text(low, high), across, (row - 0.5, row + 0.5))
+        for row, (path, (value, low, high)) in enumerate(zip(frame["path"], numbers, strict=True))
+    ]
+    leave_spots(ax, lambda: spots)
     ax.xaxis.set_major_formatter(
         FuncFormatter(lambda x, _: f"{signed(100 * x)}%" if abs(x) > 1e-9 else "now")
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from rpglab.errors import Error, LimitError
 from rpglab.plots.drawing import style
 from rpglab.plots.drawing.canvas import given_axes, inner_size, new_axes
 from rpglab.plots.drawing.cells import MAX_SIDE
+from rpglab.plots.drawing.spots import Spot, leave_spots
 from rpglab.plots.drawing.table import (
     FloatArray,
     column_of,
@@ -164,6 +166,17 @@ def standings(frame: pd.DataFrame, *, ax: Axes | None = None, title: str | None 
         for (row, stat, band), value in np.ndenumerate(values[order])
         if not np.isnan(value)
     }
+
+    def spots() -> Iterator[Spot]:
+        for (row, stat, band), text in texts.items():
+            share = shares[order[row], stat, band]
+            said = text if np.isnan(share) else f"{text}\n{share:.2f}× as strong as the median"
+            levels = f", level{'' if bands[band].isdigit() else 's'} {bands[band]}" if has_levels else ""
+            place = f"{labels.get(stats[stat], stats[stat])}{levels}"
+            left = lefts[stat] + band
+            yield Spot(builds[order[row]], place, said, (left, left + 1), (row - 0.5, row + 0.5))
+
+    leave_spots(ax, spots)
     widest = style.text_width(max(texts.values(), key=len, default="0"))
     size = min(style.TEXT_SIZE - 0.5, style.TEXT_SIZE * (cell - 4) / widest / 1.1)
     if size >= _SMALLEST_TEXT:
