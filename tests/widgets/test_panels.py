@@ -192,4 +192,4 @@ def test_rolls_are_compared_and_a_bad_one_is_explained():
     assert before != picture
     user.set(user.all(ui.Text)[1], "1d4 + agilty")
     assert "Did you mean agility?" in user.errors[0]
-    assert (user.picture, len(user.all(ui.Text))) == (picture, 3)
+    assert (user.picture, len(user.all(ui.Text))) == (picture, 4)  # three rolls and the target

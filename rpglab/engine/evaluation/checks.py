@@ -93,6 +93,11 @@ class Attempt:
             return parts.around(evaluator, total)
         return parts.around(evaluator, parts.values["roll"])
 
+    def difficulty(self, evaluator: Evaluator) -> Column:
+        """What a check that takes a difficulty is made against. It may itself be a roll."""
+        parts = self._parts(evaluator)
+        return parts.around(evaluator, dict(parts.rolls).get("difficulty", parts.values["difficulty"]))
+
     def _scored(self, evaluator: Evaluator, scores: Mapping[str, float]) -> Column:
         """A roll that comes up as the score of the first outcome that holds."""
         parts = self._parts(evaluator)

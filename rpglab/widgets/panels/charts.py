@@ -1,9 +1,9 @@
-"""The pictures in the panels. Each reuses one figure and sends a PNG to one Image widget."""
+"""The pictures in the panels. Each reuses one figure and sends it to one Chart."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from io import BytesIO
+from typing import TypeAlias
 
 import ipywidgets as ui
 import pandas as pd
@@ -14,47 +14,83 @@ from matplotlib.figure import Figure
 from rpglab.analysis.key_stats import studio_stats
 from rpglab.engine import Ruleset, compiled_of
 from rpglab.errors import Error
+from rpglab.plots.drawing import style
 from rpglab.plots.live import WIDTH, LiveCurves
-from rpglab.widgets.controls.basics import Widget, box, flag, html, make, offer, reveal
+from rpglab.plots.pictures import picture_of
+from rpglab.widgets.controls.basics import box, html, make, offer, reveal
+from rpglab.widgets.controls.chart import Chart
 from rpglab.widgets.controls.notices import Notice
 
 MOST_STATS = 3
+_LONGEST_LABEL = 200  # points
 _NO_STATS = (
     "There is nothing to plot until the game has a stat, such as Health.\n"
     "Choose Stats in the first list of the Classes panel, and press Add."
 )
+_CurveWork: TypeAlias = Callable[[], tuple[pd.DataFrame, pd.DataFrame | None, str | None]]
 
 
-def _hidden_image() -> Widget:
-    """A place for a picture, which stays hidden until there is one."""
-    return make(ui.Image, "picture hidden", format="png")
+def mark_threshold(ax: Axes, x: float | None, label: str) -> None:
+    """Draw a dashed line up a plot at `x`, with a label over it.
+
+    The axis is not stretched to reach it. Beyond either end, or with no `x`, there is only the label.
+    """
+    low, high = ax.get_xlim()
+    share = 1.0 if x is None else (x - low) / (high - low)
+    if share < 0:
+        label = f"← {label}"
+    elif share > 1:
+        label = f"{label} →"
+    elif x is not None:
+        ax.axvline(x, color=style.ink(0.6), linewidth=1, linestyle=(0, (4, 3)), zorder=1.8)
+    share = min(max(share, 0), 1)
+    side = "left" if share < 0.15 else "right" if share > 0.85 else "center"
+    text = style.shortened(label, _LONGEST_LABEL)
+    ax.annotate(text, (share, 1), (0, 3), "axes fraction", "offset points", ha=side, **style.literal())
+    if ax.get_title("left"):
+        ax.set_title(
+            ax.get_title("left"), loc="left", pad=17, **style.literal(style.TEXT_SIZE + 1.5, bold=True)
+        )
 
 
 class Sketch:
     """A plot that is drawn afresh each time, on the same figure."""
 
-    def __init__(self, height: float, rows: int = 1) -> None:
-        self.image = _hidden_image()
+    def __init__(self, notice: Notice, height: float, rows: int = 1) -> None:
+        self._chart = Chart(notice)
+        self.widget = self._chart.widget
+        self.image = self._chart.image
         self._figure = Figure(figsize=(WIDTH / 96, height / 96), dpi=144, layout="constrained")
         FigureCanvasAgg(self._figure)
         self._rows = rows
 
-    def draw(self, plot: Callable[[Sequence[Axes]], object]) -> None:
+    def draw(self, plot: Callable[[Sequence[Axes]], object], table: pd.DataFrame) -> None:
+        """Show what `plot` draws on the Axes, and offer `table` for download."""
         self._figure.clear()
-        plot(list(self._figure.subplots(self._rows, squeeze=False).ravel()))
-        png = BytesIO()
-        self._figure.savefig(png, format="png", pil_kwargs={"compress_level": 1})
-        self.image.value = png.getvalue()
-        reveal(self.image, True)
+        try:
+            plot(list(self._figure.subplots(self._rows, squeeze=False).ravel()))
+            self._chart.show(picture_of(self._figure, table))
+        except Exception:
+            self._chart.outdate()
+            raise
+
+    def hide(self) -> None:
+        self._chart.show(None)
 
 
 class Curves:
     """Up to three stats against level, with a list to choose each."""
 
     def __init__(
-        self, notice: Notice, redraw: Callable[[], object], columns: Sequence[str] | None = None
+        self,
+        notice: Notice,
+        redraw: Callable[[], object],
+        columns: Sequence[str] | None = None,
+        choose: Callable[[str], object] | None = None,
     ) -> None:
-        self.image = _hidden_image()
+        """`columns` has the first stats to plot. A click on a curve calls `choose` with its build's name."""
+        self._chart = Chart(notice, choose)
+        self.image = self._chart.image
         self._live = LiveCurves()
         # What each list says, where None is "Nothing". It is None itself until the first guess.
         self._wanted: list[str | None] | None = None if columns is None else list(columns)
@@ -65,7 +101,7 @@ class Curves:
         # A failure to draw is not the fault of whatever button was pressed, so it has a place of its own.
         self._trouble = Notice()
         self._choosers = box("choosers", html("label", "Plot"), *self._lists)
-        self.widget = box("stack", self._choosers, self._trouble.widget, self.image)
+        self.widget = box("stack", self._choosers, self._trouble.widget, self._chart.widget)
 
     def forget(self) -> None:
         """Guess the stats afresh at the next drawing."""
@@ -93,28 +129,26 @@ class Curves:
         self._guessed_from = None
         self._redraw()
 
-    def show(
-        self,
-        rules: Ruleset,
-        work: Callable[[], tuple[pd.DataFrame, pd.DataFrame | None, str | None]],
-    ) -> None:
+    def show(self, rules: Ruleset, work: _CurveWork) -> None:
         """Draw what `work` gives: the curves, those to put behind them, and the name of the one to stress."""
         stats = self.stats(rules)
         with self._trouble.guard():
-            # Until it is drawn anew, the picture is of other rules or builds, and must look it.
-            is_stale = True
-            try:
-                if stats:
-                    frame, baseline, highlight = work()
-                    self.image.value = self._live.draw(frame, stats, baseline=baseline, highlight=highlight)
-                    is_stale = False
-                else:
-                    self._trouble.say(_NO_STATS, "remark")
-            finally:
-                flag(self.image, "outdated", is_stale)
-        reveal(self.image, stats and self.image.value)
+            if stats:
+                self._draw(stats, work)
+            else:
+                self._chart.show(None)
+                self._trouble.say(_NO_STATS, "remark")
         reveal(self._choosers, stats)
         self._fill_lists(rules, stats)
+
+    def _draw(self, stats: list[str], work: _CurveWork) -> None:
+        try:
+            frame, baseline, highlight = work()
+            png = self._live.draw(frame, stats, baseline=baseline, highlight=highlight)
+        except Exception:
+            self._chart.outdate()
+            raise
+        self._chart.show(picture_of(self._live.figure, frame, png=png), highlight)
 
     def _fill_lists(self, rules: Ruleset, stats: list[str]) -> None:
         names = compiled_of(rules).names

@@ -11,7 +11,7 @@ import pandas as pd
 
 from rpglab.analysis.compare import compare
 from rpglab.audience import label_of
-from rpglab.engine import Build, Ruleset, compiled_of, named_builds, resolved_of
+from rpglab.engine import Build, Ruleset, compiled_of, default_builds_by_entry, named_builds, resolved_of
 from rpglab.errors import Error
 from rpglab.schema.models.ruleset import RulesetSpec
 from rpglab.text import titled
@@ -105,7 +105,7 @@ class ClassPanel(Panel):
         self._catalogue = catalogue
         self._part = dialogue.on(make(ui.Dropdown, "part"), self._turn_to)
         self._class_line = ClassLine(session, dialogue, self._choose_class)
-        self._curves = Curves(dialogue, self.show, columns)
+        self._curves = Curves(dialogue, self.show, columns, self._choose_curve)
         self._goals = Goals()
         self.image = self._curves.image
         self._plotted_builds: dict[str, Build] = {}
@@ -130,11 +130,24 @@ class ClassPanel(Panel):
         self._catalogue.turn_to("classes")
         self._catalogue.chosen = name
 
+    def _choose_curve(self, name: str) -> None:
+        """Turn to the class or the named build that a curve stands for."""
+        rules = self.session.rules
+        entry = dict(zip(named_builds(rules), default_builds_by_entry(rules), strict=True)).get(name)
+        if entry is not None:  # any other curve is the chosen class's own
+            self._part.value = entry.section
+            self._catalogue.turn_to(entry.section)
+            self._catalogue.chosen = entry.id
+            self.session.tell_watchers()
+
     def _builds(self, rules: Ruleset) -> tuple[dict[str, Build], str | None]:
         """The builds to plot, and the one that shows the chosen class. It gets its own if no default build has it."""
         compiled = compiled_of(rules)
         builds = named_builds(rules)
         chosen = self._catalogue.chosen
+        for name, entry in zip(builds, default_builds_by_entry(rules), strict=True):
+            if (entry.section, entry.id) == (self._part.value, chosen):
+                return builds, name
         edits_classes = self._part.value not in _FORMS and self._catalogue.section == "classes"
         if not edits_classes or chosen not in compiled.spec.classes:
             return builds, None

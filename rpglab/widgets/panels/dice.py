@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from functools import partial
 
 import ipywidgets as ui
+import pandas as pd
 from matplotlib.axes import Axes
 
-from rpglab.dice import Distribution
+from rpglab.dice import Distribution, Outcome
 from rpglab.dice.distribution import notes_on, with_notes
 from rpglab.engine import Ruleset
 from rpglab.errors import Error, LimitError
@@ -19,35 +21,78 @@ from rpglab.formula.roll import named_rolls, rolls_in
 from rpglab.markup import escaped
 from rpglab.plots import distributions
 from rpglab.plots.drawing.style import shortened
-from rpglab.text import number_text
+from rpglab.text import number_text, percent_text
 from rpglab.widgets.controls.basics import Parts, Widget, box, heading, html, make, prose, reveal
 from rpglab.widgets.controls.notices import Dialogue, Notice
 from rpglab.widgets.controls.text_boxes import LineBox, text_box
-from rpglab.widgets.panels.charts import Sketch
+from rpglab.widgets.panels.charts import Sketch, mark_threshold
 from rpglab.widgets.panels.panel import Panel
 from rpglab.widgets.work.session import Session
 
 MOST_ROLLS = 12
 _LEGEND_WIDTH = 100  # points
+_LARGEST_DENOMINATOR = 10_000  # of a chance that is also shown as a fraction
 EXAMPLES = ("3d6", "4d6kh3", "1d20")
 
 
-def _figures_html(rolls: Mapping[str, Distribution]) -> str:
+def _chance_html(odds: Distribution, target: Outcome) -> str:
+    """The chance to reach the target, with its fraction if that is short enough to read."""
+    chance = odds.at_least(target)
+    # A float would round a chance that is all but certain to 1. Past a cut-off explosion, 0 is not quite 0 either.
+    hair = Fraction(1, 10**9)
+    is_settled = chance == 1 or (chance == 0 and not 0 < odds.cut_off < Fraction(1, 10_000))
+    text = escaped(percent_text(float(chance if is_settled else min(max(chance, hair), 1 - hair)), 2))
+    has_fraction = 1 < chance.denominator <= _LARGEST_DENOMINATOR and not odds.cut_off
+    return f"<small>{chance}</small> <b>{text}</b>" if has_fraction else f"<b>{text}</b>"
+
+
+def _figures_html(rolls: Mapping[str, Distribution], target: Outcome | None) -> str:
     if not rolls:
         return ""
-    rows = []
+    titles = ["", "Mean", "Deviation", "Least", "Median", "Most"]
+    if target is not None:
+        titles.append(f"{number_text(target)} or more")
+    rows = ["".join(f"<th>{title}</th>" for title in titles)]
     for name, odds in rolls.items():
         values = (odds.mean(), odds.deviation(), odds.min(), odds.median(), odds.max())
-        cells = "".join(f"<td>{number_text(round(float(value), 2))}</td>" for value in values)
-        rows.append(f"<tr><td><code>{escaped(name)}</code></td>{cells}</tr>")
-    titles = "".join(f"<th>{title}</th>" for title in ("", "Mean", "Deviation", "Least", "Median", "Most"))
-    return f"<table><tr>{titles}</tr>{''.join(rows)}</table>"
+        cells = [f"<code>{escaped(name)}</code>", *(number_text(round(float(value), 2)) for value in values)]
+        if target is not None:
+            cells.append(_chance_html(odds, target))
+        rows.append("".join(f"<td>{cell}</td>" for cell in cells))
+    return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
 
 
-def _plot(rolls: Mapping[str, Distribution], axes: Sequence[Axes]) -> None:
-    named = [odds.named(shortened(name, _LEGEND_WIDTH)) for name, odds in rolls.items()]
-    distributions(named, ax=axes[0])
-    distributions(named, ax=axes[1], at_least=True)
+def _table_of(rolls: Mapping[str, Distribution]) -> pd.DataFrame:
+    """A row for each roll and outcome."""
+    frames = {name: odds.to_frame() for name, odds in rolls.items()}
+    table = pd.concat(frames, names=["roll"]).reset_index("roll").reset_index(drop=True)
+    table.attrs["labels"] = {"outcome": "Result"}
+    return table
+
+
+def _plot(
+    rolls: Mapping[str, Distribution], table: pd.DataFrame, target: Outcome | None, axes: Sequence[Axes]
+) -> None:
+    # The key has room only for short names. The read-out takes the whole ones from the lines.
+    short = named_rolls([odds.named(shortened(name, _LEGEND_WIDTH)) for name, odds in rolls.items()])
+    whole = dict(zip(short, rolls, strict=True))
+    keyed = table.assign(roll=table["roll"].map(dict(zip(rolls, short, strict=True))))
+    for ax, at_least in zip(axes, (False, True), strict=True):
+        distributions(keyed, ax=ax, at_least=at_least)
+        for line in ax.lines:
+            line.set_label(whole.get(str(line.get_label()), line.get_label()))
+        if target is not None:
+            mark_threshold(ax, float(target), f"Target {number_text(target)}")
+
+
+def _read_target(rules: Ruleset, text: str) -> Outcome:
+    """A number, or a formula of the rules that has no dice."""
+    target = rules.build(check=False).roll(text)
+    if target.min() != target.max():
+        raise Error(
+            f"A target is one number, such as 15. To beat a roll, subtract it, as in `1d20 - ({text})`."
+        )
+    return target.min()
 
 
 def _read_rolls(rules: Ruleset, text: str, dialect: str | None) -> list[Distribution]:
@@ -103,8 +148,13 @@ class DicePanel(Panel):
         # `show` types these in, since it runs under a guard and so sets off no callback.
         self._first_rolls = rolls
         self._figures = html("figures")
-        self._sketch = Sketch(520, rows=2)
-        self._drawn: list[tuple[str, Distribution]] | None = None
+        self._target = dialogue.on(
+            text_box(LineBox, "code grow", placeholder="A number to reach"), lambda _: self.show()
+        )
+        self._target_fault = Notice()
+        self._sketch = Sketch(dialogue, 520, rows=2)
+        # The rolls and the target that are on show.
+        self._drawn: object = None
         self.image = self._sketch.image
         remark = "A roll may read the ruleset's knobs and stats, as a character with no choices has them."
         self.widget = box(
@@ -114,9 +164,11 @@ class DicePanel(Panel):
                 box("line", heading("Rolls"), html("label", "Read as"), self._dialect),
                 self._lines.widget,
                 html("remarks", remark),
+                box("line target", html("label", "Target"), self._target),
+                self._target_fault.widget,
                 self._figures,
             ),
-            box("stack result", self.image),
+            box("stack result", self._sketch.widget),
         )
 
     def _show_lines(self) -> list[RollLine]:
@@ -138,9 +190,17 @@ class DicePanel(Panel):
         # A roll that is typed twice is drawn once, but two outputs may share a name and differ.
         distinct = {(odds.label, odds): odds for line in lines for odds in line.rolls}
         rolls = named_rolls(distinct.values()) if distinct else {}
-        if list(rolls.items()) != self._drawn:
-            self._figures.value = _figures_html(rolls)
-            reveal(self.image, False)
+        target = None
+        with self._target_fault.guard():
+            if self._target.value.strip():
+                target = _read_target(self.session.rules, self._target.value.strip())
+        content = list(rolls.items()), target
+        if content != self._drawn:
+            self._drawn = None
+            self._figures.value = _figures_html(rolls, target)
             if rolls:
-                self._sketch.draw(partial(_plot, rolls))
-            self._drawn = list(rolls.items())
+                table = _table_of(rolls)
+                self._sketch.draw(partial(_plot, rolls, table, target), table)
+            else:
+                self._sketch.hide()
+            self._drawn = content

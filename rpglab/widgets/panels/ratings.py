@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from rpglab.engine import Attempt, Build, compiled_of, numbers, remark_on, resolved_of, state_of
+from rpglab.formula.show import shown
+from rpglab.formula.tree import Node
+from rpglab.formula.values import item
 from rpglab.markup import escaped
-from rpglab.text import counted, number_text
+from rpglab.text import counted, number_text, percent_text
 
 
 def _meter_html(share: float, *, is_over: bool = False) -> str:
@@ -33,31 +38,59 @@ def rolled_stats(build: Build) -> list[str]:
     return sorted(stats, key=lambda stat: not compiled.stats[stat].is_action)
 
 
-def success_chances(build: Build, difficulty: str = "") -> dict[str, float]:
-    """The chance of success in all that the build can roll. An empty difficulty means each check's own."""
+def _attempts(build: Build, difficulty: str) -> Iterator[Attempt]:
+    """All that the build can roll. An empty difficulty means each check's own."""
     compiled = compiled_of(build)
-    evaluator = state_of(build).evaluator()
-    chances = {}
     for stat in rolled_stats(build):
         inputs = {"difficulty": difficulty} if difficulty and Attempt(compiled, stat).takes_difficulty else {}
-        attempt = Attempt.of(compiled, stat, inputs)
-        chances[stat] = float(numbers(evaluator, attempt.chance, stat))
-    return chances
+        yield Attempt.of(compiled, stat, inputs)
 
 
-def ratings_html(build: Build, difficulty: str) -> str:
-    """A table of each rating, its dice and its chance of success."""
+def success_chances(build: Build, difficulty: str = "") -> dict[str, float]:
+    """The chance of success in each stat that is rolled."""
+    evaluator = state_of(build).evaluator()
+    return {
+        attempt.stat: float(numbers(evaluator, attempt.chance, attempt.stat))
+        for attempt in _attempts(build, difficulty)
+    }
+
+
+def difficulties(build: Build, difficulty: str = "") -> dict[str, Node]:
+    """What each stat is rolled against, as a number or a roll. Those that take no difficulty are left out."""
+    evaluator = state_of(build).evaluator()
+    return {
+        attempt.stat: item(evaluator.result(attempt.difficulty, attempt.stat))
+        for attempt in _attempts(build, difficulty)
+        if attempt.takes_difficulty
+    }
+
+
+def ratings_html(build: Build, chances: dict[str, float], against: dict[str, Node]) -> str:
+    """A table of each rating, its dice and its chance of success.
+
+    The heading names the difficulty. Where the stats differ in it, each row has its own.
+    """
     names = compiled_of(build).names
     sheet = build.sheet()
+    texts = {stat: shown(against[stat]) if stat in against else "" for stat in chances}
+    is_shared = len(set(texts.values())) == 1
     rows = []
-    for stat, chance in success_chances(build, difficulty).items():
+    for stat, chance in chances.items():
+        own = f" <small>at {escaped(texts[stat])}</small>" if texts[stat] and not is_shared else ""
         cells = [
             escaped(names.of("stats", stat)),
             f"<b>{number_text(build.rating(stat))}</b>",
             escaped(remark_on(sheet, stat)),
-            f"{chance:.1%}",
+            f"{escaped(percent_text(chance, 1))}{own}",
             _meter_html(chance),
         ]
         rows.append("<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>")
-    titles = "<tr><th></th><th>Rating</th><th></th><th>Success</th><th></th></tr>"
+    success = "Success"
+    if against:
+        success += (
+            f" at difficulty {escaped(next(iter(texts.values())))}" if is_shared else ", at each difficulty"
+        )
+    titles = (
+        f'<tr><th></th><th>Rating</th><th></th><th colspan="2" style="text-align:left">{success}</th></tr>'
+    )
     return f"<table>{titles}{''.join(rows)}</table>"

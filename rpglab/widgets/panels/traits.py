@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
 import ipywidgets as ui
+from matplotlib.axes import Axes
 
 from rpglab.analysis.odds import odds_table
 from rpglab.engine import (
@@ -24,6 +26,8 @@ from rpglab.engine import (
     ways_to_take,
 )
 from rpglab.errors import Error
+from rpglab.formula.show import shown
+from rpglab.formula.tree import Node, Number
 from rpglab.markup import escaped
 from rpglab.plots.chances import odds
 from rpglab.schema.models.ruleset import RulesetSpec
@@ -36,10 +40,16 @@ from rpglab.widgets.forms.catalogue import Catalogue
 from rpglab.widgets.forms.groups import ModelForm
 from rpglab.widgets.forms.summaries import summary
 from rpglab.widgets.panels.character import CharacterPanel, OriginRow
-from rpglab.widgets.panels.charts import Sketch
+from rpglab.widgets.panels.charts import Sketch, mark_threshold
 from rpglab.widgets.panels.goals import Goals
 from rpglab.widgets.panels.ranks import RankLines, card_label
-from rpglab.widgets.panels.ratings import budget_html, ratings_html, rolled_stats, success_chances
+from rpglab.widgets.panels.ratings import (
+    budget_html,
+    difficulties,
+    ratings_html,
+    rolled_stats,
+    success_chances,
+)
 from rpglab.widgets.work.characters import has_choices
 from rpglab.widgets.work.session import Session
 
@@ -124,18 +134,17 @@ class TraitPanel(CharacterPanel):
         self._plotted = self.dialogue.on(make(ui.Dropdown), lambda _: self.show())
         self._table_fault = Notice()
         self._difficulty = self._table_fault.on(
-            text_box(LineBox, "code", placeholder="The check's own"),
-            lambda _: self._show_table(self.session.build),
+            text_box(LineBox, "code"), lambda _: self._show_odds(self.session.build)
         )
         self._choosers = box(
             "choosers", html("label", "Plot"), self._plotted, html("label", "Difficulty"), self._difficulty
         )
-        self._sketch = Sketch(250)
+        self._sketch = Sketch(self.dialogue, 265)
         self.image = self._sketch.image
-        # The title and the numbers in the picture. Drawing is slow, and most clicks change neither.
+        # The title, the difficulty and the numbers in the picture. Drawing is slow, and most clicks change none.
         self._drawn: object = None
         self._table = html("ratings")
-        return box("stack", self._choosers, self._table_fault.widget, self.image, self._table)
+        return box("stack", self._choosers, self._table_fault.widget, self._sketch.widget, self._table)
 
     def trial(self, rules: Ruleset) -> None:
         try:
@@ -227,8 +236,26 @@ class TraitPanel(CharacterPanel):
         )
         self._ranks.show(build)
 
-    def _show_table(self, build: Build) -> None:
-        self._table.value = ratings_html(build, self._difficulty.value.strip())
+    def _show_table(self, build: Build) -> dict[str, Node]:
+        """Fill in the table and the box's default, and return the difficulties that the chances are for."""
+        typed = self._difficulty.value.strip()
+        self._table.value = ""
+        usual: dict[str, Node] = {}
+        with self._table_fault.guard():
+            usual = difficulties(build)
+            texts = set(map(shown, usual.values()))
+            self._difficulty.placeholder = (
+                f"{texts.pop()}, by default" if len(texts) == 1 else "Each check's own"
+            )
+            try:
+                against = difficulties(build, typed) if typed else usual
+                self._table.value = ratings_html(build, success_chances(build, typed), against)
+            except Error:
+                # While the box is faulty, the table still follows the cards, and says that it is for the default.
+                self._table.value = ratings_html(build, success_chances(build), usual)
+                raise
+            return against
+        return usual
 
     def _hands_to_plot(self, build: Build, stat: str) -> dict[str, Build]:
         """No cards; the hand under the saved rules, if its odds differ there; and the hand itself."""
@@ -240,12 +267,20 @@ class TraitPanel(CharacterPanel):
                     hands["Saved rules"] = as_saved
         return hands | {"This hand": build}
 
-    def _plot(self, build: Build, stat: str) -> None:
+    def _plot(self, build: Build, stat: str, difficulty: Node | None) -> None:
         table = odds_table(self._hands_to_plot(build, stat), actions=stat)
         title = compiled_of(build).names.of("stats", stat)
-        content = (title, table.to_numpy().tolist())
+
+        def plot(axes: Sequence[Axes]) -> None:
+            odds(table, ax=axes[0], title=title)
+            if difficulty is not None:
+                place = difficulty.value if isinstance(difficulty, Number) else None
+                mark_threshold(axes[0], place, f"Difficulty {shown(difficulty)}")
+
+        content = (title, difficulty, table.to_numpy().tolist())
         if content != self._drawn:
-            self._sketch.draw(lambda axes: odds(table, ax=axes[0], title=title))
+            self._drawn = None
+            self._sketch.draw(plot, table)
             self._drawn = content
 
     def _show_odds(self, build: Build) -> None:
@@ -256,11 +291,12 @@ class TraitPanel(CharacterPanel):
         plottable = [stat for stat in stats if Attempt(compiled_of(build), stat).takes_difficulty]
         plotted = offer(self._plotted, self.named("stats", plottable), self._plotted.value)
         reveal(self._choosers, plotted)
-        reveal(self.image, plotted)
+        against = self._show_table(build)
         if plotted:
-            self._plot(build, plotted)
-        with self._table_fault.guard():
-            self._show_table(build)
+            self._plot(build, plotted, against.get(plotted))
+        else:
+            self._sketch.hide()
+            self._drawn = None
 
     def show(self) -> None:
         for title, page in self._pages.items():
