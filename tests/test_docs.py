@@ -211,7 +211,7 @@ def test_public_members_are_on_their_own_pages():
         (rules.draft("Warden: d10 hit die"), "drafts"),
         (rpglab.roll("1d6"), "dice"),
         (rpglab.Attack(bonus=1, damage="1d6"), "dice"),
-        (rpglab.duel(build, build), "combat"),
+        (rpglab.duel(build, build), "fights"),
         (rpglab.encounter(build, build, runs=1), "fights"),
         (rpglab.Party({"hero": build}), "parties"),
         (rpglab.patch_notes(rules, rules, builds=[build], columns=["hp"]), "tuning"),

@@ -134,7 +134,7 @@ def duel(
     """The chances that `a` wins, loses and draws against `b`, and the distribution of rounds.
 
     The chances are computed, not sampled. The fight follows the ruleset's `combat` section, or else the stats that
-    bind health, attack and defence; see docs/combat.md. It has only plain attacks, and nothing is spent. Where a
+    bind health, attack and defence; see docs/fights.md. It has only plain attacks, and nothing is spent. Where a
     fighter has moves, the result shows which are left out; `encounter` plays them.
 
     Args:
