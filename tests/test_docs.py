@@ -204,11 +204,11 @@ def test_public_members_are_on_their_own_pages():
     rules = rpglab.load("classic-d20")
     build = rules.build("fighter 1", sample=True)
     examples = [
-        (rules, "rulesets builds drafts moves"),
+        (rules, "rulesets builds homebrew moves"),
         (build, "builds"),
         (build.sheet(), "builds"),
         (build.explain("hp"), "builds"),
-        (rules.draft("Warden: d10 hit die"), "drafts"),
+        (rules.draft("Warden: d10 hit die"), "homebrew"),
         (rpglab.roll("1d6"), "dice"),
         (rpglab.Attack(bonus=1, damage="1d6"), "dice"),
         (rpglab.duel(build, build), "fights"),
