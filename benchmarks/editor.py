@@ -19,7 +19,7 @@ from matplotlib.figure import Figure
 
 import rpglab
 from rpglab import plots, widgets
-from rpglab.widgets.panels import goals
+from rpglab.widgets.background import task
 
 STATS = ["hp", "caster", "attacks"]
 HIT_DIE = "classes.barbarian.values.hit_die"
@@ -66,7 +66,7 @@ def medians(name: str, dice: Iterable[int]) -> list[float]:
 
 
 def main() -> int:
-    goals.REST = (
+    task.REST = (
         3600  # Goals are checked aside, once the edits rest. Here they would run during the peer's turn.
     )
     missed = False

@@ -9,12 +9,13 @@ from typing import Any
 
 import ipywidgets as ui
 
-from rpglab.engine import Build, Ruleset, compiled_of
+from rpglab.engine import Build, EntityId, Ruleset, compiled_of
 from rpglab.errors import Error
 from rpglab.plots.live import WIDTH
 from rpglab.widgets.controls.basics import box, html, make, reveal
 from rpglab.widgets.controls.notices import Dialogue
 from rpglab.widgets.controls.page import PageWatcher
+from rpglab.widgets.forms.bands import SliderBands
 from rpglab.widgets.panels.panel import Panel
 from rpglab.widgets.toolbar import Toolbar
 from rpglab.widgets.work.characters import has_choices
@@ -47,8 +48,11 @@ class Editor(ui.VBox):  # type: ignore[misc]
         self._tabs = dialogue.on(make(ui.ToggleButtons, "tabs", options=list(panels)), lambda _: self._show())
         self._watcher = PageWatcher(dialogue, session.end_gesture, session.journal.renew)
 
+        self._bands = SliderBands(session, dialogue)
+        self._in_view: Panel | None = None
+
         css = files("rpglab.widgets").joinpath("style.css").read_text(encoding="utf-8")
-        children = [html("hidden", f"<style>{css}</style>"), self._watcher]
+        children = [html("hidden", f"<style>{css}</style>"), self._watcher, box("hidden", self._bands.widget)]
         if self._toolbar:
             children.append(self._toolbar.widget)
         children.append(box("floating", dialogue.question, dialogue.widget))
@@ -64,6 +68,8 @@ class Editor(ui.VBox):  # type: ignore[misc]
         session.watchers.append(self._show)
         session.trial = lambda rules: self._open_panel().trial(rules)
         session.remark = dialogue.add
+        session.go_to = self._go_to
+        session.slider_shown = self._bands.note
         with dialogue.guard():
             self._show()
 
@@ -108,6 +114,19 @@ class Editor(ui.VBox):  # type: ignore[misc]
             self._panels[title] = self._makers[title](self._session, self._dialogue)
         return self._panels[title]
 
+    def _go_to(self, tab: str, entry: EntityId | None) -> None:
+        self._tabs.value = tab
+        if entry:
+            self._open_panel().choose(entry)
+        self._show()
+
+    def _turn_to(self, panel: Panel | None) -> None:
+        """A panel that is out of view stops asking its questions."""
+        if self._in_view and panel is not self._in_view:
+            self._in_view.leave()
+            self._bands.pause()
+        self._in_view = panel
+
     def _show(self) -> None:
         session = self._session
         # A question is about things as they stood when it was asked.
@@ -117,11 +136,13 @@ class Editor(ui.VBox):  # type: ignore[misc]
             self._opened = session.opened
             spec = compiled_of(session.opened).spec
             self._tabs.value = "Traits" if spec.traits and not spec.classes else "Classes"
+        is_covered = session.is_blank or bool(self._toolbar and self._toolbar.is_importing)
         for widget in (self._tabs, self._body):
-            reveal(widget, not session.is_blank)
+            reveal(widget, not is_covered)
         try:
-            if not session.is_blank:
-                panel = self._open_panel()
+            panel = None if is_covered else self._open_panel()
+            self._turn_to(panel)
+            if panel:
                 self._body.children = [panel.widget]
                 panel.show()
         finally:

@@ -9,10 +9,12 @@ from rpglab.engine import Build, Ruleset, compiled_of, load
 from rpglab.errors import DiceError
 from rpglab.schema.readers.layers import RulesetSource
 from rpglab.widgets.editor import Editor
+from rpglab.widgets.panels.balance.panel import BalancePanel
 from rpglab.widgets.panels.builds import BuildPanel
 from rpglab.widgets.panels.charts import stats_named
 from rpglab.widgets.panels.classes import ClassPanel
 from rpglab.widgets.panels.dice import EXAMPLES, MOST_ROLLS, DicePanel
+from rpglab.widgets.panels.fights import FightPanel
 from rpglab.widgets.panels.traits import TraitPanel
 from rpglab.widgets.work.characters import character_of
 from rpglab.widgets.work.session import Session
@@ -137,7 +139,7 @@ def dice_editor(
 
 
 def studio(rules: Ruleset | RulesetSource | None = None) -> Editor:
-    """The Classes, Builds, Traits and Dice panels, as tabs over one edited ruleset.
+    """The Classes, Builds, Traits, Dice, Balance and Fights panels, as tabs over one edited ruleset.
 
     Args:
         rules: A ruleset, or anything that `rpglab.load` takes. It never changes. By default the studio asks which
@@ -154,10 +156,17 @@ def studio(rules: Ruleset | RulesetSource | None = None) -> Editor:
         >>> import rpglab
         >>> studio = rpglab.widgets.studio({"name": "Skirmish", "stats": {"hp": "10 + 4 * level"}})
         >>> studio
-        <Classes, Builds, Traits, Dice: run this cell to edit Skirmish>
+        <Classes, Builds, Traits, Dice, Balance, Fights: run this cell to edit Skirmish>
         >>> studio.rules.build(level=3).value("hp")
         22
     """
     session = Session(None) if rules is None else _session_of(rules)
-    panels = {"Classes": ClassPanel, "Builds": BuildPanel, "Traits": TraitPanel, "Dice": DicePanel}
+    panels = {
+        "Classes": ClassPanel,
+        "Builds": BuildPanel,
+        "Traits": TraitPanel,
+        "Dice": DicePanel,
+        "Balance": BalancePanel,
+        "Fights": FightPanel,
+    }
     return Editor(session, panels, opens=True)

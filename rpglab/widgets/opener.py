@@ -14,6 +14,7 @@ from rpglab.widgets.controls.basics import Parts, Widget, box, heading, html, la
 from rpglab.widgets.controls.choosers import Buttons
 from rpglab.widgets.controls.notices import Dialogue
 from rpglab.widgets.controls.text_boxes import LineBox, text_box
+from rpglab.widgets.importing.screen import ImportScreen
 from rpglab.widgets.work.journal import LeftWork
 from rpglab.widgets.work.session import Session
 
@@ -32,7 +33,7 @@ def _ask_before_leaving(session: Session, dialogue: Dialogue, name: str, leave: 
 
 
 class Opener:
-    """Offers the bundled rulesets and the files in the working folder."""
+    """Offers the bundled rulesets, the files in the working folder, and the Import screen."""
 
     def __init__(self, session: Session, dialogue: Dialogue) -> None:
         self._session = session
@@ -48,8 +49,19 @@ class Opener:
             labelled("Bundled", self._bundled.widget),
             self._file_row,
             labelled("Elsewhere", self._path, dialogue.button("Open", self._open_typed, "primary")),
-            labelled("Or", dialogue.button("Start an empty one", lambda: self._open({}))),
+            labelled(
+                "Or",
+                dialogue.button("Import tables…", partial(self._set_importing, True)),
+                dialogue.button("Start an empty one", lambda: self._open({})),
+            ),
         )
+        self.is_importing = False
+        ask = partial(_ask_before_leaving, session, dialogue)
+        self.importer = ImportScreen(session, dialogue, ask, partial(self._set_importing, False))
+
+    def _set_importing(self, is_importing: bool) -> None:
+        self.is_importing = is_importing
+        self._session.tell_watchers()
 
     def _open_typed(self) -> None:
         if not self._path.value.strip():
@@ -61,7 +73,10 @@ class Opener:
         _ask_before_leaving(self._session, self._dialogue, rules.name, partial(self._session.open, rules))
 
     def show(self, shown: bool) -> None:
-        reveal(self.widget, shown)
+        reveal(self.importer.widget, self.is_importing)
+        if self.is_importing:
+            self.importer.show()
+        reveal(self.widget, shown and not self.is_importing)
         if shown:
             paths = sorted(path for path in Path.cwd().glob("*") if path.suffix.lower() in _SUFFIXES)
             self._bundled.show([(name, name) for name in bundled()])

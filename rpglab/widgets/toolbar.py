@@ -55,7 +55,12 @@ class Toolbar:
         self._opener = Opener(session, dialogue) if opens else None
         if self._opener:
             self.widget.children += (dialogue.button("Open…", self._toggle_opener),)
-            self.unfolding.children += (self._opener.widget,)
+            self.unfolding.children += (self._opener.widget, self._opener.importer.widget)
+
+    @property
+    def is_importing(self) -> bool:
+        """Whether the Import screen has taken the place of the panels."""
+        return bool(self._opener and self._opener.is_importing)
 
     def _toggle_changes(self) -> None:
         self._shows_changes = not self._shows_changes
@@ -132,4 +137,5 @@ class Toolbar:
         if self._shows_changes:
             self._changes.value = unsaved_html(session)
         if self._opener:
+            self._shows_opener = self._shows_opener and not self.is_importing
             self._opener.show(self._shows_opener or session.is_blank)

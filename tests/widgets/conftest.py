@@ -1,8 +1,12 @@
+import pickle
+
 import ipywidgets as ui
 import pytest
 
 from rpglab.plots.live import LiveCurves
-from rpglab.widgets.panels import charts, goals
+from rpglab.widgets.background import task
+from rpglab.widgets.background.messages import Question, replies_to
+from rpglab.widgets.panels import charts
 from rpglab.widgets.work import journal
 
 
@@ -20,26 +24,29 @@ def closed_afterwards():
 
 
 @pytest.fixture(autouse=True)
-def goals_wait(monkeypatch):
-    """Goals are checked when a test calls what this gives, and not on a thread that outlives the test."""
-    timers = []
+def work_done(monkeypatch):
+    """Work in the background is done when a test calls what this gives, and in this process."""
+    waiting = []
 
-    class Timer:
-        def __init__(self, _, action, values):
-            self.run = lambda: action(*values)
+    class Job:
+        def __init__(self, question, hear, delay):
+            self.question, self.hear = question, hear
+            waiting.append(self)
 
-        def start(self):
-            timers.append(self)
+        def stop(self):
+            if self in waiting:
+                waiting.remove(self)
 
-        def cancel(self):
-            self.run = lambda: None
+    def finish():
+        while waiting:
+            job = waiting.pop(0)
+            function, rules, arguments = job.question
+            function, arguments = pickle.loads(pickle.dumps((function, arguments)))
+            for reply in list(replies_to(Question(function, rules, arguments))):
+                job.hear(pickle.loads(pickle.dumps(reply)))
 
-    def elapse():
-        while timers:
-            timers.pop(0).run()
-
-    monkeypatch.setattr(goals, "Timer", Timer)
-    return elapse
+    monkeypatch.setattr(task, "Job", Job)
+    return finish
 
 
 @pytest.fixture

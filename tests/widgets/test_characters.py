@@ -98,9 +98,9 @@ def test_a_plotted_build_shows_its_problems():
     assert "Intelligence 13" in user.part("illegal").text
 
 
-def test_the_classes_panel_says_when_a_curve_is_of_an_illegal_build(skirmish, goals_wait):
+def test_the_classes_panel_says_when_a_curve_is_of_an_illegal_build(skirmish, work_done):
     user = User(widgets.studio(skirmish.edit({"classes.scout.requires": "vit >= 9"})))
-    goals_wait()
+    work_done()
     assert "Scout is plotted, but breaks a rule" in user.text
 
 

@@ -179,16 +179,16 @@ def test_a_name_stays_text(skirmish):
     assert ODD_NAME in user.part("title").text
     assert ODD_NAME in user.part("changes").text
     assert any(label.startswith(ODD_NAME) for label in user.options())
-    (legend,) = user.editor._open_panel()._curves._live.figure.legends
-    assert ODD_NAME in [text.get_text() for text in legend.get_texts()]
+    ax = user.editor._open_panel()._curves._live.figure.axes[0]
+    assert ODD_NAME in [line.get_label() for line in ax.lines]
 
 
-def test_goals_follow_the_edits(user, goals_wait):
-    goals_wait()
+def test_goals_follow_the_edits(user, work_done):
+    work_done()
     assert "✗ Nobody is paper at levels 3–10" in user.text
     user.choose("Scout").field("Toughness").type("5 * classlevel")
     assert user.all(style="stale")
-    goals_wait()
+    work_done()
     assert "all met" in user.text
     assert not user.all(style="stale")
 

@@ -103,9 +103,9 @@ def test_a_class_that_a_goal_reads_is_not_deleted(skirmish):
     assert user.editor.rules is rules
 
 
-def test_a_faulty_goal_hides_no_other(skirmish, goals_wait):
+def test_a_faulty_goal_hides_no_other(skirmish, work_done):
     user = User(studio(skirmish.edit({"goals.odd": "hp / (level - 2) > 0"})))
-    goals_wait()
+    work_done()
     assert "1 broken, 1 not checked, 0 met" in user.text
     assert "✗ Nobody is paper" in user.text
 

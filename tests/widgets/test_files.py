@@ -162,7 +162,7 @@ def test_the_studio_asks_what_to_open(skirmish_file):
     assert "Undo" not in user.buttons
 
 
-def test_a_game_can_be_made_from_nothing(goals_wait):
+def test_a_game_can_be_made_from_nothing(work_done):
     user = User(studio()).click("Start an empty one")
     user.answer("Add", "Knight").field("Values").click("+ Add").part("adder").type("grit").click("Add")
     user.field("Grit").type("3 * classlevel")
@@ -175,7 +175,7 @@ def test_a_game_can_be_made_from_nothing(goals_wait):
         assert not user.choose(part).answer("Add", f"First of {part}").errors
     assert "lowest(health)" in user.field("Require").text
     user.field("Require").type("health > 11")
-    goals_wait()
+    work_done()
     assert "1 broken" in user.text
     user.click("Save")
     saved = rpglab.load("my-ruleset.yaml")

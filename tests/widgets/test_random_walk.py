@@ -33,7 +33,7 @@ TEXTS = [
     "true",
 ]
 # These start another history or write elsewhere. The walk does its own saving.
-LEFT_ALONE = {"Open…", "Discard…", "Restore"}
+LEFT_ALONE = {"Open…", "Report…", "Discard…", "Restore"}
 
 
 def data_of(rules):
@@ -96,7 +96,7 @@ def some_control(user, dice):
     return dice.choice(dice.choice([group for group in groups if group]))
 
 
-def walk(source, seed, length, goals_wait):
+def walk(source, seed, length, work_done):
     dice = random.Random(seed)
     opened = rpglab.load(source)
     user = User(widgets.studio(opened))
@@ -106,7 +106,7 @@ def walk(source, seed, length, goals_wait):
         control = dice.choice(used) if used and dice.random() < 0.05 else some_control(user, dice)
         use(user, control, dice)
         used.append(control)
-    goals_wait()
+    work_done()
     user.check()
 
     if user.editor._session.unsaved.total:
@@ -127,9 +127,9 @@ def walk(source, seed, length, goals_wait):
 @pytest.mark.filterwarnings("ignore::rpglab.errors.RulesetWarning")
 @pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", 6))))
 def test_nothing_raises_all_undoes_and_what_is_saved_or_recovered_is_equal(
-    seed, skirmish_file, goals_wait, monkeypatch
+    seed, skirmish_file, work_done, monkeypatch
 ):
     monkeypatch.setattr(steps, "MAX_UNDO", 10_000)
     source = [skirmish_file, "classic-rpg", "forged"][seed % 6] if seed % 6 < 3 else varied_game(seed)
-    assert walk(source, seed, 120, goals_wait) >= 5
+    assert walk(source, seed, 120, work_done) >= 5
     assert Path("walked.yaml").exists()

@@ -109,10 +109,15 @@ def _listed_findings(survey: Survey) -> list[Finding]:
     return listed
 
 
+def surveyed_findings(rules: Ruleset) -> tuple[list[Finding], Survey]:
+    """The rows of `findings(rules)`, with the survey that knows the builds behind them."""
+    survey = _checked_survey(rules, columns=None, level=None, max_classes=None, choices={})
+    return _listed_findings(survey), survey
+
+
 def default_findings(rules: Ruleset) -> tuple[list[Finding], list[str]]:
     """The rows of `findings(rules)` and the sentences of its note, for those who lay them out in their own way."""
-    survey = _checked_survey(rules, columns=None, level=None, max_classes=None, choices={})
-    listed = _listed_findings(survey)
+    listed, survey = surveyed_findings(rules)
     return listed, [sentence for line in survey.note_lines for sentence in line]
 
 

@@ -119,8 +119,13 @@ def mix_of(survey: Survey, path: str, main: Build, *, starts_in_main: bool) -> M
         # A sample is that of the first class, which here should give only its gear and skills.
         character = state_of(main).character
         own = {"stats": character.stats, "people": character.people, "improve": character.improve}
-    resolved = resolved_of(sample_build(survey, path, main.level, **own))
+    sample = sample_build(survey, path, main.level, **own)
     # The first class's sample may have scores that the main class's leaves alone.
-    resolved = replace(resolved, stats=resolved_of(main).stats)
+    resolved = replace(resolved_of(sample), stats=resolved_of(main).stats)
     mended = _mended_scores(survey, resolved)
-    return None if mended is None else Mix(path, with_scores(survey.compiled, resolved, mended), mended)
+    if mended is None:
+        return None
+    resolved = with_scores(survey.compiled, resolved, mended)
+    scores = {stat: formula.text for stat, formula in resolved.stats.items()}
+    survey.mixes[path] = state_of(sample).character.model_copy(update={"stats": scores, "sample": False})
+    return Mix(path, resolved, mended)

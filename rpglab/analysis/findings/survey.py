@@ -11,6 +11,7 @@ from rpglab.analysis.findings.measuring import Measured, measure
 from rpglab.analysis.key_stats import main_stats
 from rpglab.engine import Build, CompiledRules, Query, ResolvedBuild, Ruleset, compiled_of, named_builds
 from rpglab.errors import BuildError, Error
+from rpglab.schema.models.characters import Character
 
 
 class Finding(NamedTuple):
@@ -49,6 +50,8 @@ class Survey:
     focus: str | None = None
     # What was looked at, and what could not be: the sentences of each line.
     note_lines: list[tuple[str, ...]] = field(default_factory=list)
+    # By path, the choices of each build of several classes that was measured.
+    mixes: dict[str, Character] = field(default_factory=dict)
 
     def note(self, *sentences: str) -> None:
         """Add a line to the note."""

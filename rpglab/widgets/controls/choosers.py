@@ -98,3 +98,10 @@ class Chips:
         self._held.show(chips)
         self._more.show(more)
         reveal(self.widget, chips or more)
+
+
+def level_options(top: int) -> Options:
+    """Every level; or in a very long game, every tenth from level 100 on."""
+    return [
+        (str(level), level) for level in range(1, top + 1) if level <= 100 or level % 10 == 0 or level == top
+    ]

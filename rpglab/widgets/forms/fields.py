@@ -229,6 +229,7 @@ class AmountField(TextField):
     def __init__(self, session: Session, dialogue: Dialogue, path: KeyPath) -> None:
         super().__init__(session, dialogue, path)
         self._slider: Widget = None
+        self._mark: Widget = None
         self._range: hints.SliderRange | None = None
 
     def fill(self, value: Any) -> None:
@@ -245,6 +246,23 @@ class AmountField(TextField):
             reveal(self._slider, sliding)
         if sliding:
             self._place_handle(number)
+            self.session.slider_shown(self)
+
+    @property
+    def stops(self) -> hints.SliderRange:
+        """The numbers that its slider can stop at."""
+        assert self._range
+        return self._range
+
+    def mark(self, markup: str, *, is_stale: bool = False) -> None:
+        """Lay something along the slider, or with no markup take it away."""
+        # Most sliders never have a mark, so its widget is made only when one does.
+        if markup and self._mark is None:
+            self._mark = html("band")
+            self.inputs.children += (self._mark,)
+        if self._mark:
+            self._mark.value = markup
+            flag(self._mark, "stale", is_stale)
 
     def _place_handle(self, number: float) -> None:
         # The range holds still while the handle is dragged.

@@ -112,7 +112,7 @@ class BuildPanel(CharacterPanel):
         stats = self._curves.stats(build.rules)
         others = self._pinned_builds()
         builds = named_builds([*others, build])
-        self._illegal.value = illegal_html(builds)
+        self._illegal.value = illegal_html({name: each.problems for name, each in builds.items()})
         baseline = None
         if saved is not rules:
             with suppress(Error):  # the saved rules may lack a class that the build has

@@ -11,7 +11,15 @@ import pandas as pd
 
 from rpglab.analysis.compare import compare
 from rpglab.audience import label_of
-from rpglab.engine import Build, Ruleset, compiled_of, default_builds_by_entry, named_builds, resolved_of
+from rpglab.engine import (
+    Build,
+    EntityId,
+    Ruleset,
+    compiled_of,
+    default_builds_by_entry,
+    named_builds,
+    resolved_of,
+)
 from rpglab.errors import Error
 from rpglab.schema.models.ruleset import RulesetSpec
 from rpglab.text import titled
@@ -23,6 +31,7 @@ from rpglab.widgets.forms.groups import ModelForm
 from rpglab.widgets.panels.charts import Curves
 from rpglab.widgets.panels.goals import Goals
 from rpglab.widgets.panels.panel import Panel
+from rpglab.widgets.work.characters import entries_by_name
 from rpglab.widgets.work.session import Session
 
 # Parts of a ruleset that are one form, and not a list of entries.
@@ -106,7 +115,7 @@ class ClassPanel(Panel):
         self._part = dialogue.on(make(ui.Dropdown, "part"), self._turn_to)
         self._class_line = ClassLine(session, dialogue, self._choose_class)
         self._curves = Curves(dialogue, self.show, columns, self._choose_curve)
-        self._goals = Goals()
+        self._goals = Goals(dialogue)
         self.image = self._curves.image
         self._plotted_builds: dict[str, Build] = {}
         self._tables: dict[_CurvesKey, pd.DataFrame] = {}
@@ -125,20 +134,24 @@ class ClassPanel(Panel):
         self._catalogue.turn_to(self._catalogue.section if part in _FORMS else part)
         self.show()
 
+    def choose(self, entry: EntityId) -> None:
+        self._offer_parts()
+        self._part.value = entry.section
+        self._catalogue.turn_to(entry.section)
+        self._catalogue.chosen = entry.id
+
     def _choose_class(self, name: str) -> None:
-        self._part.value = "classes"
-        self._catalogue.turn_to("classes")
-        self._catalogue.chosen = name
+        self.choose(EntityId("classes", name))
 
     def _choose_curve(self, name: str) -> None:
         """Turn to the class or the named build that a curve stands for."""
-        rules = self.session.rules
-        entry = dict(zip(named_builds(rules), default_builds_by_entry(rules), strict=True)).get(name)
+        entry = entries_by_name(self.session.rules).get(name)
         if entry is not None:  # any other curve is the chosen class's own
-            self._part.value = entry.section
-            self._catalogue.turn_to(entry.section)
-            self._catalogue.chosen = entry.id
+            self.choose(entry)
             self.session.tell_watchers()
+
+    def leave(self) -> None:
+        self._goals.task.pause()
 
     def _builds(self, rules: Ruleset) -> tuple[dict[str, Build], str | None]:
         """The builds to plot, and the one that shows the chosen class. It gets its own if no default build has it."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rpglab.engine import Ruleset
+from rpglab.engine import EntityId, Ruleset
 from rpglab.widgets.controls.basics import Widget
 from rpglab.widgets.controls.notices import Dialogue
 from rpglab.widgets.work.session import Session
@@ -26,6 +26,12 @@ class Panel:
     def show(self) -> None:
         """Bring the widgets up to date with the session."""
         raise NotImplementedError
+
+    def choose(self, entry: EntityId) -> None:
+        """Turn to an entry of the rules, the next time that it is shown."""
+
+    def leave(self) -> None:
+        """Another panel has come into view."""
 
     def still(self) -> bytes:
         """The plot as a PNG, which is empty if there is none."""

@@ -93,7 +93,7 @@ class TraitPanel(CharacterPanel):
             "remarks",
             "Nothing is rolled until the game has a check and an action. Add them in the Classes panel.",
         )
-        self._goals = Goals()
+        self._goals = Goals(dialogue)
         self.widget = box(
             "columns",
             box(
@@ -307,6 +307,9 @@ class TraitPanel(CharacterPanel):
         elif self._page.value == _SETTINGS:
             self._settings.only(("knobs", "budgets")).show()
         self._goals.show(self.session.rules, {})
+
+    def leave(self) -> None:
+        self._goals.task.pause()
 
     def show_build(self, build: Build) -> None:
         self._show_budget(build)

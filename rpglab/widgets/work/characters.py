@@ -10,10 +10,13 @@ from typing import Any
 
 from rpglab.engine import (
     Build,
+    EntityId,
     Ruleset,
     build_from,
     character_without_missing,
     compiled_of,
+    default_builds_by_entry,
+    named_builds,
     own_path,
     resolved_of,
     state_of,
@@ -125,3 +128,8 @@ def kept_as(rules: Ruleset, character: Character, name: str) -> tuple[Ruleset, C
         {("builds", build_id): entry if titled(build_id) == name else {"name": name} | entry}
     )
     return changed, named_character(changed, build_id)
+
+
+def entries_by_name(rules: Ruleset) -> dict[str, EntityId]:
+    """By the name that each default build has in tables and plots, the class or named build that it stands for."""
+    return dict(zip(named_builds(rules), default_builds_by_entry(rules), strict=True))

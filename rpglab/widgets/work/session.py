@@ -9,9 +9,11 @@ from enum import Enum
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 from rpglab.audience import place_words
-from rpglab.engine import Build, Ruleset, build_from, compiled_of, load, renamed_character
+from rpglab.collector import collector_paused
+from rpglab.engine import Build, EntityId, Ruleset, build_from, compiled_of, load, renamed_character
 from rpglab.errors import BuildError, Error
 from rpglab.schema.merge import difference
 from rpglab.schema.models.characters import Character
@@ -21,9 +23,12 @@ from rpglab.text import joined
 from rpglab.widgets.work import editing
 from rpglab.widgets.work.characters import (
     fitted,
+    has_choices,
+    is_kept,
     kept_as,
     name_to_keep,
     same_choices,
+    title_of,
     unused_name,
     with_each_character,
 )
@@ -36,7 +41,7 @@ from rpglab.widgets.work.journal import (
     restored,
 )
 from rpglab.widgets.work.own_file import OwnFile
-from rpglab.widgets.work.steps import EditStep, History, KeptRules
+from rpglab.widgets.work.steps import EditStep, History, KeptRules, Pin
 from rpglab.widgets.work.unsaved import unsaved_work
 
 PAUSE = 3.0
@@ -72,6 +77,10 @@ class Session:
         self.trial: editing.Trial = lambda rules: None
         # Shows the user a side effect of what they did.
         self.remark: Callable[[str], None] = lambda text: None
+        # Turns to a tab, and in it to an entry of a section if one is given.
+        self.go_to: Callable[[str, EntityId | None], None] = lambda tab, entry: None
+        # Hears of each field that shows a slider.
+        self.slider_shown: Callable[[Any], None] = lambda field: None
         self.journal = Journal()
         self._start(rules, character or Character())
         self._first_opened = "" if rules is None else self._source.identity
@@ -86,6 +95,7 @@ class Session:
         self._history = History(self._saved_step)
         self._burst: _Burst | None = None
         self._last_build: tuple[Character, Build] | None = None
+        self._taken_up: Character | None = None
         self.class_line = ""
         document = compiled_of(self.opened).document
         self.file = OwnFile(document)
@@ -121,6 +131,7 @@ class Session:
     def typed(self, path: KeyPath) -> Any:
         return self.step.typed(path)
 
+    @collector_paused()
     def put(self, path: KeyPath, value: Any, gesture: Gesture | None = None, field: KeyPath = ()) -> None:
         """One field's edit; None deletes. If the rules refuse it, it stays in the field as a draft.
 
@@ -183,6 +194,17 @@ class Session:
 
     def set_character(self, character: Character, what: str) -> None:
         self.commit(replace(self.step, character=character), what)
+
+    def take_up(self, character: Character, what: str) -> None:
+        """Make another character the one in hand. The last one is pinned if it would otherwise be lost from view."""
+        step = self.step
+        last = step.character
+        is_safe = is_kept(self.rules, last) or any(same_choices(last, pin.character) for pin in step.pins)
+        if has_choices(last) and not (is_safe or same_choices(last, character) or last is self._taken_up):
+            step = replace(step, pins=(*step.pins, Pin(uuid4().hex, last)))
+            self.remark(f"{title_of(self.rules, last)} is pinned, under Curves.")
+        self._taken_up = character
+        self.commit(replace(step, character=character), what)
 
     def keep(self, characters: Sequence[Character], *, replaces: bool = False) -> None:
         """Put characters into the rules as named builds. One whose name is taken is numbered, unless it `replaces`."""

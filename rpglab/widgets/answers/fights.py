@@ -1,0 +1,102 @@
+"""A party against some foes: the chances, each level, the day's damage, and one fight told turn by turn."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from rpglab import plots
+from rpglab.combat.day import day
+from rpglab.combat.encounter import Encounter, encounter
+from rpglab.combat.encounter_table import default_levels, encounter_table
+from rpglab.combat.sides import build_named, party_at, party_of
+from rpglab.engine import Build, EntityId, Ruleset, build_from, compiled_of
+from rpglab.errors import BuildError, listed
+from rpglab.markup import escaped
+from rpglab.plots.pictures import Picture
+from rpglab.schema.models.characters import Character
+from rpglab.text import brief
+from rpglab.widgets.answers.drawing import finished
+
+
+class LineUp(NamedTuple):
+    """Who fights. A member is a class, a path or a named build, or else a character."""
+
+    party: tuple[str | Character, ...]
+    # None leaves each member at its own.
+    level: int | None
+    # The id of an encounter; or enemies, classes and named builds, each as often as it fights.
+    foes: str | tuple[EntityId, ...]
+
+
+class NotedPicture(NamedTuple):
+    picture: Picture
+    note: str
+
+
+def _members(rules: Ruleset, line_up: LineUp) -> dict[str, Build]:
+    builds = [
+        build_named(rules, each) if isinstance(each, str) else build_from(rules, each)
+        for each in line_up.party
+    ]
+    for build in builds:
+        if build.problems:
+            raise BuildError(f"{build.name} breaks a rule, and so cannot fight. {listed(build.problems)}")
+    return party_of(builds)
+
+
+def _party(rules: Ruleset, line_up: LineUp) -> dict[str, Build]:
+    members = _members(rules, line_up)
+    return party_at(members, line_up.level) if line_up.level else members
+
+
+def _foes(rules: Ruleset, line_up: LineUp, level: int) -> str | list[Build | str]:
+    """A class that stands on the other side has the party's level."""
+    if isinstance(line_up.foes, str):
+        return line_up.foes
+    foes: list[Build | str] = []
+    for section, name in line_up.foes:
+        if section == "classes":
+            foes.append(build_named(rules, name, level=level))
+        else:
+            foes.append(name if section == "enemies" else rules.build(name, check=False))
+    return foes
+
+
+def _fight(rules: Ruleset, line_up: LineUp) -> Encounter:
+    party = _party(rules, line_up)
+    return encounter(party, _foes(rules, line_up, max(build.level for build in party.values())))
+
+
+def chances_html(rules: Ruleset, line_up: LineUp) -> str:
+    return _fight(rules, line_up)._repr_html_()
+
+
+def by_level(rules: Ruleset, line_up: LineUp, every_encounter: bool) -> NotedPicture:
+    party = _members(rules, line_up)
+    level = line_up.level or max(build.level for build in party.values())
+    foes = None if every_encounter else [_foes(rules, line_up, level)]
+    table = encounter_table(party, foes, levels=default_levels(party, is_the_games_own=True))
+    return NotedPicture(finished(plots.encounters(table), table), table.attrs["note"])
+
+
+def days_damage(rules: Ruleset, line_up: LineUp) -> NotedPicture:
+    table = day(_party(rules, line_up))
+    return NotedPicture(finished(plots.day(table), table), table.attrs["note"])
+
+
+def log_html(rules: Ruleset, line_up: LineUp, run: int | str) -> str:
+    """`run` is as `Encounter.log` takes it."""
+    story = _fight(rules, line_up).log(run)
+
+    def row(tag: str, cells: list[object]) -> str:
+        texts = (brief(cell) if isinstance(cell, float) else str(cell) for cell in cells)
+        return "<tr>" + "".join(f"<{tag}>{escaped(text)}</{tag}>" for text in texts) + "</tr>"
+
+    headings = row("th", [name.replace("_", " ").capitalize() for name in story.columns])
+    rows = "".join(row("td", cells) for cells in story.to_numpy().tolist())
+    return f"<p><b>{escaped(story.attrs['note'])}</b></p><table>{headings}{rows}</table>"
+
+
+def encounter_titles(rules: Ruleset) -> dict[str, str]:
+    """By id, what each encounter is called."""
+    return {name: compiled_of(rules).names.of("encounters", name) for name in rules.encounters}

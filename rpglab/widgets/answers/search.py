@@ -1,0 +1,55 @@
+"""The strongest builds, as characters that the Builds tab can open."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from rpglab.analysis.strongest.strongest import strongest
+from rpglab.engine import Build, Ruleset, compiled_of, resolved_of
+from rpglab.schema.models.characters import Character
+from rpglab.text import brief, first_of_many, percent_text
+from rpglab.widgets.work.characters import character_of
+
+# What a build's line names, beside its classes.
+_HOLDINGS = ("peoples", "traits", "items")
+
+
+class FoundBuild(NamedTuple):
+    name: str
+    value: str
+    choices: str
+    character: Character
+
+
+class FoundBuilds(NamedTuple):
+    heading: str
+    builds: tuple[FoundBuild, ...]
+    note: str
+
+
+def _choices(build: Build) -> str:
+    names = compiled_of(build).names
+    resolved = resolved_of(build)
+    held = [
+        [names.of(section, each) for each in dict.fromkeys(resolved.held(section))] for section in _HOLDINGS
+    ]
+    picks = [names.of("abilities", pick.ability) for pick in character_of(build).picks]
+    return "; ".join(first_of_many(list(dict.fromkeys(words)), most=5) for words in (*held, picks) if words)
+
+
+def strongest_builds(
+    rules: Ruleset, stat: str | None, level: int, include: str | None, where: str
+) -> FoundBuilds:
+    """With no `stat`, a game of actions is searched for the best mean chance."""
+    table = strongest(rules, stat, level=level, include=include or (), where=where or None)
+    values = table.iloc[:, 1]
+    builds = (
+        FoundBuild(
+            build.name, brief(value) if stat else percent_text(value, 1), _choices(build), character_of(build)
+        )
+        for build, value in zip(table["build"], values, strict=True)
+    )
+    compiled = compiled_of(rules)
+    label = compiled.names.of("stats", stat) if stat else "Mean chance"
+    heading = f"{label} at level {level}" if compiled.classes.top_level() > 1 else label
+    return FoundBuilds(heading, tuple(builds), table.attrs["note"])

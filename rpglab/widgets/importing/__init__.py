@@ -1,0 +1,1 @@
+"""The Import screen: where the tables come from, how they are to be read, and what becomes of them."""

@@ -1,0 +1,1 @@
+"""The Balance tab, with a file for each of its pages."""
