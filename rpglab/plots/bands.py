@@ -193,7 +193,7 @@ def small_multiples(
         scales.apply(panel)
         entries = _draw_others(panel, table, row)
         colour = style.readable(_draw_own(panel, table, row).get_color())
-        heading = style.shortened(table.names[row], name_width / 1.15)  # bold letters are that much wider
+        heading = style.shortened(table.names[row], name_width, bold=True)
         panel.set_title(heading, loc="left", pad=3, **style.literal(bold=True) | {"color": colour})
         axes.append(panel)
     heading = title or label(frame, stat)

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
 from matplotlib.ticker import MultipleLocator, PercentFormatter
 
 from rpglab.errors import Error
-from rpglab.plots.drawing import style
+from rpglab.plots.drawing import placement, style
 from rpglab.plots.drawing.canvas import given_axes, new_axes
+from rpglab.plots.drawing.scales import Scales
 from rpglab.plots.drawing.table import CurveTable, curve_tables, label
-from rpglab.plots.panel import CurvePanel
 from rpglab.text import number_text
 
 _ROUNDING = 1e-9  # a sum of floats can pass 1 by a hair
@@ -80,13 +83,41 @@ def chance_lines(
         width = 7 + max(map(style.text_width, table.names)) / 72
         ax = new_axes(width, max(4.2, 1 + 0.2 * len(table.names)))
     style.dress(given_axes(ax), x=x, y=y, title=title)
-    panel = CurvePanel(ax, looks)
-    panel.fit(table)
+    Scales.around([table], held_by=ax).apply(ax)
     if up_to_certain:
         ax.set_ylim(-0.03, 1.03)
         ax.yaxis.set_major_locator(MultipleLocator(0.25))
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0 if ax.get_ylim()[1] > 0.05 else None))
-    panel.plot(table, step=False, marker_gap=marker_gap)
+    _draw_marked_lines(ax, table, list(looks.values()), marker_gap)
     if table.names != ("",):
         style.legend(ax, looks, loc="upper left", bbox_to_anchor=(1, 1))
     return ax
+
+
+def _draw_marked_lines(ax: Axes, table: CurveTable, looks: list[style.Look], marker_gap: int) -> None:
+    """Lines of chances mostly end together at 0, where names would tell nothing, so markers tell them apart.
+
+    Where several coincide the line is grey, and their markers take turns along it.
+    """
+    low, high = ax.get_ylim()
+    width, height = ax.bbox.size * 72 / ax.figure.dpi
+    clearance = (style.MARKER_SIZE + 1) * (high - low) / height
+    room = width / (1.3 * style.MARKER_SIZE)
+    spots = placement.marker_spots(table, clearance=clearance, gap=marker_gap, room=room)
+    for row, (name, look) in enumerate(zip(table.names, looks, strict=True)):
+        ax.add_line(Line2D(*table.points(row).T, label=name, color=look.colour, linewidth=style.LINE_WIDTH))
+    shared = [points for _, points in placement.shared_stretches(table, range(len(looks)))]
+    grey = LineCollection(shared, gid="shared", colors=style.NEUTRAL, linewidths=style.LINE_WIDTH + 0.3)
+    ax.add_collection(grey, autolim=False).set_zorder(2.1)
+    rows, columns = np.array(spots, dtype=int).reshape(-1, 2).T
+    markers = ax.scatter(
+        table.x[columns],
+        table.y[rows, columns],
+        s=[looks[row].size ** 2 for row in rows],
+        facecolors=[looks[row].fill for row in rows],
+        edgecolors=[looks[row].colour for row in rows],
+        linewidths=1,
+        zorder=3,
+        gid="markers",
+    )
+    markers.set_paths([style.outline(looks[row].marker) for row in rows])

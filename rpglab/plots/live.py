@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from io import BytesIO
 from threading import Lock
 from typing import Any, NamedTuple
 
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D, Bbox
@@ -15,8 +17,13 @@ from PIL import Image
 
 from rpglab.errors import Error, suggest
 from rpglab.plots.drawing import style
+from rpglab.plots.drawing.bar_panel import BAR_ROW, LEAST_BAR_ROW, BarPanel
+from rpglab.plots.drawing.curve_panel import CurvePanel
+from rpglab.plots.drawing.end_names import HINTING, LEAD, EndNames
+from rpglab.plots.drawing.labels import Margin
+from rpglab.plots.drawing.scales import Scales
 from rpglab.plots.drawing.table import CurveTable, curve_tables, label
-from rpglab.plots.panel import TAG_MARGIN, CurvePanel
+from rpglab.text import number_text
 
 WIDTH = 520
 """The width at which to show the picture, in CSS pixels. It has more pixels than that, to stay sharp."""
@@ -24,29 +31,28 @@ WIDTH = 520
 _DENSITY = 1.5
 # The layout, in points. It is fixed, because a layout engine costs more than all the drawing.
 _FIGURE_WIDTH = WIDTH * 72 / 96
-_LEFT = 35
-_ABOVE = 20
-_BELOW = 30
-_LEGEND_ROW = 13.5
+_LEFT = 33
+_ABOVE = 23  # each panel, for its title
+_BELOW = 29
+# By the number of stats.
+_PANEL_HEIGHTS = {1: 236, 2: 144, 3: 97}
+_NAME_SIZE = 8.25
+_NARROWEST_MARGIN, _WIDEST_MARGIN = 85.0, 136.0
+# How far a panel's labels may rise beside its title.
+_HEADROOM = 9
+_TALLEST_BARS = 330
+_WIDEST_BAR_NAME = 110.0
 
 
-class _Place(NamedTuple):
-    """Where one panel stands in the fixed layout."""
+class _Layout(NamedTuple):
+    """All that the places of the panels, and the words that no edit moves, depend on."""
 
-    # As shares of the width.
-    left: float
-    width: float
-    # In points.
-    bottom: float
-    height: float
-
-
-# By the number of stats. The first is on top, and the largest.
-_PLACES = {
-    1: [_Place(0, 1, 0, 240)],
-    2: [_Place(0, 1, 160, 135), _Place(0, 1, 0, 125)],
-    3: [_Place(0, 1, 150, 145), _Place(0, 0.5, 0, 115), _Place(0.5, 0.5, 0, 115)],
-}
+    names: tuple[str, ...]
+    titles: tuple[str, ...]
+    x: str
+    has_bars: bool
+    # Only the names of bars are among those words.
+    bold: str | None
 
 
 class LiveCurves:
@@ -57,13 +63,12 @@ class LiveCurves:
         self.figure.set_layout_engine("none")
         self._canvas: Any = FigureCanvasAgg(self.figure)  # its methods have no annotations
         self._lock = Lock()
-        # Each panel, with the part of the picture that its value axis may draw on.
-        self._panels: dict[CurvePanel, Bbox] = {}
-        # The arguments that the figure was last laid out for.
-        self._layout: object = None
+        self._layout: _Layout | None = None
+        self._panels: list[CurvePanel | BarPanel] = []
+        self._scales: dict[Axes, Scales] = {}
         # Saved pixels: the whole picture without what edits move, and each panel's part with its value axis.
         self._backdrop: object = None
-        self._value_axes: dict[CurvePanel, object] = {}
+        self._value_axes: dict[Axes, object] = {}
 
     def draw(
         self,
@@ -73,7 +78,10 @@ class LiveCurves:
         baseline: pd.DataFrame | None = None,
         highlight: str | None = None,
     ) -> bytes:
-        """A PNG with a panel for each stat, as `curves` draws them. `highlight` names a build to stress."""
+        """A PNG with a panel for each stat, as `curves` draws them.
+
+        `highlight` names a build to stress. Where a stat's curves tangle, it alone is in colour.
+        """
         stats = [stats] if isinstance(stats, str) else list(stats)
         if not 1 <= len(stats) <= 3:
             raise Error(f"There is room for 1 to 3 stats, not {len(stats)}. Choose up to three.")
@@ -85,66 +93,120 @@ class LiveCurves:
                 baseline, old, by="build", x="level", allow_unnamed=True, what="The baseline"
             )
             before = dict(zip(old, found, strict=True))
-        names = now[0].names
+        names, levels = now[0].names, now[0].x
         if highlight is not None and highlight not in names:
             raise Error(f"There is no build `{highlight}` to highlight.{suggest(highlight, names)}")
-        layout = names, [label(frame, stat) for stat in stats], label(frame, "level"), highlight
+        titles, x = tuple(label(frame, stat) for stat in stats), label(frame, "level")
+        if len(levels) == 1 and len(names) * LEAST_BAR_ROW <= _TALLEST_BARS:
+            layout = _Layout(names, titles, f"at {x} {number_text(levels[0])}", True, highlight)
+        else:
+            layout = _Layout(names, titles, x, False, None)
         with self._lock:
             if layout != self._layout:
-                self._lay_out(*layout)
-                self._layout = layout
+                self._lay_out(layout)
             for panel, stat, table in zip(self._panels, stats, now, strict=True):
-                levels = panel.ax.get_xlim()
-                if panel.fit(table, before.get(stat)):
-                    self._value_axes.pop(panel, None)
-                if panel.ax.get_xlim() != levels:
-                    self._backdrop = None
+                if not layout.has_bars:
+                    self._fit(panel.ax, table, before.get(stat), [*now, *before.values()])
                 panel.plot(table, baseline=before.get(stat), highlight=highlight)
-                if names != ("",):
-                    panel.tag(table)
             return self._png()
 
-    def _lay_out(self, names: Sequence[str], titles: Sequence[str], x: str, highlight: str | None) -> None:
-        """Make the panels and the key afresh, which is needed only when the builds or the stats change."""
+    def _fit(
+        self, ax: Axes, table: CurveTable, baseline: CurveTable | None, tables: Sequence[CurveTable]
+    ) -> None:
+        """Set a panel's limits, and forget the saved pixels that this outdates. All `tables` share the levels."""
+        scales = replace(
+            Scales.around([table] if baseline is None else [table, baseline], most_steps=self._most_steps),
+            left=min(each.x[0] for each in tables),
+            right=max(each.x[-1] for each in tables),
+        )
+        if scales != self._scales.get(ax):
+            levels = ax.get_xlim()
+            scales.apply(ax)
+            self._scales[ax] = scales
+            self._value_axes.pop(ax, None)
+            if ax.get_xlim() != levels:
+                self._backdrop = None
+
+    @property
+    def _most_steps(self) -> int:
+        return 4 if len(self._panels) == 3 else 6
+
+    def _lay_out(self, layout: _Layout) -> None:
+        """Make the panels afresh, which is needed only when the builds or the stats change."""
         self._layout = self._backdrop = None
         self.figure.clear()
-        looks = style.looks(names)
-        legend_rows, legend_columns = style.legend_shape(names, _FIGURE_WIDTH)
-        floor = _BELOW + 10 + legend_rows * _LEGEND_ROW
-        places = _PLACES[len(titles)]
-        height = floor + places[0].bottom + places[0].height + _ABOVE
-        self.figure.set_size_inches(_FIGURE_WIDTH / 72, height / 72)
-        self._panels = {}
-        for title, place in zip(titles, places, strict=True):
-            start = place.left * _FIGURE_WIDTH
-            span = place.width * _FIGURE_WIDTH
-            bottom = floor + place.bottom
-            box = Bbox.from_bounds(start + _LEFT, bottom, span - _LEFT - TAG_MARGIN + 4, place.height)
-            ax = self.figure.add_axes(box.transformed(Affine2D().scale(1 / _FIGURE_WIDTH, 1 / height)).bounds)
-            title = style.shortened(title, (span - _LEFT) / 1.35)  # a title's letters are that much wider
-            style.dress(ax, x="" if place.bottom else x, title=title)
-            panel = CurvePanel(ax, looks)
-            for artist in (ax.yaxis, *panel.artists):
-                artist.set_animated(True)  # keeps it out of the saved backdrop
-            slot = Bbox.from_extents(max(0, start - _LEFT), box.y0 - 10, box.x1 + 2, box.y1 + 10)
-            self._panels[panel] = slot.transformed(Affine2D().scale(self.figure.dpi / 72))
-        if names != ("",):
-            style.legend(self.figure, looks, bold=highlight, loc="lower center", ncols=legend_columns)
+        self._scales = {}
+        self._panels = [*self._bar_panels(layout)] if layout.has_bars else [*self._curve_panels(layout)]
+        self._layout = layout
+
+    def _curve_panels(self, layout: _Layout) -> Iterator[CurvePanel]:
+        """Panels over one another, which share the axis of levels."""
+        count = len(layout.titles)
+        height = _PANEL_HEIGHTS[count]
+        self.figure.set_size_inches(_FIGURE_WIDTH / 72, (_BELOW + count * (height + _ABOVE)) / 72)
+        # The margin suits all names in a row, and not the present labels, so that no edit moves the panels.
+        all_names = sum(style.text_width(name) + _NAME_SIZE for name in layout.names[:20])
+        margin = Margin(
+            min(max(all_names, _NARROWEST_MARGIN), _WIDEST_MARGIN),
+            height + _HEADROOM + _NAME_SIZE,
+            _NAME_SIZE,
+        )
+        width = _FIGURE_WIDTH - _LEFT - (LEAD if layout.names == ("",) else LEAD + HINTING * margin.width)
+        for place, title in enumerate(layout.titles):
+            below = count - 1 - place
+            ax = self._add_axes(_LEFT, _BELOW + below * (height + _ABOVE), width, height)
+            heading = style.shortened(title, width, size=style.TITLE_SIZE, bold=True)
+            style.dress(ax, x="" if below else layout.x, title=heading)
+            ax.tick_params(labelbottom=not below)
+            ax.yaxis.set_animated(True)  # keeps it out of the saved backdrop
+            yield CurvePanel(ax, layout.names, EndNames(ax, margin, stamped=True, headroom=_HEADROOM))
+
+    def _bar_panels(self, layout: _Layout) -> Iterator[BarPanel]:
+        """Panels side by side, which share the names."""
+        height = min(BAR_ROW * len(layout.names), _TALLEST_BARS)
+        self.figure.set_size_inches(_FIGURE_WIDTH / 72, (_BELOW + height + _ABOVE) / 72)
+        name_width = min(max(map(style.text_width, layout.names)), _WIDEST_BAR_NAME)
+        left = 1.15 * name_width + LEAD  # one may be bold
+        pitch = (_FIGURE_WIDTH - left) / len(layout.titles)
+        for place, title in enumerate(layout.titles):
+            ax = self._add_axes(left + place * pitch, _BELOW, pitch - 8, height)
+            style.dress(ax, x="")
+            ax.set_title(style.shortened(title, pitch - 6, bold=True), loc="left", **style.literal(bold=True))
+            panel = BarPanel(ax, layout.names, stamped=True)
+            if place == 0:
+                panel.name_rows(name_width, layout.bold)
+                ax.set_xlabel(layout.x, loc="left")
+            yield panel
+
+    def _add_axes(self, left: float, bottom: float, width: float, height: float) -> Axes:
+        """An Axes at a place that is given in points."""
+        to_shares = Affine2D().scale(*(1 / 72 / self.figure.get_size_inches()))
+        return self.figure.add_axes(
+            Bbox.from_bounds(left, bottom, width, height).transformed(to_shares).bounds
+        )
+
+    def _draw_backdrop(self) -> None:
+        """Draw and save all that edits do not move."""
+        moving = [each for ax in self.figure.axes for each in (*ax.lines, *ax.collections, *ax.artists)]
+        for artist in moving:
+            artist.set_animated(True)
+        self._canvas.draw()
+        self._backdrop = self._canvas.copy_from_bbox(self.figure.bbox)
+        self._value_axes = {}
 
     def _png(self) -> bytes:
         """Draw what edits move over the saved pixels of all that stays, and encode the picture."""
         canvas = self._canvas
         if self._backdrop is None:
-            canvas.draw()
-            self._backdrop = canvas.copy_from_bbox(self.figure.bbox)
-            self._value_axes = {}
+            self._draw_backdrop()
         canvas.restore_region(self._backdrop)
-        for panel, slot in self._panels.items():
-            if panel in self._value_axes:
-                canvas.restore_region(self._value_axes[panel])
+        for ax in self._scales:
+            if ax in self._value_axes:
+                canvas.restore_region(self._value_axes[ax])
             else:
-                self.figure.draw_artist(panel.ax.yaxis)
-                self._value_axes[panel] = canvas.copy_from_bbox(slot)
+                self.figure.draw_artist(ax.yaxis)
+                around = ax.bbox.padded(8 * self.figure.dpi / 72)
+                self._value_axes[ax] = canvas.copy_from_bbox(Bbox([(0, around.y0), around.max]))
         for panel in self._panels:
             for artist in panel.artists:
                 self.figure.draw_artist(artist)

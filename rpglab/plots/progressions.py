@@ -9,16 +9,25 @@ from typing import Any, overload
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.transforms import ScaledTranslation
 from numpy.typing import NDArray
 
 from rpglab.arguments import require_flag
 from rpglab.errors import Error
-from rpglab.plots.drawing import style
-from rpglab.plots.drawing.canvas import new_figure
+from rpglab.plots.drawing import placement, style
+from rpglab.plots.drawing.bar_panel import BAR_ROW, LEAST_BAR_ROW, BarPanel
+from rpglab.plots.drawing.canvas import inner_size, new_figure
+from rpglab.plots.drawing.curve_panel import CurvePanel
+from rpglab.plots.drawing.end_names import LEAD, EndNames
+from rpglab.plots.drawing.labels import Margin
+from rpglab.plots.drawing.scales import Scales
 from rpglab.plots.drawing.table import CurveTable, curve_tables, label
-from rpglab.plots.panel import GROUP_GAP, NAME_PITCH, TAG_MARGIN, CurvePanel
-from rpglab.text import counted
+from rpglab.text import counted, number_text
+
+# Names take at most this share of a panel's width, and this many points.
+_MARGIN_SHARE, _WIDEST_MARGIN = 0.42, 150.0
+# A new figure grows to name this many lines, or to hold this many bars.
+_MOST_LABELS, _MOST_BARS = 32, 100
+_LABEL_INCHES = 0.2
 
 
 @overload
@@ -58,8 +67,9 @@ def curves(
 ) -> Axes | NDArray[Any]:
     """Plot a stat against level, with a curve for each build.
 
-    Where builds coincide, the line is grey and their markers take turns along it. A column may be named in
-    any letter case, or by its display name.
+    Each line is named at its end. Builds that are the same throughout share one line and one label, in the colour
+    of the first of them, and lines that share a stretch are striped along it. A table with only one level gets a
+    bar for each build. A column may be named in any letter case, or by its display name.
 
     Args:
         frame: What `rpglab.compare` or `build.progression` gives, or any table with a row for each curve and
@@ -98,51 +108,79 @@ def curves(
     before: Sequence[CurveTable | None] = [None] * len(stats)
     if baseline is not None:
         before = curve_tables(baseline, stats, by=by, x=x, allow_unnamed=allow_unnamed, what="The baseline")
-    names = now[0].names
-    looks = style.looks(names)
-    axes = _new_panels(len(stats), names) if ax is None else _given_panels(ax, len(stats))
+    axes = _new_panels(now) if ax is None else _given_panels(ax, len(stats))
     single = len(stats) == 1
-    panels = []
-    for each, column, table, old in zip(axes, stats, now, before, strict=True):
+    if title and not single:
+        axes[0].figure.suptitle(title, x=0.01, ha="left", **style.literal(style.TEXT_SIZE + 3, bold=True))
+    for each, column in zip(axes, stats, strict=True):
         if single and title:
             style.dress(each, x=label(frame, x), y=label(frame, column), title=title)
         else:
             style.dress(each, x=label(frame, x), title=label(frame, column))
-        panel = CurvePanel(each, looks)
-        panel.fit(table, old)
-        panels.append(panel)
-    # Names stand at the ends of the lines where they fit, and in a key where not.
-    named = single and panels[0].has_room_for_names(now[0])
-    needs_key = names != ("",) and not named
-    for panel, table, old in zip(panels, now, before, strict=True):
-        panel.plot(table, baseline=old, step=step)
-        if names != ("",):
-            panel.tag(table, named=named)
-            panel.reserve_margin()
-    figure = axes[0].figure
-    if title and not single:
-        figure.suptitle(title, x=0.01, ha="left", **style.literal(style.TEXT_SIZE + 3, bold=True))
-    if needs_key and ax is None and not single:
-        _, columns = style.legend_shape(names, figure.bbox.width * 72 / figure.dpi)
-        style.legend(figure, looks, loc="outside lower center", ncols=columns)
-    elif needs_key:
-        past_tags = axes[-1].transAxes + ScaledTranslation(TAG_MARGIN / 72, 0, figure.dpi_scale_trans)
-        style.legend(axes[-1], looks, loc="upper left", bbox_to_anchor=(1, 1), bbox_transform=past_tags)
+    inner_size(axes[0])  # lays out the figure, which says how much room there is for names
+    for each, table, old in zip(axes, now, before, strict=True):
+        width, height = each.bbox.size * 72 / each.figure.dpi
+        if len(table.x) == 1 and height >= LEAST_BAR_ROW * len(table.names):
+            _draw_bars(each, table, old, width)
+        else:
+            _draw_curves(each, table, old, step, (width, height))
     return axes[0] if isinstance(stat, str) else axes
 
 
-def _new_panels(count: int, names: Sequence[str]) -> NDArray[Any]:
-    """A figure with room for the names: beside one panel, or below rows of up to three."""
+def _draw_curves(
+    ax: Axes, table: CurveTable, baseline: CurveTable | None, step: bool | None, size: tuple[float, float]
+) -> None:
+    width, height = size
+    Scales.around([table] if baseline is None else [table, baseline], held_by=ax).apply(ax)
+    names = EndNames(ax, Margin(min(_MARGIN_SHARE * width, _WIDEST_MARGIN), height, style.TEXT_SIZE))
+    CurvePanel(ax, table.names, names).plot(table, baseline=baseline, step=step)
+    # Curves that were drawn here before keep their names, which must make way for the new ones.
+    for earlier in ax.findobj(EndNames):
+        if earlier is not names:
+            names.show([*earlier.labels, *names.labels])
+            earlier.remove()
+    _leave_room(ax, right=names.width)
+
+
+def _draw_bars(ax: Axes, table: CurveTable, baseline: CurveTable | None, width: float) -> None:
+    panel = BarPanel(ax, table.names)
+    panel.name_rows(_MARGIN_SHARE * width)
+    _leave_room(ax, left=min(max(map(style.text_width, table.names)), _MARGIN_SHARE * width) + LEAD)
+    # Bars have no axis of values, so the stat's name goes below them.
+    where = f"at {ax.get_xlabel()} {number_text(table.x[0])}"
+    ax.set_xlabel(f"{ax.get_ylabel()} {where}".strip(), loc="left")
+    ax.set_ylabel("")
+    inner_size(ax)
+    panel.plot(table, baseline=baseline)
+
+
+def _leave_room(ax: Axes, *, left: float = 0, right: float = 0) -> None:
+    """Narrow the Axes to keep so many points free beside it, unless a layout engine sees to that."""
+    figure, place = ax.get_figure(root=True), ax.get_subplotspec()
+    if figure is None or place is None or figure.get_layout_engine() is not None:
+        return
+    slot, box = place.get_position(figure), ax.get_position()
+    points = ax.figure.bbox.width * 72 / figure.dpi
+    start = max(box.x0, (0 if place.is_first_col() else slot.x0) + left / points)
+    end = min(box.x1, (0.99 if place.is_last_col() else slot.x1) - right / points)
+    ax.set_position((start, box.y0, end - start, box.height))
+    ax.set_in_layout(True)  # so that `tight_layout` still moves it
+
+
+def _new_panels(tables: Sequence[CurveTable]) -> NDArray[Any]:
+    """A figure with room for the names, and panels in rows of up to three."""
+    count, builds = len(tables), len(tables[0].names)
     columns = 2 if count == 4 else min(count, 3)
     rows = ceil(count / columns)
-    if count == 1:
-        width = 7 + max(map(style.text_width, names)) / 72
-        height = max(4.2, (1 + GROUP_GAP) * len(names) * NAME_PITCH / 72 / 0.76)
+    width = {1: 7.5, 2: 10.5, 3: 12.5}[columns]
+    if len(tables[0].x) == 1 and builds <= _MOST_BARS:
+        row_height = BAR_ROW if builds <= _MOST_LABELS else LEAST_BAR_ROW + 2
+        width, height = 0.8 * width, 0.9 + row_height * builds / 72
     else:
-        width = 11
-        height = 3.3 * rows + 0.2 * style.legend_shape(names, 72 * width)[0]
-    figure = new_figure(width, height)
-    grid = figure.add_gridspec(rows, columns)
+        lines = max(len(placement.bundles(table)) for table in tables)
+        height = max(4.2 if count == 1 else 3.6, 1 + _LABEL_INCHES * lines if lines <= _MOST_LABELS else 0)
+    figure = new_figure(width, height * rows)
+    grid = figure.add_gridspec(rows, columns, wspace=0.04)
     return np.array([figure.add_subplot(grid[place]) for place in range(count)], dtype=object)
 
 

@@ -30,3 +30,12 @@ def test_later_rolls_are_darker(ladder):
 def test_percentages_are_refused(ladder):
     with pytest.raises(Error, match="holds 100, but a chance lies between 0 and 1"):
         odds(ladder.assign(chance=ladder.chance * 100))
+
+
+def test_coinciding_rolls_each_get_uncovered_markers_of_their_own(ax):
+    rows = [(roll, target, 1 - target / 20) for roll in "abcdef" for target in range(20)]
+    odds(pd.DataFrame(rows, columns=["roll", "difficulty", "chance"]), ax=ax)
+    (markers,) = [each for each in ax.collections if each.get_gid() == "markers"]
+    spots = [tuple(spot) for spot in markers.get_offsets()]
+    assert len({path.vertices.tobytes() for path in markers.get_paths()}) == 6
+    assert len(set(spots)) == len(spots)

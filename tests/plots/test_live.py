@@ -36,6 +36,8 @@ def test_the_picture_does_not_depend_on_earlier_edits(classes):
         (with_gain(classes, 40), ["hp"], {"highlight": "L"}),
         (classes[classes.build < "D"], ["hp"], {"baseline": classes}),
         (classes, ["bonus", "hp"], {"baseline": classes.drop(columns="bonus")}),
+        (with_gain(classes, 40)[classes.level == 1], ["hp"], {}),
+        (classes[classes.level == 1], ["hp"], {}),
     ]
     pictures = [live.draw(frame, stats, **options) for frame, stats, options in edits]
     assert pictures == [LiveCurves().draw(frame, stats, **options) for frame, stats, options in edits]
@@ -47,6 +49,27 @@ def test_the_highlighted_build_is_thickest_and_on_top(classes):
     live.draw(classes, ["hp"], highlight="A")
     stressed, *others = live.figure.axes[0].lines
     assert all(stressed.get_linewidth() > o.get_linewidth() and stressed.zorder > o.zorder for o in others)
+
+
+def test_only_the_chosen_build_has_colour_where_curves_tangle(classes):
+    # Each build is the best at one level, so every two of them cross.
+    frame = classes.assign(damage=(classes.level == classes.index // 20 + 1) * 1.5)
+    live = LiveCurves()
+    png = live.draw(frame, ["hp", "bonus", "damage"], highlight="E")
+    hp, _, damage = ({line.get_label(): line.get_color() for line in ax.lines} for ax in live.figure.axes)
+    assert len(set(hp.values())) == 4
+    assert len({colour for name, colour in damage.items() if name != "E"}) == 1
+    assert hp["E"] == damage["E"] != damage["A"]
+    width, height = Image.open(BytesIO(png)).size
+    assert height * WIDTH / width <= 520
+
+
+def test_the_names_are_painted_in_the_margin(classes):
+    def margin(name):
+        frame = classes[classes.build == "A"].assign(build=name)
+        return Image.open(BytesIO(LiveCurves().draw(frame, ["hp"]))).convert("L").crop((590, 0, 780, 300))
+
+    assert sum(margin("WWW").histogram()[:160]) > 3 * sum(margin("l").histogram()[:160]) > 0
 
 
 def test_threads_do_not_mix_their_pictures(classes):

@@ -1,11 +1,11 @@
 from io import BytesIO
-from itertools import combinations
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
 import pytest
 from matplotlib import pyplot
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from rpglab.errors import Error
@@ -15,12 +15,6 @@ from rpglab.plots import curves
 def part(ax, gid):
     (found,) = [each for each in ax.collections if each.get_gid() == gid]
     return found
-
-
-def symbols(collection):
-    """What a reader without colour vision sees of each marker: its shape, and whether it is hollow."""
-    pairs = zip(collection.get_paths(), collection.get_facecolor(), strict=True)
-    return [(path.vertices.tobytes(), tuple(fill) == (1, 1, 1, 1)) for path, fill in pairs]
 
 
 def frame_of(names, levels=20):
@@ -42,46 +36,24 @@ def test_each_build_is_a_line_through_its_own_values(classes, ax):
     assert dict(mpl.rcParams) == settings
 
 
-@pytest.mark.parametrize(("count", "levels"), [(6, 20), (12, 20), (24, 50), (3, 99)])
-def test_coinciding_builds_each_get_uncovered_markers_of_their_own(ax, count, levels):
-    curves(frame_of(range(count), levels), "hp", ax=ax)
-    markers = part(ax, "markers")
-    spots = [tuple(spot) for spot in markers.get_offsets()]
-    assert len(set(symbols(markers))) == count
-    assert len(set(spots)) == len(spots)
-    assert all(y == 3 * x for x, y in spots)
-    assert len(set(symbols(part(ax, "tags")))) == count
-
-
-def test_only_the_shared_stretch_is_grey(ax):
+def test_only_a_shared_stretch_is_striped_in_the_colours_of_its_lines(ax):
     frame = pd.DataFrame(
         {"build": list("aaaabbbb"), "level": [1, 2, 3, 4] * 2, "hp": [1, 2, 3, 4, 1, 2, 3, 9]}
     )
     curves(frame, "hp", ax=ax)
-    assert [run.tolist() for run in part(ax, "shared").get_segments()] == [[[1, 1], [2, 2], [3, 3]]]
+    stripes = part(ax, "shared")
+    assert [run.tolist() for run in stripes.get_segments()] == [[[1, 1], [2, 2], [3, 3]]] * 2
+    assert list(map(to_hex, stripes.get_color())) == [line.get_color() for line in ax.lines]
 
 
-@pytest.mark.parametrize("count", [12, 24])
-def test_names_do_not_overlap_or_leave_the_figure(count):
-    frame = frame_of([f"Class {i}" for i in range(count)])
-    ax = curves(frame.assign(hp=frame.hp + frame.index // 40), "hp")
-    ax.figure.draw_without_rendering()
-    boxes = [text.get_window_extent() for text in ax.texts]
-    assert len(boxes) == count
-    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
-    assert all(ax.figure.bbox.contains(box.x1, box.y1) for box in boxes)
-
-
-def test_names_are_grouped_by_line_from_the_highest(classes, ax):
-    curves(classes, "hp", ax=ax)
-    downwards = sorted(ax.texts, key=lambda text: -text.get_position()[1])
-    assert "".join(text.get_text() for text in downwards) == "A" + "EGH" + "BCDFIK" + "JL"
-
-
-def test_a_short_build_is_named_in_a_legend_and_has_a_marker(ax):
-    curves(pd.concat([frame_of(["long"], 99), frame_of(["short"], 2)]), "hp", ax=ax)
-    assert [text.get_text() for text in ax.get_legend().get_texts()] == ["long", "short"]
-    assert len(set(symbols(part(ax, "markers")))) == 2
+def test_one_level_gets_a_bar_and_a_number_for_each_build(classes, ax):
+    first = classes[(classes.level == 1) & (classes.build < "C")]
+    curves(first, "hp", ax=ax, baseline=classes.assign(hp=5 * classes.level))
+    assert [name.get_text() for name in ax.get_yticklabels()] == ["A", "B"]
+    assert [bar.vertices[:, 0].max() for bar in part(ax, "bars").get_paths()] == [7, 5]
+    assert [bar.vertices[:, 0].max() for bar in part(ax, "baseline").get_paths()] == [5, 0]
+    assert [text.get_text() for text in ax.artists[0].get_children()] == ["7", "5"]
+    assert [line.get_xydata().tolist() for line in ax.lines] == [[[1, 7]], [[1, 5]]]
 
 
 @pytest.mark.parametrize(
@@ -99,7 +71,7 @@ def test_stepped_values_are_stairs(classes, ax, stat, step, drawn):
     assert {line.get_drawstyle() for line in ax.lines} == {drawn}
 
 
-@pytest.mark.parametrize("levels", [1, 2, 3, 20, 50, 99])
+@pytest.mark.parametrize("levels", [2, 3, 20, 50, 99])
 def test_the_level_axis_has_whole_numbers(ax, levels):
     curves(frame_of("a", levels), "hp", ax=ax)
     low, high = ax.get_xlim()
@@ -112,7 +84,7 @@ def test_a_single_progression_keeps_gaps_and_lone_points(ax):
     hp = pd.array([-4, 2, None, 7], dtype="Int64")
     curves(pd.DataFrame({"hp": hp}, index=pd.RangeIndex(1, 5, name="level")), "hp", ax=ax)
     np.testing.assert_array_equal(ax.lines[0].get_xydata(), [[1, -4], [2, 2], [3, np.nan], [4, 7]])
-    assert [4, 7] in part(ax, "markers").get_offsets().tolist()
+    assert (ax.lines[0].get_marker(), ax.lines[0].get_markevery()) == ("o", [3])
     assert ax.get_ylim()[0] < -4
     assert ax.get_legend() is None
 
@@ -127,11 +99,10 @@ def test_the_baseline_shows_faintly_behind_and_within_the_limits(classes, ax):
     assert ax.get_ylim()[1] >= 600
 
 
-def test_several_stats_share_one_legend(classes):
+def test_several_stats_get_a_panel_each_and_need_no_legend(classes):
     axes = curves(classes, ["hp", "bonus", "damage"], title="Growth")
     assert [ax.get_title(loc="left") for ax in axes] == ["Hit points", "bonus", "damage"]
-    (legend,) = axes[0].figure.legends
-    assert [text.get_text() for text in legend.get_texts()] == list("ABCDEFGHIJKL")
+    assert not axes[0].figure.findobj(mpl.legend.Legend)
     assert axes[0].figure.get_suptitle() == "Growth"
 
 
@@ -148,6 +119,7 @@ def test_names_show_as_typed(stat):
     if any("CJK" in font for font in mpl.font_manager.get_font_names()):
         names.append("魔法使い")
     frame = frame_of(names)
+    frame["hp"] += frame.index // 20
     frame.attrs["labels"] = {"hp": names[2], "level": names[2]}
     figure = np.ravel(curves(frame, stat, title=names[2]))[0].figure
     figure.savefig(BytesIO())

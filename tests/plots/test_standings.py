@@ -45,16 +45,3 @@ def test_the_strongest_comes_first_and_the_best_is_bold(ax):
 def test_a_table_that_will_not_do_is_refused(frame, said):
     with pytest.raises(rpglab.Error, match=said):
         plots.standings(frame)
-
-
-def test_one_build_is_left_out_of_the_band_and_the_median(classes, ax):
-    plots.against_others(classes, "Hit points", "a", ax=ax)
-    median, own = ax.lines
-    assert (own.get_ydata()[-1], median.get_ydata()[-1]) == (140, 100)
-    corners = ax.collections[0].get_paths()[0].vertices
-    assert set(corners[corners[:, 0] == 20, 1]) == {80, 120}
-
-
-def test_an_unknown_build_is_refused(classes):
-    with pytest.raises(rpglab.Error, match="no build `Z`"):
-        plots.against_others(classes, "hp", "Z")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import compress
 from math import ceil, isnan
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from rpglab.plots.drawing.table import CurveTable, FloatArray
 
 _MOST_STOPS = 25  # more markers than this along one line would touch
+_FEWEST_TO_TANGLE, _MOST_COLOURS = 5, 12
 
 
 def marker_spots(table: CurveTable, *, clearance: float, gap: int, room: float) -> list[tuple[int, int]]:
@@ -35,36 +37,51 @@ def marker_spots(table: CurveTable, *, clearance: float, gap: int, room: float) 
                 spots.append((row, column))
     marked = {row for row, _ in spots}
     for row, given in enumerate(table.given):
-        drawn = np.concatenate([[False], ~np.isnan(table.y[row, given]), [False]])
         columns = np.flatnonzero(given)
-        before, here, after = drawn[:-2], drawn[1:-1], drawn[2:]
-        # A point with no line on either side would not show at all without its marker.
-        spots += [(row, column) for column in columns[here & ~before & ~after].tolist()]
-        if row not in marked and here.any():  # too short to meet a stop, or crowded out
-            spots.append((row, int(columns[here][-1])))
+        spots += [(row, column) for column in columns[table.lone_points(row)].tolist()]
+        drawn = np.flatnonzero(~np.isnan(table.y[row]))
+        if row not in marked and drawn.size:  # too short to meet a stop, or crowded out
+            spots.append((row, int(drawn[-1])))
     return list(dict.fromkeys(spots))
 
 
-def shared_stretches(table: CurveTable) -> list[FloatArray]:
-    """The runs of points along which two or more curves coincide."""
-    same = table.y[:, None] == table.y[None]
-    # For each curve, each earlier curve and each step along x: whether they agree at both ends of the step.
-    together = (same[..., :-1] & same[..., 1:]) & np.tri(len(table.y), k=-1, dtype=bool)[..., None]
-    runs = []
-    # Each stretch is taken once, from the second of the curves on it.
-    for row, shared in enumerate(together.sum(axis=1) == 1):
-        edges = np.flatnonzero(np.diff(np.concatenate([[0], shared, [0]])))
-        for start, end in edges.reshape(-1, 2):
-            runs.append(np.column_stack([table.x[start : end + 1], table.y[row, start : end + 1]]))
-    return runs
+def bundles(table: CurveTable, first: int | None = None) -> dict[int, list[int]]:
+    """The rows of the curves that are the same throughout, under the first of them. `first` leads them all."""
+    rows = sorted(range(len(table.names)), key=lambda row: row != first)
+    alike: dict[bytes, list[int]] = {}
+    for row in rows:
+        # Adding zero makes -0.0 the same bytes as 0.0.
+        alike.setdefault((table.points(row) + 0.0).tobytes(), []).append(row)
+    return {members[0]: members for members in alike.values()}
 
 
-def endings(table: CurveTable) -> dict[float, list[int]]:
-    """The rows that reach the last column, grouped by their value there, lowest first."""
-    groups: dict[float, list[int]] = {}
-    for row in np.flatnonzero(~np.isnan(table.y[:, -1])).tolist():
-        groups.setdefault(float(table.y[row, -1]), []).append(row)
-    return dict(sorted(groups.items()))
+def is_tangled(y: FloatArray) -> bool:
+    """Whether these different curves are too many, or cross too often, for the eye to follow by colour."""
+    if len(y) > _MOST_COLOURS:
+        return True
+    is_ever_above = (y[:, None] > y[None]).any(axis=2)
+    crossing_pairs = (is_ever_above & is_ever_above.T).sum() / 2
+    return bool(len(y) >= _FEWEST_TO_TANGLE and crossing_pairs >= len(y))
+
+
+def shared_stretches(table: CurveTable, rows: Sequence[int]) -> list[tuple[tuple[int, ...], FloatArray]]:
+    """The runs of points along which two or more of these curves coincide, each with the rows that are on it."""
+    y = table.y[list(rows)]
+    same = y[:, None] == y[None]
+    # For each two curves and each step along x: whether they agree at both ends of the step.
+    together = same[..., :-1] & same[..., 1:]
+    stretches = []
+    for place in range(len(rows)):
+        # Each stretch is taken once, from the first of the curves on it.
+        is_first = ~together[place, :place].any(axis=0) & together[place, place + 1 :].any(axis=0)
+        steps: dict[tuple[int, ...], list[int]] = {}
+        for step in np.flatnonzero(is_first).tolist():
+            steps.setdefault(tuple(compress(rows, together[place, :, step])), []).append(step)
+        for members, shared in steps.items():
+            for run in np.split(shared, np.flatnonzero(np.diff(shared) > 1) + 1):
+                part = slice(run[0], run[-1] + 2)
+                stretches.append((members, np.column_stack([table.x[part], y[place, part]])))
+    return stretches
 
 
 def spread(wanted: Sequence[float], heights: Sequence[float], low: float, high: float) -> list[float]:

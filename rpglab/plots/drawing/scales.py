@@ -21,8 +21,10 @@ class Scales:
     left: float
     right: float
     is_x_whole: bool
-    # The values up the side, from the lowest limit to the highest.
-    ticks: tuple[float, ...]
+    low: float
+    high: float
+    is_y_whole: bool
+    most_steps: int
 
     @classmethod
     def around(
@@ -38,10 +40,14 @@ class Scales:
         x, y = x[np.isfinite(x)], y[np.isfinite(y)]
         top = y.max() if y.any() else 1
         ticks = MaxNLocator(most_steps, steps=_ROUND_STEPS, integer=all_whole(y)).tick_values(y.min(), top)
-        return cls(x.min(), x.max(), all_whole(x), tuple(ticks))
+        # Round limits hold still through small edits. Half steps waste less of the panel than whole ones.
+        half = (ticks[1] - ticks[0]) / 2
+        low = ticks[0] + half if ticks[0] + half <= y.min() else ticks[0]
+        high = ticks[-1] - half if ticks[-1] - half >= top else ticks[-1]
+        return cls(x.min(), x.max(), all_whole(x), low, high, all_whole(ticks), most_steps)
 
     def apply(self, ax: Axes) -> None:
-        low, high = self.ticks[0], self.ticks[-1]
+        low, high = self.low, self.high
         ax.update_datalim([(self.left, low), (self.right, high)])
         ax.set_xlim(_with_padding(self.left, self.right))
         ax.set_ylim(_with_padding(low, high))
@@ -49,7 +55,7 @@ class Scales:
             MaxNLocator("auto", steps=_ROUND_STEPS, integer=self.is_x_whole, min_n_ticks=1)
         )
         ax.yaxis.set_major_locator(
-            MaxNLocator(len(self.ticks), steps=_ROUND_STEPS, integer=all_whole(np.asarray(self.ticks)))
+            MaxNLocator(self.most_steps + 1, steps=_ROUND_STEPS, integer=self.is_y_whole)
         )
         is_large = max(-low, high) >= 1e5
         ax.yaxis.set_major_formatter(EngFormatter(sep="") if is_large else StrMethodFormatter("{x:,.6g}"))

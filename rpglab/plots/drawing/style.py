@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from math import ceil
+from functools import cache, lru_cache
 from typing import Any
 
 import matplotlib as mpl
@@ -23,6 +22,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.typing import ColorType
 
 TEXT_SIZE = 9.0
+TITLE_SIZE = 10.5
 MARKER_SIZE = 5.2
 LINE_WIDTH = 1.4
 NEUTRAL = "#9ba2ad"
@@ -103,7 +103,7 @@ def ink(strength: float = 0.85) -> tuple[float, float, float, float]:
 
 def readable(colour: ColorType) -> str:
     """A line's colour, made darker, or on dark paper lighter, until words in it are easy to read."""
-    return _readable_on(to_rgb(colour), to_rgb(paper()))
+    return _readable_on(colour, paper())
 
 
 def paper() -> str:
@@ -113,10 +113,11 @@ def paper() -> str:
 
 
 @cache
-def _readable_on(colour: tuple[float, ...], behind: tuple[float, ...]) -> str:
+def _readable_on(colour: ColorType, paper: str) -> str:
+    behind = to_rgb(paper)
     extreme = 0.0 if _luminance(behind) > 0.18 else 1.0
     for share in np.linspace(0, 1, 21):
-        red, green, blue = ((1 - share) * part + share * extreme for part in colour)
+        red, green, blue = ((1 - share) * part + share * extreme for part in to_rgb(colour))
         darker, lighter = sorted([_luminance((red, green, blue)), _luminance(behind)])
         if (lighter + 0.05) / (darker + 0.05) >= _LEAST_CONTRAST:
             break
@@ -136,25 +137,34 @@ def _wider_fonts() -> list[str]:
     return [name for name in _WIDER_FONTS if name in installed]
 
 
-def _font(size: float = TEXT_SIZE, *, bold: bool = False) -> FontProperties:
+def font(size: float = TEXT_SIZE, *, bold: bool = False) -> FontProperties:
     families = [*mpl.rcParams["font.family"], *_wider_fonts()]
     return FontProperties(family=families, size=size, weight="bold" if bold else "normal")
 
 
 def literal(size: float = TEXT_SIZE, *, bold: bool = False) -> dict[str, Any]:
     """Text properties under which users' words show as typed."""
-    return {"fontproperties": _font(size, bold=bold), "color": ink(), "parse_math": False, "usetex": False}
+    return {"fontproperties": font(size, bold=bold), "color": ink(), "parse_math": False, "usetex": False}
 
 
-def text_width(text: str) -> float:
+def text_width(text: str, *, bold: bool = False) -> float:
     """The width of a label, in points."""
+    return _measured(text, bold, tuple(mpl.rcParams["font.family"]))
+
+
+@lru_cache(maxsize=4096)
+def _measured(text: str, bold: bool, _families: tuple[str, ...]) -> float:
     measure = text_to_path.get_text_width_height_descent
-    return max(measure(line, _font(), ismath=False)[0] for line in text.split("\n"))
+    return max(measure(line, font(bold=bold), ismath=False)[0] for line in text.split("\n"))
 
 
-def shortened(text: str, width: float) -> str:
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def shortened(text: str, width: float, *, size: float = TEXT_SIZE, bold: bool = False) -> str:
     """A label that fits a width in points, with an ellipsis if it had to be cut."""
-    full = text_width(text)
+    full = text_width(text, bold=bold) * size / TEXT_SIZE
     if full <= width:
         return text
     return text[: max(1, int(len(text) * width / full) - 1)].rstrip() + "…"
@@ -170,22 +180,18 @@ def dress(ax: Axes, *, x: str, y: str = "", title: str = "") -> None:
     ax.tick_params(axis="y", length=0)
     ax.set_xlabel(x, **literal())
     ax.set_ylabel(y, **literal())
-    ax.set_title(title, loc="left", **literal(TEXT_SIZE + 1.5, bold=True))
+    ax.set_title(title, loc="left", **literal(TITLE_SIZE, bold=True))
 
 
-def legend(
-    owner: Axes | Figure | SubFigure, named: Mapping[str, Look], *, bold: str | None = None, **place: Any
-) -> Legend:
+def legend(owner: Axes | Figure | SubFigure, named: Mapping[str, Look], **place: Any) -> Legend:
     """A key to the looks."""
     entries = [(look.sample(), name) for name, look in named.items()]
-    return literal_legend(owner, entries, bold=bold, columnspacing=1.5, **place)
+    return literal_legend(owner, entries, columnspacing=1.5, **place)
 
 
 def literal_legend(
     owner: Axes | Figure | SubFigure,
     entries: Sequence[tuple[Artist, str]],
-    *,
-    bold: str | None = None,
     **place: Any,
 ) -> Legend:
     """A key in which users' words show as typed."""
@@ -193,13 +199,5 @@ def literal_legend(
     # The names go in afterwards: matplotlib reads `$` as maths, and a leading `_` as "leave this out".
     key = owner.legend(handles, [" "] * len(handles), frameon=False, fontsize=TEXT_SIZE, **place)
     for text, (_, name) in zip(key.get_texts(), entries, strict=True):
-        text.set(text=name, **literal(bold=name == bold))
+        text.set(text=name, **literal())
     return key
-
-
-def legend_shape(names: Sequence[str], width: float) -> tuple[int, int]:
-    """The rows and columns of an evenly filled legend that fits a width in points."""
-    entry = max(map(text_width, names)) + 4.6 * TEXT_SIZE
-    most_columns = max(1, int(width // entry))
-    rows = ceil(len(names) / most_columns)
-    return rows, ceil(len(names) / rows)
