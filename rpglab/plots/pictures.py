@@ -18,6 +18,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from rpglab.exchange.export import as_text
+from rpglab.plots.drawing.end_names import EndNames
 from rpglab.plots.drawing.spots import Spot, spots_on
 from rpglab.plots.drawing.table import FloatArray
 
@@ -31,9 +32,9 @@ _NO_NAME = re.compile(r"_child\d+|_nolegend_")
 class Readout(NamedTuple):
     """What is where in a picture. Places are shares of its width and height, from the top left corner.
 
-    `panels` is a JSON list with an entry for each Axes that has `curves` or `rows` of spots. `points` has four
-    little-endian doubles for each point of each curve in turn: its x and y, and its place. They are kept out of the
-    JSON because writing thousands of numbers as text would slow every edit.
+    `panels` is a JSON list with an entry for each Axes that has `curves` and their `labels`, or `rows` of spots.
+    `points` has four little-endian doubles for each point of each curve in turn: its x and y, and its place. They
+    are kept out of the JSON because writing thousands of numbers as text would slow every edit.
     """
 
     panels: str
@@ -91,10 +92,9 @@ def _readout_of(figure: Figure) -> Readout:
         lines = [] if spots else _curves_on(ax)
         if not (spots or lines):
             continue
-        left, bottom, right, top = _places(figure, ax.bbox.get_points()).ravel().tolist()
         panel: dict[str, Any] = {
             "title": ax.get_title("left") or ax.get_title() or ax.get_ylabel(),
-            "box": {"left": left, "top": top, "right": right, "bottom": bottom},
+            "box": _boxes(figure, ax.bbox.get_points())[0],
         }
         if spots:
             panel["rows"] = _rows_of(figure, ax, spots)
@@ -102,6 +102,7 @@ def _readout_of(figure: Figure) -> Readout:
             panel["x"] = ax.get_xlabel() or common_x
             panel["percent"] = isinstance(ax.yaxis.get_major_formatter(), PercentFormatter)
             panel["curves"] = [_curve_of(line) for line in lines]
+            panel["labels"] = _labels_of(figure, ax, [_name_of(line) for line in lines])
             values = np.concatenate([line.get_xydata() for line in lines])
             points.append(np.hstack([values, _places(figure, ax.transData.transform(values))]))
         panels.append(panel)
@@ -113,6 +114,12 @@ def _places(figure: Figure, pixels: FloatArray) -> FloatArray:
     width, height = figure.bbox.size
     places: FloatArray = pixels / (width, -height) + (0, 1)
     return places
+
+
+def _boxes(figure: Figure, corners: FloatArray) -> list[dict[str, float]]:
+    """The places of rectangles' edges, from two opposite corners of each in matplotlib's pixels."""
+    edges = np.sort(_places(figure, corners.reshape(-1, 2, 2)), axis=1).reshape(-1, 4).round(4)
+    return [dict(zip(("left", "top", "right", "bottom"), each, strict=True)) for each in edges.tolist()]
 
 
 def _name_of(line: Line2D) -> str:
@@ -136,14 +143,30 @@ def _curve_of(line: Line2D) -> dict[str, Any]:
     }
 
 
+def _labels_of(figure: Figure, ax: Axes, names: list[str]) -> list[dict[str, Any]]:
+    """Where the curves' names are written at their ends. One that was cut short or broken is left out."""
+    lettering = next((artist for artist in ax.artists if isinstance(artist, EndNames)), None)
+    if lettering is None:
+        return []
+    scale = lettering.pixels_per_point
+    widths = [phrase.width(lettering.size) * scale for phrase in lettering.phrases]
+    half = lettering.size * scale / 2
+    starts = lettering.places(widths)
+    corners = [(x, y - half, x + width, y + half) for (x, y), width in zip(starts, widths, strict=True)]
+    name_by_text = {name + comma: name for comma in (",", ";", "") for name in names}
+    return [
+        {"name": name_by_text[phrase.text], "box": box}
+        for phrase, box in zip(lettering.phrases, _boxes(figure, np.array(corners)), strict=True)
+        if phrase.text in name_by_text
+    ]
+
+
 def _rows_of(figure: Figure, ax: Axes, spots: list[Spot]) -> list[dict[str, Any]]:
     """The spots by row, from the top down and from left to right."""
-    corners = np.array([(spot.across, spot.up) for spot in spots], dtype=float).transpose(0, 2, 1)
-    places = _places(figure, ax.transData.transform(corners.reshape(-1, 2))).reshape(-1, 2, 2)
-    boxes = np.sort(places, axis=1).reshape(-1, 4).round(4).tolist()
+    corners = [corner for spot in spots for corner in zip(spot.across, spot.up, strict=True)]
+    boxes = _boxes(figure, ax.transData.transform(corners))
     rows: dict[str, list[dict[str, Any]]] = {}
-    for (left, top, right, bottom), spot in sorted(zip(boxes, spots, strict=True)):
-        box = {"left": left, "top": top, "right": right, "bottom": bottom}
+    for box, spot in sorted(zip(boxes, spots, strict=True), key=lambda pair: pair[0]["left"]):
         rows.setdefault(spot.row, []).append({"place": spot.place, "text": spot.text, "box": box})
     from_the_top = sorted(rows, key=lambda name: rows[name][0]["box"]["top"])
     return [{"name": name, "spots": rows[name]} for name in from_the_top]

@@ -18,7 +18,7 @@ function distance(box, { left, top, width, height }) {
 }
 
 function numberText(number, decimals = 2) {
-  const digits = Math.abs(number) < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: decimals };
+  const digits = Math.abs(number) < 1 ? { maximumSignificantDigits: decimals + 1 } : { maximumFractionDigits: decimals };
   return (number + 0).toLocaleString("en-US", digits);
 }
 
@@ -54,6 +54,11 @@ class CurvePanel {
   }
 
   at(pointer, chosen) {
+    const label = this.labels?.find(({ box }) => distance(box, pointer) <= 1);
+    const named = this.curves.find(({ name }) => name === label?.name);
+    const end = this.stops.findLast(({ x }) => named?.points.has(x));
+    if (end) return { x: end.x, name: named.name };
+    if (distance(this.box, pointer) > SLACK) return null;
     const away = (stop) => (stop.left - pointer.left) * pointer.width;
     // A step holds its value until the next x, so the x that counts is the last one passed.
     const passed = this.curves[0].stepped && this.stops.findLast((stop) => away(stop) <= 3);
@@ -96,7 +101,7 @@ class CurvePanel {
     const { left, top } = curves.find((curve) => curve.name === name);
     const line = lines.find((each) => each.curves.some((curve) => curve.name === name));
     const others = line.curves.map((curve) => curve.name).filter((each) => each !== name);
-    const heading = `${this.x} ${numberText(x, 4)}`.trim();
+    const heading = `${this.x.charAt(0).toUpperCase()}${this.x.slice(1)} ${numberText(x, 4)}`.trim();
     const said = `${name} ${line.value}${others.length ? `, the same as ${others.join(", ")}` : ""}`;
     return {
       name,
@@ -140,7 +145,7 @@ class SpotPanel {
 
   read(cursor) {
     const { row, spot } = this.find(cursor);
-    const speech = [row.name, spot.place, spot.text].join(". ");
+    const speech = [row.name, spot.place || this.title, spot.text].join(". ");
     return { name: row.name, heading: row.name, aside: spot.place, text: spot.text, mark: spot.box, speech };
   }
 }
@@ -183,7 +188,7 @@ function paint(surface, reading, title, hint) {
   const mark = element("div", reading.dot ? "guide" : "frame");
   placeAt(mark, reading.mark);
   const list = element("div", "list", ...(reading.lines?.map((line) => lineOf(line, reading.name)) ?? [reading.text]));
-  const heading = element("div", "heading", element("b", "place", reading.heading), " ", reading.aside ?? title);
+  const heading = element("div", "heading", element("b", "place", reading.heading), " ", reading.aside || title);
   const footer = element("div", "hint", hint);
   const readout = element("div", "readout", heading, list, footer);
   readout.ariaHidden = "true";
@@ -248,7 +253,7 @@ function render({ model, el }) {
     if (pointer) {
       const panel = least(panels(), ({ box }) => distance(box, pointer));
       panelIndex = panels().indexOf(panel);
-      cursor = panel && distance(panel.box, pointer) <= SLACK ? panel.at(pointer, chosen) : null;
+      cursor = panel?.at(pointer, chosen) ?? null;
     }
     const reading = read();
     surface.classList.toggle("rl-chart-chooses", canChoose(reading));
