@@ -9,7 +9,10 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Loading a large ruleset would set off dozens of collections, and one of everything, which all find nothing."""
+    """Compiling a large ruleset would set off dozens of collections, which find nothing.
+
+    What survives them counts as old, and so brings on a collection of everything, which takes longer than an edit.
+    """
     was_enabled = gc.isenabled()
     gc.disable()
     try:

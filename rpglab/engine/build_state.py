@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -43,6 +44,15 @@ class BuildState:
         if character.picks:
             self.resolved = self.picking.resolved
             self.misfits += self.picking.refusals.values()
+
+    def under(self, compiled: CompiledRules) -> BuildState:
+        """The same build under other rules, for a caller who knows that they would resolve it just as these did."""
+        state = copy.copy(self)
+        state.compiled = compiled
+        for name in list(vars(state)):
+            if isinstance(getattr(BuildState, name, None), cached_property):
+                delattr(state, name)
+        return state
 
     @cached_property
     def picking(self) -> Picking:

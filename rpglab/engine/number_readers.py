@@ -93,13 +93,14 @@ def _abilities_ever_picked(compiled: CompiledRules) -> set[str]:
 
 
 def numbers_shaping(compiled: CompiledRules, builds: Sequence[ResolvedBuild]) -> NumbersRead:
-    """What may decide which builds there are and which picks they hold, and so cannot differ by row."""
+    """What may decide which builds there are and which picks and gear they hold, and so cannot differ by row."""
     gates = [compiled.classes[name].requires for name in compiled.classes.roots]
     formulas = [gate for gate in gates if gate and asks_for_earlier_levels(compiled, gate)]
     ends = ["count", "max_level"]
-    if any(character.experience for character in compiled.spec.builds.values()):
+    if any(character.experience is not None for character in compiled.spec.builds.values()):
         ends.append("exp_curve")
     formulas += [formula for formula in compiled.formulas if formula.path[-1] in ends]
+    formulas += [item.when for entity in compiled.entities.values() for item in entity.gear if item.when]
     quantities = []
     for name in _abilities_ever_picked(compiled):
         ability = compiled.abilities[name]

@@ -28,6 +28,7 @@ from rpglab.engine.model.keys import EntityId
 from rpglab.engine.model.path_reading import read_path
 from rpglab.engine.model.path_writing import class_title
 from rpglab.engine.model.resolved_build import ResolvedBuild
+from rpglab.engine.number_edits import edited_numbers, states_kept
 from rpglab.engine.samples import default_classes, may_stand_alone
 from rpglab.errors import BuildError, Error, RulesetError, listed
 from rpglab.markup import rendered
@@ -85,10 +86,17 @@ class Ruleset:
     """
 
     def __init__(
-        self, document: Document, warned_of: Iterable[object] = (), earlier: CompiledRules | None = None
+        self, document: Document, warned_of: Iterable[object] = (), earlier: Ruleset | None = None
     ) -> None:
-        self._compiled = compile_document(document, warned_of, earlier)
-        _check_named_builds(self._compiled)
+        # The default builds, once they are made or taken over from the rules that these are an edit of.
+        self._default_states: dict[EntityId, BuildState] = {}
+        before = compiled_of(earlier) if earlier else None
+        with collector_paused():
+            numbers = edited_numbers(before, document) if before else None
+            self._compiled = compile_document(document, warned_of, before, keeps_wiring=numbers is not None)
+            _check_named_builds(self._compiled)
+            if earlier and numbers is not None:
+                self._default_states = states_kept(_default_states_of(earlier), self._compiled, numbers)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Ruleset, (self._compiled.document, self._compiled.warnings.given)
@@ -170,7 +178,7 @@ class Ruleset:
         compiled = self._compiled
         document = compiled.document.edit(changes)
         check_deletions(compiled, document)
-        return Ruleset(document, compiled.warnings.given, compiled)
+        return Ruleset(document, compiled.warnings.given, self)
 
     def rename(self, section: str, old: str, new: str) -> Ruleset:
         """This ruleset with another id for one of its entries.
@@ -195,7 +203,7 @@ class Ruleset:
             '10 + vigour * level'
         """
         compiled = self._compiled
-        return Ruleset(renamed_document(compiled, section, old, new), compiled.warnings.given, compiled)
+        return Ruleset(renamed_document(compiled, section, old, new), compiled.warnings.given, self)
 
     def draft(self, text: str) -> Draft[Ruleset]:
         """A class from one line of words, as a change that is not made yet.
@@ -364,7 +372,11 @@ class Ruleset:
 
     @cached_property
     def _plain_default_builds(self) -> dict[EntityId, Build]:
-        return self._make_default_builds({})
+        if not self._default_states:
+            self._default_states = {
+                entry: state_of(build) for entry, build in self._make_default_builds({}).items()
+            }
+        return {entry: Build(self, state) for entry, state in self._default_states.items()}
 
     def _make_default_builds(self, choices: dict[str, Any]) -> dict[EntityId, Build]:
         compiled = self._compiled
@@ -464,6 +476,10 @@ def compiled_of(owner: Ruleset | Build) -> CompiledRules:
 def default_builds_by_entry(rules: Ruleset) -> dict[EntityId, Build]:
     """Each default build, by the section and id of the class or named build that it stands for."""
     return dict(rules._plain_default_builds)  # noqa: SLF001
+
+
+def _default_states_of(rules: Ruleset) -> dict[EntityId, BuildState]:
+    return rules._default_states  # noqa: SLF001
 
 
 def state_of(build: Build) -> BuildState:

@@ -185,8 +185,11 @@ class Document:
     @cached_property
     def _validated(self) -> tuple[RulesetSpec, list[DataFault]]:
         problems: list[DataFault] = []
-        data = _with_models(self.data, *self.before) if self.before else self.data
-        return validated(RulesetSpec, data, problems) or salvaged(RulesetSpec, self.data), problems
+        if self.before:
+            spec = _validated_again(self.data, *self.before, problems)
+        else:
+            spec = validated(RulesetSpec, self.data, problems)
+        return spec or salvaged(RulesetSpec, self.data), problems
 
     @property
     def problems(self) -> tuple[str, ...]:
@@ -282,8 +285,13 @@ def _with_packs_fitted(layers: list[Layer]) -> list[Layer]:
 def _bundled_keys(layers: Iterable[Layer]) -> frozenset[KeyPath]:
     """The keys about which a bundled file has the last word."""
     files = set(bundled().values())
-    last_file = {key: layer.path for layer in layers for key in layer.places}
-    return frozenset(key for key, file in last_file.items() if file in files)
+    keys: set[KeyPath] = set()
+    for layer in layers:
+        if layer.path in files:
+            keys.update(layer.places)
+        else:
+            keys.difference_update(layer.places)
+    return frozenset(keys)
 
 
 def _with_key_renamed(data: Any, path: KeyPath, new: str) -> Any:
@@ -295,17 +303,21 @@ def _with_key_renamed(data: Any, path: KeyPath, new: str) -> Any:
     return changed
 
 
-def _with_models(data: dict[str, Any], old: dict[str, Any], rules: RulesetSpec) -> dict[str, Any]:
-    """The data with the model from `rules` in place of each entry that is still the one in `old`."""
-    reused = dict(data)
-    for section, entries in data.items():
+def _validated_again(
+    data: dict[str, Any], old: dict[str, Any], rules: RulesetSpec, problems: list[DataFault]
+) -> RulesetSpec | None:
+    """As `validated`, but each section or entry that is still the one in `old` keeps its model from `rules`."""
+    kept = {section: getattr(rules, section) for section in data if data[section] is old.get(section)}
+    changed = {section: entries for section, entries in data.items() if section not in kept}
+    for section, entries in changed.items():
         models = getattr(rules, section, None)
         if models and isinstance(models, dict) and isinstance(entries, dict):
-            reused[section] = {
+            changed[section] = {
                 name: models[name] if name in models and old[section][name] is entry else entry
                 for name, entry in entries.items()
             }
-    return reused
+    spec = validated(RulesetSpec, changed, problems)
+    return spec and spec.model_copy(update=kept)
 
 
 def _read_table_file(path: Path, assumed_encoding: str | None) -> Grid:

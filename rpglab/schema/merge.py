@@ -5,6 +5,7 @@ Nothing here changes its arguments, so rulesets can share whatever an edit does 
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from rpglab.errors import suggest
@@ -55,6 +56,8 @@ def difference(
     for key, value in target.items():
         old = base.get(matching(base, key))
         kept = keep.get(matching(keep, key))
+        if old is value and kept is None and value is not None:
+            continue  # An edit shares nearly all with what it was made from.
         inner = shape.child(key)
         if inner.kind in ("model", "section") and old is not None:
             change = difference(old, value, inner, kept)
@@ -63,6 +66,31 @@ def difference(
         elif not same(old, value) or same(kept, value):
             patch[key] = value
     return patch | {key: None for key in base if matching(target, key) not in target}
+
+
+def changed_numbers(old: Any, new: Any, path: KeyPath = ()) -> list[KeyPath] | None:
+    """The path of each number that differs; or None if anything else does, even the order of keys."""
+    if old is new:
+        return []
+    if type(old) in (int, float) and type(new) in (int, float):
+        return [] if repr(old) == repr(new) else [path]
+    keys: Sequence[str | int]
+    if isinstance(old, dict) and isinstance(new, dict):
+        keys = list(old)
+        if keys != list(new):
+            return None
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        keys = range(len(old))
+    else:
+        return [] if same(old, new) else None
+    paths = []
+    for key in keys:
+        # A table's row may have a number for a key, which in a path would be taken for a position.
+        inside = changed_numbers(old[key], new[key], (*path, str(key) if isinstance(old, dict) else key))
+        if inside is None:
+            return None
+        paths += inside
+    return paths
 
 
 def same(one: Any, other: Any) -> bool:

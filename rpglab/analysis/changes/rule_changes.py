@@ -81,17 +81,21 @@ def _differences(before: Any, after: Any, path: KeyPath) -> Iterator[Difference]
         yield Difference(path, before, after)
 
 
-def _comparable_data(document: Document) -> dict[str, Any]:
+def _comparable_data(document: Document, other: Document) -> dict[str, Any]:
     """A table's file counts by what is in it, not by where it is. The record of imports is no rule."""
     tables = dict(document.data.get("tables") or {})
+    others = other.data.get("tables") or {}
     for name, table in tables.items():
-        if file := table.get("file"):
+        # An edit shares the tables that it leaves alone, and the cells that were read from their files.
+        is_shared = table is others.get(name) and document.grids is other.grids
+        file = table.get("file")
+        if file and not is_shared:
             tables[name] = table | document.in_place_of_file(file)
     return document.data | {"tables": tables, "format": None, "imports": None}
 
 
 def document_differences(old: Document, new: Document) -> list[Difference]:
-    return list(_differences(_comparable_data(old), _comparable_data(new), ()))
+    return list(_differences(_comparable_data(old, new), _comparable_data(new, old), ()))
 
 
 def rule_differences(old: Ruleset, new: Ruleset) -> list[Difference]:

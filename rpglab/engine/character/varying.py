@@ -96,7 +96,8 @@ def _is_read_for_rows(formula: BoundFormula) -> bool:
     )
 
 
-def _places_at(compiled: CompiledRules, path: KeyPath) -> list[NumberPlace]:
+def places_at(compiled: CompiledRules, path: KeyPath) -> list[NumberPlace]:
+    """As `number_places`, with no places in place of a refusal."""
     match path:
         case ("knobs", str(name)) | ("knobs", str(name), "value"):
             return _knob_place(compiled, fold(name))
@@ -109,7 +110,9 @@ def _places_at(compiled: CompiledRules, path: KeyPath) -> list[NumberPlace]:
         case ("stats", str(name)):
             path = (*path, "default")
     # One place may be several formulas: a card's `chosen` modifier is one for each action.
-    formulas = [formula for formula in compiled.formulas if folded(formula.path) == folded(path)]
+    wanted = folded(path)
+    in_section = (formula for formula in compiled.formulas if formula.path[0] == path[0])
+    formulas = [formula for formula in in_section if folded(formula.path) == wanted]
     return [
         formula for formula in formulas if not (formula.names or formula.calls) and _is_read_for_rows(formula)
     ]
@@ -117,7 +120,7 @@ def _places_at(compiled: CompiledRules, path: KeyPath) -> list[NumberPlace]:
 
 def number_places(compiled: CompiledRules, path: KeyPath) -> list[NumberPlace]:
     """Where the number at a path stands in the compiled rules. It is refused if it cannot be a column."""
-    places = _places_at(compiled, path)
+    places = places_at(compiled, path)
     if not places:
         message = (
             "This cannot differ by row. Only a plain number can that is written in the ruleset and decides neither a "

@@ -79,14 +79,6 @@ def _compile_or_reuse_tables(compiler: Compiler, earlier: CompiledRules | None) 
         compiled.tables = compile_tables(compiled.document, compiler.faults)
 
 
-def _differ_only_in_numbers(old: object, new: object) -> bool:
-    if old is new or (type(old) in (int, float) and type(new) in (int, float)):
-        return True
-    if isinstance(old, dict) and isinstance(new, dict):
-        return list(old) == list(new) and all(map(_differ_only_in_numbers, old.values(), new.values()))
-    return old == new
-
-
 def _fill_in(compiled: CompiledRules, earlier: CompiledRules | None) -> Compiler:
     compiler = Compiler(compiled)
     _check_ids(compiler)
@@ -114,17 +106,24 @@ def compile_on_trial(document: Document, earlier: CompiledRules) -> CompiledRule
 
 
 def compile_document(
-    document: Document, warned_of: Iterable[object] = (), earlier: CompiledRules | None = None
+    document: Document,
+    warned_of: Iterable[object] = (),
+    earlier: CompiledRules | None = None,
+    *,
+    keeps_wiring: bool = False,
 ) -> CompiledRules:
-    """The document compiled, or one error with all its faults. `earlier` is the rules that it is an edit of."""
+    """The document compiled, or one error with all its faults.
+
+    `earlier` is the rules that it is an edit of. If the edit `keeps_wiring`, every formula reads what it read there,
+    so there is no new name, circle or slip to look for.
+    """
     compiled = CompiledRules(document, warned_of)
     for warning in document.warnings:
         compiled.warnings.warn_once(warning, warning)
     compiler = _fill_in(compiled, earlier)
 
     faults = [*document.problems, *compiler.faults]
-    if earlier and _differ_only_in_numbers(earlier.document.data, document.data):
-        # A slider's edit cannot change what reads what.
+    if earlier and keeps_wiring:
         compiled.wiring = earlier.wiring
         compiled.fights.postponed_faults = earlier.fights.postponed_faults
     else:
@@ -137,5 +136,6 @@ def compile_document(
         faults += cycle_faults(compiled)
     if faults:
         raise RulesetError(listed(faults))
-    warn_of_slips(compiler)
+    if not keeps_wiring:
+        warn_of_slips(compiler)
     return compiled

@@ -122,7 +122,9 @@ def with_table_files(data: dict[str, Any], change: Callable[[Any], str]) -> dict
     tables = dict(data["tables"])
     for name, table in data["tables"].items():
         if table and isinstance(table.get("file"), str):
-            tables[name] = table | {"file": change(table["file"])}
+            file = change(table["file"])
+            # A table that stays the same object is not validated or compiled again.
+            tables[name] = table if file is table["file"] else table | {"file": file}
     return data | {"tables": tables}
 
 
