@@ -181,14 +181,16 @@ def small_multiples(
         room: Any = new_figure(*small_multiples_size(len(shown), columns))
     else:
         room = _room_of(given_axes(ax))
-    grid = room.add_gridspec(rows, across)
+    # Without a layout engine, nothing else leaves room for the names and the key.
+    spacing = {} if room.get_figure(root=True).get_layout_engine() else {"bottom": 0.18, "hspace": 0.45}
+    grid = room.add_gridspec(rows, across, **spacing)
     scales = Scales.around([table], most_steps=4)
     name_width = room.bbox.width * 72 / room.dpi / across - 25
     axes = []
     for place, row in enumerate(shown):
         panel = room.add_subplot(grid[place])
         is_lowest = place + across >= len(shown)
-        style.dress(panel, x=label(frame, "level") if is_lowest else "")
+        style.dress(panel, x=label(frame, "level") if place // across == rows - 1 else "")
         panel.tick_params(labelleft=place % across == 0, labelbottom=is_lowest)
         scales.apply(panel)
         entries = _draw_others(panel, table, row)

@@ -11,7 +11,7 @@ from matplotlib.ticker import MultipleLocator, PercentFormatter
 
 from rpglab.errors import Error
 from rpglab.plots.drawing import placement, style
-from rpglab.plots.drawing.canvas import given_axes, new_axes
+from rpglab.plots.drawing.canvas import given_axes, new_axes, present_size
 from rpglab.plots.drawing.scales import Scales
 from rpglab.plots.drawing.table import CurveTable, curve_tables, label
 from rpglab.text import number_text
@@ -100,7 +100,7 @@ def _draw_marked_lines(ax: Axes, table: CurveTable, looks: list[style.Look], mar
     Where several coincide the line is grey, and their markers take turns along it.
     """
     low, high = ax.get_ylim()
-    width, height = ax.bbox.size * 72 / ax.figure.dpi
+    width, height = present_size(ax)
     clearance = (style.MARKER_SIZE + 1) * (high - low) / height
     room = width / (1.3 * style.MARKER_SIZE)
     spots = placement.marker_spots(table, clearance=clearance, gap=marker_gap, room=room)

@@ -12,6 +12,7 @@ from rpglab.combat.endings import FightOdds, likely_rounds
 from rpglab.errors import Error
 from rpglab.plots.drawing import style
 from rpglab.plots.drawing.canvas import given_axes, new_axes
+from rpglab.text import percent_text
 
 _OUTCOMES = ["win", "lose", "draw"]
 
@@ -59,7 +60,10 @@ def rounds(frame: pd.DataFrame | FightOdds, *, ax: Axes | None = None, title: st
             ax.bar(shown.index, shown[outcome], bar_width, floor, color=colour)
             floor = floor + shown[outcome].to_numpy()
             key_entries.append(
-                (Patch(color=colour), f"{labels.get(outcome, outcome)}: {table[outcome].sum():.1%}")
+                (
+                    Patch(color=colour),
+                    f"{labels.get(outcome, outcome)}: {percent_text(table[outcome].sum(), 1)}",
+                )
             )
     style.dress(ax, x="Round", y="Chance of ending in this round", title=title or "")
     ax.set_ylim(0, 1.05 * floor.max() or 1)

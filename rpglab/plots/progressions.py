@@ -15,7 +15,7 @@ from rpglab.arguments import require_flag
 from rpglab.errors import Error
 from rpglab.plots.drawing import placement, style
 from rpglab.plots.drawing.bar_panel import BAR_ROW, LEAST_BAR_ROW, BarPanel
-from rpglab.plots.drawing.canvas import inner_size, new_figure
+from rpglab.plots.drawing.canvas import inner_size, new_figure, present_size
 from rpglab.plots.drawing.curve_panel import CurvePanel
 from rpglab.plots.drawing.end_names import LEAD, EndNames
 from rpglab.plots.drawing.labels import Margin
@@ -119,7 +119,7 @@ def curves(
             style.dress(each, x=label(frame, x), title=label(frame, column))
     inner_size(axes[0])  # lays out the figure, which says how much room there is for names
     for each, table, old in zip(axes, now, before, strict=True):
-        width, height = each.bbox.size * 72 / each.figure.dpi
+        width, height = present_size(each)
         if len(table.x) == 1 and height >= LEAST_BAR_ROW * len(table.names):
             _draw_bars(each, table, old, width)
         else:
@@ -132,7 +132,12 @@ def _draw_curves(
 ) -> None:
     width, height = size
     Scales.around([table] if baseline is None else [table, baseline], held_by=ax).apply(ax)
-    names = EndNames(ax, Margin(min(_MARGIN_SHARE * width, _WIDEST_MARGIN), height, style.TEXT_SIZE))
+    margin = Margin(min(_MARGIN_SHARE * width, _WIDEST_MARGIN), height, style.TEXT_SIZE)
+    # Labels may rise beside a heading that stops short of them.
+    heading = style.text_width(ax.get_title("left"), bold=True) * style.TITLE_SIZE / style.TEXT_SIZE
+    names = EndNames(
+        ax, margin, headroom=style.TITLE_SIZE if 0 < heading < width - margin.width - LEAD else 0
+    )
     CurvePanel(ax, table.names, names).plot(table, baseline=baseline, step=step)
     # Curves that were drawn here before keep their names, which must make way for the new ones.
     for earlier in ax.findobj(EndNames):
@@ -172,7 +177,7 @@ def _new_panels(tables: Sequence[CurveTable]) -> NDArray[Any]:
     count, builds = len(tables), len(tables[0].names)
     columns = 2 if count == 4 else min(count, 3)
     rows = ceil(count / columns)
-    width = {1: 7.5, 2: 10.5, 3: 12.5}[columns]
+    width = {1: 7.5, 2: 8.4, 3: 12.5}[columns]
     if len(tables[0].x) == 1 and builds <= _MOST_BARS:
         row_height = BAR_ROW if builds <= _MOST_LABELS else LEAST_BAR_ROW + 2
         width, height = 0.8 * width, 0.9 + row_height * builds / 72

@@ -68,8 +68,11 @@ def _grids(frame: pd.DataFrame) -> tuple[list[list[str]], FloatArray, FloatArray
 def _tints(values: FloatArray, shares: FloatArray) -> FloatArray:
     """Each share as a power of two, so that half and double are equally deep. NaN is left grey."""
     tints: FloatArray = np.log2(np.clip(shares, 1 / _MOST_REACH, _MOST_REACH))
-    is_lacked = (values == 0) & ((values == 0).mean(axis=0) >= LACKED_BY)
-    tints[is_lacked] = np.nan
+    # Where many have none of a stat, as with healing, having none is no weakness. So nor is having a little.
+    is_speciality = (values == 0).mean(axis=0) >= LACKED_BY
+    medians = pd.DataFrame(values.reshape(len(values), -1)).median().to_numpy().reshape(values.shape[1:])
+    is_little = (tints < 0) & (values < medians)
+    tints[is_speciality & ((values == 0) | is_little)] = np.nan
     return tints
 
 
@@ -92,8 +95,8 @@ def standings(frame: pd.DataFrame, *, ax: Axes | None = None, title: str | None 
     """Plot who is strong and who is weak: a row for each build, and a cell for each stat and band of levels.
 
     A cell shows the value, in bold if no build does better. It is blue where the build is stronger than the median,
-    and orange where it is weaker. It is grey where there is no share, or where the build is one of many that have
-    none of the stat. The builds that are strongest in what all of them have come first.
+    and orange where it is weaker. It is grey where there is no share, and where a build has little or none of a stat
+    that many lack. The builds that are strongest in what all of them have come first.
 
     Args:
         frame: What `rpglab.standings` gives, or some of its rows.
@@ -141,7 +144,10 @@ def standings(frame: pd.DataFrame, *, ax: Axes | None = None, title: str | None 
             linewidth=0.8,
         )
     has_levels = bands != ["1"]
-    style.dress(ax, x="Levels" if has_levels else "", title=title or "Each build against the median")
+    notes = ["Levels"] if has_levels else []
+    if (np.isnan(tints) & ~np.isnan(values)).any():
+        notes.append("Grey is not judged")
+    style.dress(ax, x=". ".join(notes), title=title or "Each build against the median")
     ax.grid(visible=False)
     ax.spines["bottom"].set_visible(False)
     ax.tick_params(length=0)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,6 +32,7 @@ _CELL = 0.82  # of the distance between cells
 _ROW_INCHES = 0.32
 _LINE_INCHES = 0.2
 _LINE_LETTERS = 88
+_SHORTEST_RUN = 3  # of empty levels that share a line of the list
 _MOST_LABELLED = 60  # levels; beyond this a cell is narrower than its number
 
 
@@ -163,10 +165,25 @@ def _words(row: dict[Any, Any]) -> str:
     return "Nothing new" if row["empty"] else choices
 
 
+def _runs(rows: Sequence[dict[Any, Any]]) -> list[list[int]]:
+    """The places of the rows on each line of the list. A long run of empty levels in one class takes one line."""
+    runs = []
+    for (is_empty, *_), places in groupby(
+        range(len(rows)),
+        key=lambda place: (rows[place]["empty"], str(rows[place].get("class")), rows[place]["level"] - place),
+    ):
+        run = list(places)
+        runs += [run] if is_empty and len(run) >= _SHORTEST_RUN else [[place] for place in run]
+    return runs
+
+
 def _draw_list(ax: Axes | None, frame: pd.DataFrame, cells: Sequence[_LevelCell], title: str) -> Axes:
     """One build: its levels from the top down, each beside the names of what it brings."""
     levels = frame if "level" in frame.columns else frame.reset_index()
     rows = levels.reset_index(drop=True).sort_values("level").to_dict("records")
+    runs = _runs(rows)
+    spans = ["–".join(dict.fromkeys(number_text(cells[run[end]].level) for end in (0, -1))) for run in runs]
+    rows, cells = [rows[run[0]] for run in runs], [cells[run[0]] for run in runs]
     texts = [textwrap.wrap(_words(row), _LINE_LETTERS) or [""] for row in rows]
     tops = np.cumsum([0, *map(len, texts)]).tolist()
     owners = [row["class"] if isinstance(row.get("class"), str) else "" for row in rows]
@@ -179,7 +196,7 @@ def _draw_list(ax: Axes | None, frame: pd.DataFrame, cells: Sequence[_LevelCell]
     if ax is None:
         widest = max(style.text_width(line) for lines in texts for line in lines)
         width = 1.4 + (1.05 * widest + max(map(style.text_width, class_names))) / 72
-        ax = new_axes(max(width, 5), 0.55 + _LINE_INCHES * tops[-1])
+        ax = new_axes(max(width, 5), 0.55 + _LINE_INCHES * max(tops[-1], 2))
     boxes = [
         Rectangle((0.002, top - _CELL / 2), 0.03, len(lines) - 1 + _CELL)
         for top, lines in zip(tops, texts, strict=False)
@@ -187,9 +204,7 @@ def _draw_list(ax: Axes | None, frame: pd.DataFrame, cells: Sequence[_LevelCell]
     _draw_cells(ax, cells, boxes, x="", title=title)
     ax.set(xlim=(0, 1), ylim=(tops[-1] - 0.5, -0.5), xticks=[])
     ax.set_ylabel("Level", **style.literal())
-    labels = [
-        f"{turn}   {number_text(cell.level)}".strip() for turn, cell in zip(class_names, cells, strict=True)
-    ]
+    labels = [f"{turn}   {span}".strip() for turn, span in zip(class_names, spans, strict=True)]
     ax.set_yticks(tops[:-1], labels, **style.literal())
     for top, lines, cell in zip(tops, texts, cells, strict=False):
         colour = {_EMPTY: _WARNING, _CHOICE: style.ink(0.6)}.get(cell.kind, style.ink())

@@ -45,3 +45,14 @@ def test_the_strongest_comes_first_and_the_best_is_bold(ax):
 def test_a_table_that_will_not_do_is_refused(frame, said):
     with pytest.raises(rpglab.Error, match=said):
         plots.standings(frame)
+
+
+def test_a_little_of_what_many_lack_is_no_weakness(ax):
+    heals = {"None": 0, "Monk": 5, "Bard": 15, "Cleric": 20}  # the median is 10
+    rows = [(name, "1", "heal", value, value / 10, 2) for name, value in heals.items()]
+    plots.standings(pd.DataFrame(rows, columns=TABLE.columns), ax=ax)
+    is_grey = ax.collections[0].get_array().mask.ravel()
+    assert {name.get_text() for name, grey in zip(ax.get_yticklabels(), is_grey, strict=True) if grey} == {
+        "None",
+        "Monk",
+    }

@@ -83,3 +83,9 @@ def test_bad_input_is_refused(frame):
             timeline(bad)
     with pytest.raises(rpglab.Error, match="one matplotlib Axes"):
         timeline(frame, ax=[1, 2])
+
+
+def test_a_run_of_empty_levels_takes_one_line(ax):
+    rows = [("Knight", level, "knight", "", 0, int(level == 3), 0, level != 3) for level in range(1, 100)]
+    timeline(pd.DataFrame(rows, columns=COLUMNS), ax=ax)
+    assert words(ax.get_yticklabels()) == ["1", "2", "3", "4–99"]

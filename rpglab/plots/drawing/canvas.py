@@ -33,5 +33,10 @@ def inner_size(ax: Axes) -> tuple[float, float]:
     engine = figure.get_layout_engine() if figure else None
     if figure and engine:
         engine.execute(figure)
+    return present_size(ax)
+
+
+def present_size(ax: Axes) -> tuple[float, float]:
+    """The width and height of the Axes in points, as it now stands."""
     scale = 72 / ax.figure.dpi
     return ax.bbox.width * scale, ax.bbox.height * scale

@@ -110,10 +110,19 @@ def _name_sides(ax: Axes, columns: GridAxis, rows: GridAxis) -> None:
     gap = int(11 // _cell_size(ax, columns, rows)[1]) + 1 if rows.numeric else 1
     ax.set_yticks(range(0, len(rows.names), gap), rows.names[::gap], **look)
     crowding = (max(map(style.text_width, columns.names)) + 3) / _cell_size(ax, columns, rows)[0]
-    gap = int(crowding) + 1 if columns.numeric else 1
-    if crowding > gap:
+    shown = _round_places(columns.names, crowding) if columns.numeric else range(len(columns.names))
+    if crowding > 1 and not columns.numeric:
         look |= {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
-    ax.set_xticks(range(0, len(columns.names), gap), columns.names[::gap], **look)
+    ax.set_xticks(shown, [columns.names[place] for place in shown], **look)
+
+
+def _round_places(numbers: list[str], crowding: float) -> range:
+    """The places to name, where each name takes `crowding` places. In a run such as 1 to 99, the round ones."""
+    if crowding < 1:
+        return range(len(numbers))
+    gap = next(gap for gap in (2, 5, 10, 20, 50, 100, MAX_SIDE) if gap > 1.3 * crowding or gap == MAX_SIDE)
+    is_round = [number.isdecimal() and int(number) % gap == 0 for number in numbers[:gap]]
+    return range(is_round.index(True) if any(is_round) else 0, len(numbers), gap)
 
 
 def paint_cells(ax: Axes, shades: FloatArray, colours: str | Colormap, scale: Normalize) -> QuadMesh:
@@ -128,6 +137,8 @@ def paint_cells(ax: Axes, shades: FloatArray, colours: str | Colormap, scale: No
         edgecolors=ax.get_facecolor(),
         linewidth=0.6 if max(shades.shape) <= 60 else 0,
     )
+    if height <= 60 < width:  # the cells are too narrow for edges, but the rows must still stand apart
+        ax.hlines(np.arange(1, height) - 0.5, -0.5, width - 0.5, colors=[ax.get_facecolor()], linewidth=1)
     return mesh
 
 

@@ -77,7 +77,8 @@ class CurvePanel:
             elif colours[lead] == _QUIET:
                 self.lines[lead].set(linewidth=_QUIET_WIDTH, zorder=1.8)
             else:
-                self.lines[lead].set(linewidth=width, zorder=2)
+                # Of two lines that nearly coincide, the one that stands for more builds shows.
+                self.lines[lead].set(linewidth=width, zorder=2 + 0.05 * len(rows) / len(table.names))
         plain = {lead: colour for lead, colour in colours.items() if colour != _QUIET and lead != stressed}
         self._stripe(table, plain, width, is_stepped=is_stepped)
         changed = {} if baseline is None else _changed_curves(baseline, table)
@@ -152,7 +153,7 @@ class CurvePanel:
         # Dashes and widths are repeated to match each other, so the old dashes must go first.
         self._stripes.set_linestyle("-")
         self._stripes.set_linewidth(width)
-        self._stripes.set_linestyle(dashes or "-")  # type: ignore[arg-type]  # a list of dashes will do
+        self._stripes.set_linestyle(dashes or "-")
 
     def _add_strokes(self, gid: str, **options: Any) -> LineCollection:
         strokes = LineCollection([], gid=gid, joinstyle="round", **options)

@@ -71,7 +71,7 @@ class Lettering(Artist, ABC):
             return
         self._texts = []
         for phrase in self.phrases:
-            look = style.literal(self.size, bold=phrase.bold) | {"color": phrase.colour}
+            look: dict[str, Any] = style.literal(self.size, bold=phrase.bold) | {"color": phrase.colour}
             self._texts.append(Text(text=phrase.text, transform=IdentityTransform(), **look))
             self._texts[-1].set_figure(self.ax.figure)
 
@@ -117,8 +117,9 @@ class _Stamp(NamedTuple):
 @lru_cache(maxsize=512)
 def _stamp_of(phrase: Phrase, font: FontProperties, dpi: float) -> _Stamp:
     border = ceil(0.6 * font.get_size_in_points() * dpi / 72)
-    width = RendererAgg(1, 1, dpi).get_text_width_height_descent(phrase.text, font, ismath=False)[0]
-    renderer: Any = RendererAgg(ceil(width) + 2 * border, 3 * border, dpi)
+    new_renderer: Any = RendererAgg  # its methods have no annotations
+    width = new_renderer(1, 1, dpi).get_text_width_height_descent(phrase.text, font, ismath=False)[0]
+    renderer = new_renderer(ceil(width) + 2 * border, 3 * border, dpi)
     renderer.draw_text(renderer.new_gc(), border, 2 * border, phrase.text, font, 0)
     pixels = np.array(renderer.buffer_rgba())[::-1].copy()
     pixels[..., :3] = np.round(255 * np.array(to_rgb(phrase.colour)))

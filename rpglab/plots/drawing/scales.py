@@ -44,7 +44,7 @@ class Scales:
         half = (ticks[1] - ticks[0]) / 2
         low = ticks[0] + half if ticks[0] + half <= y.min() else ticks[0]
         high = ticks[-1] - half if ticks[-1] - half >= top else ticks[-1]
-        return cls(x.min(), x.max(), all_whole(x), low, high, all_whole(ticks), most_steps)
+        return cls(x.min(), x.max(), all_whole(x), low, high, all_whole(np.asarray(ticks)), most_steps)
 
     def apply(self, ax: Axes) -> None:
         low, high = self.low, self.high

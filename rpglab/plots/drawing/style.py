@@ -26,6 +26,7 @@ TITLE_SIZE = 10.5
 MARKER_SIZE = 5.2
 LINE_WIDTH = 1.4
 NEUTRAL = "#9ba2ad"
+_DARK = 0.18  # the luminance below which white stands out more than black
 _LEAST_CONTRAST = 4.5  # what the Web Content Accessibility Guidelines ask of small text
 
 # Hues from Okabe and Ito's and Paul Tol's palettes for colour-blind readers. Neighbours differ in lightness.
@@ -82,6 +83,8 @@ def looks(names: Sequence[str], *, ordered: bool = False) -> dict[str, Look]:
     else:
         # Shifting the colours on each round of the markers keeps every pairing new.
         colours = [_COLOURS[(place + place // len(_MARKERS)) % len(_COLOURS)] for place in range(len(names))]
+    if _luminance(to_rgb(paper())) <= _DARK:
+        colours = [readable(colour) for colour in colours]
     found = {}
     for place, name in enumerate(names):
         (marker, scale), hollow = _MARKERS[place % len(_MARKERS)]
@@ -115,7 +118,7 @@ def paper() -> str:
 @cache
 def _readable_on(colour: ColorType, paper: str) -> str:
     behind = to_rgb(paper)
-    extreme = 0.0 if _luminance(behind) > 0.18 else 1.0
+    extreme = 0.0 if _luminance(behind) > _DARK else 1.0
     for share in np.linspace(0, 1, 21):
         red, green, blue = ((1 - share) * part + share * extreme for part in to_rgb(colour))
         darker, lighter = sorted([_luminance((red, green, blue)), _luminance(behind)])
