@@ -76,6 +76,7 @@ LIMITS = {
     "Sets of cards": "analysis.deck.synergy.MAX_SETS",
     "Builds that `strongest`": "analysis.strongest.strongest.MAX_LISTED",
     "Values along": "plots.drawing.cells.MAX_SIDE",
+    "Panels of `small_multiples`": "plots.bands.MAX_PANELS",
     "`max_rounds`": "combat.endings.MAX_ROUNDS",
     "Fighters in one": "combat.sides.MAX_FIGHTERS",
     "Fights and rests": "combat.sides.MAX_STAGES",
