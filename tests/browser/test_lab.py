@@ -91,6 +91,42 @@ def test_a_name_with_markup_and_dollars_shows_as_typed(lab):
     expect(panel.locator("mjx-container, .rl-fault")).to_have_count(0)
 
 
+def test_a_chart_is_read_by_pointer_and_keyboard_and_downloaded(lab):
+    dice = {"Giant": 20, "Twin": 8, ODD_NAME: 8}
+    classes = {
+        f"c{place}": {"name": name, "values": {"hp": f"{die} * classlevel"}}
+        for place, (name, die) in enumerate(dice.items())
+    }
+    game = {"settings": {"max_level": 3}, "stats": {"hp": "class.hp"}, "classes": classes}
+    panel = lab.run(f"from rpglab import widgets\nwidgets.class_editor({game})")
+    chart, title = panel.locator(".rl-chart-surface"), panel.locator(".rl-title")
+    values, speaker = panel.locator(".rl-chart-value"), panel.locator(".rl-chart-speaker")
+    expect(title).to_contain_text("Giant")
+    lab.page.wait_for_function("document.querySelector('.rl-chart > img')?.naturalWidth")
+
+    on_the_twins = {"x": 165, "y": 250}
+    chart.hover(position=on_the_twins)
+    expect(panel.locator(".rl-chart-place")).to_have_text("Level 2")
+    expect(panel.locator(".rl-chart-line")).to_have_text(["40Giant", f"16Twin{ODD_NAME}"])
+    for name in ("Twin", ODD_NAME):
+        chart.click(position=on_the_twins)
+        expect(title).to_contain_text(name)
+    field(panel, "Hp").locator("textarea").fill("9 * classlevel")  # the pointer stays where it is
+    expect(values).to_have_text(["40", "18", "16"])
+
+    for key in ("ArrowRight", "ArrowDown"):
+        chart.press(key)
+    expect(speaker).to_have_text("Twin 24. Level 3. Hp")
+    chart.press("Enter")
+    expect(title).to_contain_text("Twin")
+    chart.press("Escape")
+    expect(values).to_have_count(0)
+
+    with lab.page.expect_download() as download:
+        button(panel, "Download").click()
+    assert download.value.path().read_text(encoding="utf-8-sig").endswith(f"{ODD_NAME},3,27\n")
+
+
 def test_typing_key_by_key_saves_no_fragment(lab):
     file = lab.folder / "typed.yaml"
     file.write_text(SKIRMISH)
@@ -182,3 +218,43 @@ def test_a_killed_kernel_is_announced_and_the_work_comes_back_after_a_reload(lab
     expect(field(panel, "Toughness").locator("textarea")).to_have_value("9")
     expect(field(panel, "Vit").locator("textarea")).to_have_value("7 +")
     assert file.read_text() == SKIRMISH
+
+
+def test_a_game_is_imported_judged_mended_and_fought(lab):
+    """This is one test of the three screens, since their workers take seconds to start."""
+    panel = lab.run("from rpglab import widgets\nwidgets.studio()")
+    button(panel, "Import tables…").click()
+    tables = {
+        "classes.csv": b"Class,HP,Attack\nKnight,30,4\nMage,6,4\n",
+        "foes.csv": b"Foe,HP,Attack,Old\nRat,8,1,2\n",
+    }
+    with lab.page.expect_file_chooser() as chooser:
+        panel.locator(".rl-upload").click()
+    chooser.value.set_files(
+        [{"name": name, "mimeType": "text/csv", "buffer": text} for name, text in tables.items()]
+    )
+    old = panel.locator(".rl-column-line", has_text="Old")
+    old.locator("select").select_option(label="Skip")
+    expect(old).to_contain_text("Left out")
+    button(panel, "Apply").click()
+
+    button(panel, "Balance").click()
+    panel.locator(".rl-finding", has_text="Too weak").get_by_role("button").click()
+    expect(panel.locator(".rl-title")).to_contain_text("Mage")
+
+    panel.locator(".rl-part select").select_option(label="Goals")
+    button(panel, "Add").click()
+    expect(panel.locator(".rl-answer input").filter(visible=True)).to_be_focused()
+    lab.page.keyboard.type("Tough\n")
+    type_over(field(panel, "Require").locator("textarea"), "hp >= 9")
+    button(panel, "Balance").click()
+    button(panel, "Goals").click()
+    button(panel, "Find a fix").click()
+    expect(panel.locator(".rl-patch-notes")).to_contain_text("6 → 9")
+    button(panel, "Apply the fix").click()
+    expect(panel.locator(".rl-goals", has_text="all met")).to_be_visible()
+
+    button(panel, "Fights").click()
+    expect(panel.locator(".rl-card-text")).to_contain_text("Against Rat")
+    expect(panel.locator(".rl-card-text")).to_contain_text("of 9")
+    expect(panel.locator(".rl-fault")).to_have_count(0)

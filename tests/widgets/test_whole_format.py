@@ -167,3 +167,9 @@ def test_a_class_that_is_added_gets_a_sample_where_there_is_a_point_buy():
     user = at_part(game, "Classes")
     user.click("Add").part("question").type("Scout").click("Add")
     assert user.editor.rules.get("classes.scout.sample") == {"might": 2}
+
+
+def test_a_point_buy_starts_from_the_games_own_scores():
+    user = at_part({"stats": {"might": 8, "wit": 8, "pace": 30, "hp": "might * 2"}}, "Point buy").tick()
+    costs = {"8": 0, "9": 1, "10": 2, "11": 3}
+    assert user.editor.rules.get("point_buy") == {"stats": ["might", "wit"], "budget": 2, "costs": costs}

@@ -71,17 +71,22 @@ def chances_html(rules: Ruleset, line_up: LineUp) -> str:
     return _fight(rules, line_up)._repr_html_()
 
 
-def by_level(rules: Ruleset, line_up: LineUp, every_encounter: bool) -> NotedPicture:
+def by_level(rules: Ruleset, line_up: LineUp) -> NotedPicture:
+    """With no foes, it has every encounter. Foes that are classes stay at the line-up's level."""
     party = _members(rules, line_up)
     level = line_up.level or max(build.level for build in party.values())
-    foes = None if every_encounter else [_foes(rules, line_up, level)]
+    foes = [_foes(rules, line_up, level)] if line_up.foes else None
     table = encounter_table(party, foes, levels=default_levels(party, is_the_games_own=True))
-    return NotedPicture(finished(plots.encounters(table), table), table.attrs["note"])
+    note = table.attrs["note"]
+    if any(isinstance(foe, EntityId) and foe.section == "classes" for foe in line_up.foes):
+        note = f"The foes stay at level {level}.\n{note}"
+    return NotedPicture(finished(plots.encounters(table), table), note)
 
 
 def days_damage(rules: Ruleset, line_up: LineUp) -> NotedPicture:
     table = day(_party(rules, line_up))
-    return NotedPicture(finished(plots.day(table), table), table.attrs["note"])
+    note = f"This is against the game's standard target, and not any one enemy. {table.attrs['note']}"
+    return NotedPicture(finished(plots.day(table), table), note)
 
 
 def log_html(rules: Ruleset, line_up: LineUp, run: int | str) -> str:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from statistics import mode
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
+from rpglab.engine import Ruleset, compiled_of
 from rpglab.schema.models import fields as kinds
 from rpglab.schema.models.fields import Model
+from rpglab.schema.readers.shapes import KeyPath
 
 # These sections have no harmless blank that their types show, so a new entry is an example to change.
 _EXAMPLES: dict[str, dict[str, Any]] = {
@@ -44,6 +47,19 @@ def blank_entry(model: type[Model], section: str = "") -> dict[str, Any]:
         if info.is_required() and (kind in harmless or info.rebuild_annotation() == kinds.Condition):
             entry[key] = harmless.get(kind, True)
     return entry | _EXAMPLES.get(section, {})
+
+
+def starting_part(rules: Ruleset, path: KeyPath) -> dict[str, Any] | None:
+    """An example for a part that has no harmless blank, made from the game's own scores. None for any other."""
+    if path != ("point_buy",):
+        return None
+    stats = compiled_of(rules).spec.stats.items()
+    scores = {name: stat.default for name, stat in stats if stat.formula is None and stat.default.isdecimal()}
+    usual = [name for name in scores if name in rules.stats and scores[name] == mode(scores.values())]
+    if not usual:
+        return None
+    least = int(scores[usual[0]])
+    return {"stats": usual, "budget": len(usual), "costs": {str(least + rise): rise for rise in range(4)}}
 
 
 def blank_value(annotation: Any) -> Any:

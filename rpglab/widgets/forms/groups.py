@@ -23,7 +23,7 @@ from rpglab.widgets.controls.choosers import Menu
 from rpglab.widgets.controls.notices import Dialogue
 from rpglab.widgets.controls.text_boxes import NameBox, text_box
 from rpglab.widgets.forms import hints
-from rpglab.widgets.forms.blanks import bare, blank_entry, blank_value, keys_of
+from rpglab.widgets.forms.blanks import bare, blank_entry, blank_value, keys_of, starting_part
 from rpglab.widgets.forms.entries import EntryActions
 from rpglab.widgets.forms.fields import (
     AmountField,
@@ -262,7 +262,8 @@ class Switched(Group):
 
     def _turn(self, on: bool) -> None:
         try:
-            self.session.switch(self.path, self._inner.empty(), on=on)
+            blank = starting_part(self.session.rules, self.path) or self._inner.empty()
+            self.session.switch(self.path, blank, on=on)
         finally:
             self.show()  # After a refusal the tick goes back.
 

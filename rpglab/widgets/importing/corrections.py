@@ -42,12 +42,13 @@ class Corrections:
             return dialogue.on(widget, lambda _: on_change())
 
         kinds = {"As its headings say": None} | {titled(kind.noun): name for name, kind in KINDS.items()}
-        self._sheet = dialogue.on(make(ui.Dropdown), self._turn_to_sheet)
+        self._sheet = dialogue.on(make(ui.Dropdown), self._start_columns_afresh)
         self._kind = control(make(ui.Dropdown, options=kinds))
         self._layout = control(make(ui.Dropdown, options=_LAYOUTS))
         self._growth = control(make(ui.Checkbox, description="Percentages are growth rates", indent=False))
-        self._name = control(text_box(LineBox, placeholder="Of a lone class, or a wide table's stat"))
+        self._name = control(text_box(LineBox, placeholder="Of a lone class or stat"))
         self._skip_rows = control(text_box(LineBox, placeholder="Such as 2, 40-45, Total"))
+        self._reset = dialogue.button("Reset the columns", self._start_columns_afresh, "link")
         self._sheet_row = labelled("Sheet", self._sheet)
         rows = {
             "Kind": self._kind,
@@ -57,6 +58,7 @@ class Corrections:
             "Growth": self._growth,
         }
         self.options = box("stack", self._sheet_row, *(labelled(label, each) for label, each in rows.items()))
+        self.options.children += (labelled("", self._reset),)
         self._lines: Parts[tuple[int, str | None], Widget] = Parts(box("stack mapping"), self._make_line)
         self.grid = self._lines.widget
         self.clear()
@@ -79,6 +81,7 @@ class Corrections:
         self._uses = {}
         self._headings = {}
         self._lines.take([])
+        reveal(self._reset, False)
 
     def clear(self) -> None:
         self._clear_columns()
@@ -88,13 +91,14 @@ class Corrections:
         self._growth.value = False
         self._name.value = self._skip_rows.value = ""
 
-    def _turn_to_sheet(self, _: object) -> None:
-        """What was said of other sheets' columns would name nothing in this one."""
+    def _start_columns_afresh(self, _: object = None) -> None:
+        """What was said of the columns may name nothing in another sheet or file."""
         self._clear_columns()
         self._on_change()
 
     def _set(self, choices: dict[str, str], name: str, value: str) -> None:
         choices[name] = value.strip()
+        reveal(self._reset, True)
         self._on_change()
 
     def _make_line(self, key: tuple[int, str | None]) -> Widget:

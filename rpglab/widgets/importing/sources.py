@@ -39,7 +39,7 @@ class TableSources:
             ui.FileUpload, "upload", accept=",".join(_ENDINGS), multiple=True, description="Upload"
         )
         dialogue.on(self._upload, self._take_uploads)
-        self._nearby = Menu(dialogue, "From this folder…", self._add)
+        self._nearby = Menu(dialogue, "Choose…", self._add)
         self._held = Buttons(dialogue, self._drop, "chips")
         self._text = dialogue.on(text_box(GrowingBox, "code paste"), self._take_pasted)
         self._text.placeholder = "Cells from a spreadsheet with their headings, or a Markdown page"

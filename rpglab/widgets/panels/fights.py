@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 import ipywidgets as ui
 
-from rpglab.engine import EntityId
 from rpglab.widgets.answers.fights import (
     NotedPicture,
     by_level,
@@ -89,15 +88,15 @@ class FightPanel(Panel):
     def _chances(self) -> Question:
         return Question(chances_html, self.session.rules, (self._form.line_up,))
 
+    @property
+    def _shows_every_encounter(self) -> bool:
+        return bool(self._every.value and len(self.session.rules.encounters) > 1)
+
     def _levels(self) -> Question:
         line_up = self._form.line_up
-        every = bool(self._every.value and self.session.rules.encounters)
-        # The map is the same whichever level or encounter is chosen, unless the foes are classes at that level.
-        has_classes = any(isinstance(foe, EntityId) and foe.section == "classes" for foe in line_up.foes)
-        line_up = line_up._replace(
-            level=line_up.level if has_classes and not every else None, foes=() if every else line_up.foes
-        )
-        return Question(by_level, self.session.rules, (line_up, every))
+        if self._shows_every_encounter:
+            line_up = line_up._replace(level=None, foes=())
+        return Question(by_level, self.session.rules, (line_up,))
 
     def _day(self) -> Question:
         return Question(days_damage, self.session.rules, (self._form.line_up._replace(foes=()),))
@@ -122,13 +121,14 @@ class FightPanel(Panel):
             self._pages.forget()
             self._form.forget()
             self._every.value = len(rules.encounters) <= _FEW_ENCOUNTERS
-        self._form.show()
+        page = self._pages.tabs.value
+        needs_foes = page != "A day's damage" and not (page == "By level" and self._shows_every_encounter)
+        self._form.show(has_level=page != "By level", has_foes=needs_foes)
         reveal(self._every, len(rules.encounters) > 1)
         line_up = self._form.line_up
-        needs_foes = self._pages.tabs.value != "A day's damage"
-        lacking = (
-            "the party" if not line_up.party else "the other side" if needs_foes and not line_up.foes else ""
-        )
+        lacking = ""
+        if not line_up.party or (needs_foes and not line_up.foes):
+            lacking = "the other side" if line_up.party else "the party"
         self._lacking.value = lacking and f"Add someone to {lacking}."
         reveal(self._lacking, lacking)
         reveal(self._results, not lacking)

@@ -83,7 +83,6 @@ class LineUpForm:
         are_all_classes = all(member.section == "classes" for member in self._party or ())
         own = [] if are_all_classes else [("Each one's own", _OWN_LEVELS)]
         offer(self._level, [*own, *level_options(top)], level)
-        reveal(self._level_row, top > 1)
 
     def _usual_party(self) -> list[EntityId]:
         rules = self._session.rules
@@ -119,7 +118,8 @@ class LineUpForm:
         )
         return [EntityId(str(section), str(name)) for section, name in paths]
 
-    def show(self) -> None:
+    def show(self, *, has_level: bool, has_foes: bool) -> None:
+        """What makes no difference to the page in view is hidden."""
         rules = self._session.rules
         compiled = compiled_of(rules)
         bestiary = bestiary_of(compiled)
@@ -144,9 +144,10 @@ class LineUpForm:
         encounters = [(title, name) for name, title in encounter_titles(rules).items()]
         wanted = next(iter(rules.encounters), None) if is_first else self._encounter.value
         offer(self._encounter, [*encounters, ("Foes of my choice", None)], wanted)
-        reveal(self._encounter_row, encounters)
+        reveal(self._encounter_row, encounters and has_foes)
+        reveal(self._level_row, has_level and compiled.classes.top_level() > 1)
         self._offer_levels(self._meant_level() if is_first else self._level.value)
         for chips, side, known in ((self._members, self._party, members), (self._enemies, self._foes, foes)):
             held = [(known[fighter], fighter, count) for fighter, count in Counter(side).items()]
             chips.show(held, [(name, fighter) for fighter, name in known.items()])
-        reveal(self._enemies.widget, self._encounter.value is None)
+        reveal(self._enemies.widget, has_foes and self._encounter.value is None)

@@ -98,7 +98,9 @@ class GoalsPage(Page):
             dialogue.button("Add a goal", lambda: session.go_to("Classes", EntityId("goals", ""))),
         )
         self._columns = box(
-            "halves", box("stack", self._goals.widget, self._fixing, self._search.widget), self._map.widget
+            "halves",
+            box("stack", self._goals.widget, self._fixing),
+            box("stack", self._search.widget, self._map.widget),
         )
         self.following = [self._goals, self._map]
         self.started = [self._search]

@@ -43,12 +43,8 @@ class VerdictPage(Page):
         self._leads: Parts[tuple[int, str], Widget] = Parts(box("stack leads"), self._make_lead)
         self._note = html("footnote")
         self.chart = Chart(dialogue, lambda name: self._look_at(self._verdict.entries.get(name), name))
-        columns = box(
-            "halves",
-            box("stack", self._sentences, self._heading, self._leads.widget, self._note),
-            self.chart.widget,
-        )
-        self._task = Task(dialogue, "Comparing the classes", self._show_verdict, columns)
+        widgets = self._sentences, self.chart.widget, self._heading, self._leads.widget, self._note
+        self._task = Task(dialogue, "Comparing the classes", self._show_verdict, *widgets)
         self.following = [self._task]
         self.widget = self._task.widget
 
@@ -80,10 +76,7 @@ class VerdictPage(Page):
         self._verdict = verdict
         self.chart.show(verdict.picture)
         leads = self._shown_leads()
-        # A finding that the verdict tells in full is not told twice in a row.
-        told = {lead.sentence for lead in leads}
-        opening = [text for text in verdict.sentences if text not in told]
-        self._sentences.value = "".join(f"<p>{escaped(text)}</p>" for text in opening)
+        self._sentences.value = f"<p>{escaped(' '.join(verdict.sentences))}</p>"
         self._heading.value = (
             "" if verdict.leads is None else "What to look at" if leads else "Nothing stands out."
         )
