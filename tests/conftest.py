@@ -33,6 +33,12 @@ def pytest_configure(config):
     config.addinivalue_line("filterwarnings", "error::rpglab.errors.RulesetWarning")
 
 
+def pytest_collection_modifyitems(items):
+    # A worker that runs out takes tests from the end of another's list. So the long ones go first, and none is left
+    # to run alone at the end.
+    items.sort(key=lambda item: item.get_closest_marker("browser") is None)
+
+
 def pytest_collection_finish():
     # What is loaded by now lives for the whole run, so the collector need not keep walking it.
     gc.collect()

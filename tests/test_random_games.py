@@ -14,6 +14,7 @@ from varied_games import SHAPES, varied_game
 
 import rpglab
 from rpglab import plots, widgets
+from rpglab.analysis.strongest import searching, strongest
 from rpglab.plots.live import LiveCurves
 from rpglab.report import balance, builds
 from rpglab.report.page import report_html
@@ -147,6 +148,14 @@ PLOTS = {
 # A third of the games have cards, and every other analysis has something to say about more than that.
 NEED_CARDS = {"best_hands", "cheapest_hand", "combos", "lint_deck", "price_traits"}
 game_of = cache(Game)
+
+
+@pytest.fixture(autouse=True)
+def short_searches(monkeypatch):
+    """How good a build is does not matter here. Small games are still listed, and the others searched."""
+    monkeypatch.setattr(strongest, "MAX_LISTED", 1_000)
+    monkeypatch.setattr(strongest, "_WORK_OF_A_SEARCH", 300)
+    monkeypatch.setattr(searching, "_PATIENCE", 1)
 
 
 def answers(ask, seeds):

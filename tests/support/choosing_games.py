@@ -162,14 +162,20 @@ class Game:
 
     def best_by_brute_force(self):
         """The highest number of a legal build that meets the condition, or None."""
-        numbers = []
+        builds = {}
         for path, text in self._paths():
             options = self._options(path)
             for chosen in product(*options.values()):
-                build = self.rules.build(text, check=False, **dict(zip(options, chosen, strict=True)))
-                if not build.problems and (not self.where or build.value(self.where)):
-                    numbers.append(self.number_of(build))
-        return max(numbers, default=None)
+                choices = dict(zip(options, chosen, strict=True))
+                builds[f"build {len(builds)}"] = self.rules.build(text, check=False, **choices)
+        # Judging a build is slow, so they are judged from the highest number down.
+        table = rpglab.compare(builds, self.objective)
+        scored = table if self.over else table[table["level"] == self.level]
+        for name in scored.groupby("build")[self.objective].mean().sort_values(ascending=False).index:
+            build = builds[name]
+            if (not self.where or build.value(self.where)) and not build.problems:
+                return self.number_of(build)
+        return None
 
     def strongest(self, **options):
         return rpglab.strongest(self.rules, self.objective, where=self.where, over=self.over, **options)

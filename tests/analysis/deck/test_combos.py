@@ -23,9 +23,10 @@ STEP = 1 / 12
 
 def mean_chance(build):
     """By pencil, from the ratings: the roll is 2 * rating + 1d12 - 4."""
+    ratings = {action: build.rating(action) for action in ACTIONS if can_roll(build, action)}
     wins = sum(
-        weight * can_roll(build, action) * (face + 2 * build.rating(action) - 4 >= difficulty)
-        for action, weight in ACTIONS.items()
+        ACTIONS[action] * (face + 2 * rating - 4 >= difficulty)
+        for action, rating in ratings.items()
         for face in range(1, 13)
         for difficulty in DIFFICULTIES
     )
