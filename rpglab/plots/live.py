@@ -31,7 +31,7 @@ WIDTH = 520
 _DENSITY = 1.5
 # The layout, in points. It is fixed, because a layout engine costs more than all the drawing.
 _FIGURE_WIDTH = WIDTH * 72 / 96
-_LEFT = 33
+_LEFT = 35
 _ABOVE = 23  # each panel, for its title
 _BELOW = 29
 # By the number of stats.
