@@ -6,6 +6,7 @@
 
 const SLACK = 10; // how far outside a panel, or a spot, the pointer still counts
 const GAP = 12; // between the read-out and what it tells of
+const FLOOR = 22; // kept clear for the Download button
 const SAME_PLACE = 0.5; // curves that are closer than this coincide
 const HELP = "Chart. The arrow keys read its numbers, and Escape closes the read-out.";
 
@@ -125,7 +126,9 @@ class SpotPanel {
     return { row, spot: row.spots[clamp(along, 0, row.spots.length - 1)] };
   }
 
-  at(pointer) {
+  at(given) {
+    // A row's name, on the left, counts as its first spot.
+    const pointer = { ...given, left: Math.max(given.left, this.box.left) };
     const spots = this.rows.flatMap(({ name, spots }) => spots.map(({ box }, along) => ({ name, along, box })));
     const nearest = least(spots, ({ box }) => distance(box, pointer));
     return distance(nearest.box, pointer) <= SLACK ? nearest : null;
@@ -182,6 +185,14 @@ function placeAt(part, { left, top, right = left, bottom = top }) {
   for (const [side, share] of Object.entries(shares)) part.style[side] = `${100 * share}%`;
 }
 
+// Below or above a panel of curves where there is room, so as to hide none of them; and otherwise beside the mark.
+function topOfReadout({ mark, dot }, own, height) {
+  const lowest = height - FLOOR - own;
+  const clear = dot ? [mark.bottom * height + GAP, mark.top * height - 2 * GAP - own] : [];
+  const beside = clamp(((mark.top + mark.bottom) * height - own) / 2, 0, lowest);
+  return clear.find((top) => top >= 0 && top <= lowest) ?? beside;
+}
+
 // Draws a reading on the surface, with the read-out on whichever side of its mark has more room.
 function paint(surface, reading, title, hint) {
   const { width, height } = surface.getBoundingClientRect();
@@ -200,6 +211,7 @@ function paint(surface, reading, title, hint) {
 
   const [before, after] = [reading.mark.left * width - GAP, (1 - reading.mark.right) * width - GAP];
   readout.style.maxWidth = `${clamp(Math.max(before, after), 180, 300)}px`;
+  readout.style.maxHeight = `${height - FLOOR}px`;
   const overflows = () => list.scrollHeight > list.clientHeight + 1;
   if (overflows()) list.classList.add("rl-chart-crowded");
   if (overflows()) {
@@ -208,9 +220,8 @@ function paint(surface, reading, title, hint) {
     list.scrollTop = (aimed?.offsetTop ?? 0) - list.clientHeight / 2;
   }
   const left = after >= before ? width - after : before - readout.offsetWidth;
-  const middle = ((reading.mark.top + reading.mark.bottom) / 2) * height;
   readout.style.left = `${clamp(left, 0, width - readout.offsetWidth)}px`;
-  readout.style.top = `${clamp(middle - readout.offsetHeight / 2, 0, height - readout.offsetHeight)}px`;
+  readout.style.top = `${topOfReadout(reading, readout.offsetHeight, height)}px`;
 }
 
 function save(bytes, name) {
