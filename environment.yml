@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.18
+  - ipython>=8
   - ipywidgets>=8.1
   - jinja2>=3.1
   - jupyterlab>=4.4

@@ -8,6 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 import ipywidgets as ui
+from IPython.display import publish_display_data
 
 from rpglab.engine import Build, EntityId, Ruleset, compiled_of
 from rpglab.errors import Error
@@ -17,6 +18,7 @@ from rpglab.widgets.controls.notices import Dialogue
 from rpglab.widgets.controls.page import PageWatcher
 from rpglab.widgets.forms.bands import SliderBands
 from rpglab.widgets.panels.panel import Panel
+from rpglab.widgets.still import AFTER_PANEL, captioned
 from rpglab.widgets.toolbar import Toolbar
 from rpglab.widgets.work.characters import has_choices
 from rpglab.widgets.work.session import Session
@@ -157,5 +159,11 @@ class Editor(ui.VBox):  # type: ignore[misc]
         data = super()._repr_mimebundle_(**options)
         png = self._open_panel().still() if self._panels else b""
         if not png:
-            return data
-        return data | {"image/png": base64.b64encode(png).decode()}, {"image/png": {"width": WIDTH}}
+            return data, {}
+        still = base64.b64encode(captioned(png, WIDTH)).decode()
+        return data | {"image/png": still}, {"image/png": {"width": WIDTH}}
+
+    def _ipython_display_(self) -> None:
+        """The panel, and then an unseen output that speaks for it once its kernel is gone."""
+        publish_display_data(*self._repr_mimebundle_())  # type: ignore[no-untyped-call]
+        publish_display_data({"text/html": AFTER_PANEL})  # type: ignore[no-untyped-call]
