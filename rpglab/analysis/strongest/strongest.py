@@ -23,7 +23,7 @@ from rpglab.analysis.strongest.searching import Search
 from rpglab.analysis.strongest.shapes import Shapes
 from rpglab.analysis.strongest.terms import Request, Terms
 from rpglab.analysis.wording import levels_text
-from rpglab.arguments import as_list, glimpse, require_whole
+from rpglab.arguments import as_list, glimpse, is_number, require_whole
 from rpglab.engine import (
     BoundFormula,
     Build,
@@ -184,13 +184,14 @@ def _starts(shapes: Shapes, others: Iterable[Build]) -> list[Candidate]:
     return list(filter(shapes.terms.has_its_classes, starts))
 
 
-def _rate_candidates(scorer: Scorer, seed: int, others: Iterable[Build]) -> bool:
+def _rate_candidates(scorer: Scorer, seed: int, others: Iterable[Build], effort: float) -> bool:
     """Lists or searches, and says whether it could list."""
     terms = scorer.terms
-    listed_candidates = every_candidate(terms, MAX_LISTED)
+    most_listed = round(min(effort, 1) * MAX_LISTED)
+    listed_candidates = every_candidate(terms, most_listed)
     candidates = list(filter(terms.is_affordable, listed_candidates or ()))
-    can_list = listed_candidates is not None and scorer.work_for(candidates) <= 2 * MAX_LISTED
-    total = scorer.work_for(candidates) if can_list else _WORK_OF_A_SEARCH
+    can_list = listed_candidates is not None and scorer.work_for(candidates) <= 2 * most_listed
+    total = scorer.work_for(candidates) if can_list else effort * _WORK_OF_A_SEARCH
     shape = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
     with tqdm(total=total, desc="Searching", delay=2, bar_format=shape, leave=False) as bar:
         scorer.on_work = lambda done: bar.update(min(done, total - bar.n))
@@ -305,6 +306,7 @@ def strongest(
     columns: str | Iterable[str] = (),
     top: int = 5,
     seed: int = 0,
+    effort: float = 1,
     **choices: Any,
 ) -> pd.DataFrame:
     """The strongest whole builds, over all that a player chooses.
@@ -325,6 +327,7 @@ def strongest(
         columns: Further stats or formulas to show, at the builds' level.
         top: How many builds to give at most.
         seed: What a search draws its random steps from.
+        effort: How much work a search may do, as a multiple of the usual. Less is quicker, and may find less.
         **choices: `path`, or any keyword of `Ruleset.build`, which then stays as given. With `stats`, the other scores
             are still bought with what is left. `gear=[]` or `picks=[]` means none.
 
@@ -345,6 +348,8 @@ def strongest(
     require_ruleset("strongest", rules)
     require_whole("top", top, least=1)
     require_whole("seed", seed, least=0)
+    if not (is_number(effort) and 0 < effort < np.inf):
+        raise BuildError(f"`effort` must be a number above 0, such as 0.5, and is {glimpse(effort)}.")
     compiled = compiled_of(rules)
     wanted = _objective(compiled, objective)
     condition: BoundFormula | None = None if where is None else ad_hoc_formula(compiled, where, ("where",))
@@ -356,7 +361,7 @@ def strongest(
     terms = Terms(request, [*reads, *reads_of(compiled, condition)])
 
     scorer = Scorer(terms, wanted, sign_of(compiled, wanted) or 1, condition)
-    was_listed = _rate_candidates(scorer, int(seed), _best_of_two_classes(terms, wanted, where))
+    was_listed = _rate_candidates(scorer, int(seed), _best_of_two_classes(terms, wanted, where), effort)
     rows = best_rows(scorer, int(top))
     if not rows and scorer.first_legal(scorer.ratings) is None:
         _refuse_for_lack_of_builds(scorer)
