@@ -38,6 +38,7 @@ _NAMES_BY_MODULE = {
     "formula.attacks": ["Attack", "save_damage", "turn_damage"],
     "formula.roll": ["roll"],
     "party.party": ["Party"],
+    "report.page": ["write_report"],
     "report.review": ["review"],
 }
 
@@ -93,6 +94,7 @@ if TYPE_CHECKING:
     from rpglab.formula.attacks import turn_damage as turn_damage
     from rpglab.formula.roll import roll as roll
     from rpglab.party.party import Party as Party
+    from rpglab.report.page import write_report as write_report
     from rpglab.report.review import review as review
 else:
     # Type checkers must not see this part, or they would accept any misspelt name.

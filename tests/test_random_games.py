@@ -16,9 +16,8 @@ import rpglab
 from rpglab import plots, widgets
 from rpglab.analysis.strongest import searching, strongest
 from rpglab.plots.live import LiveCurves
-from rpglab.report import balance, builds
+from rpglab.report import pictures
 from rpglab.report.page import report_html
-from rpglab.report.parts import Picture
 
 pytestmark = pytest.mark.filterwarnings("ignore::rpglab.errors.RulesetWarning")
 
@@ -175,7 +174,7 @@ def answers(ask, seeds):
 
 def test_every_public_function_is_covered():
     functions = {name for name in rpglab.__all__ if inspect.isfunction(getattr(rpglab, name))}
-    assert functions == {*ANALYSES, "load", "export", *TAKE_NO_RULESET}
+    assert functions == {*ANALYSES, "load", "export", "write_report", *TAKE_NO_RULESET}
     assert set(plots.__all__) == set(PLOTS)
     assert len(DRAWN_SEEDS) >= len(SHAPES)
 
@@ -204,16 +203,18 @@ def test_a_plot_is_drawn_or_refused(plot):
 
 
 @pytest.mark.parametrize("seed", DRAWN_SEEDS)
-def test_the_report_is_never_refused(seed, monkeypatch):
-    def plotted_but_not_painted(draw, size, alt, caption=""):
-        draw(ax=Figure(figsize=size).add_subplot())
-        return Picture("", alt, caption, 1)
+def test_the_report_is_never_refused(seed, monkeypatch, tmp_path):
+    def plotted_but_not_painted(drawing):
+        drawing.draw(ax=Figure(figsize=(drawing.width, drawing.height)).add_subplot())
+        return pictures.Painted("", 1, 1)
 
-    for sections in (balance, builds):
-        monkeypatch.setattr(sections, "picture", plotted_but_not_painted)
+    monkeypatch.setattr(pictures, "painted", plotted_but_not_painted)
+    # The plots and the search have their own turns above, so a little of each does here.
+    monkeypatch.setattr("rpglab.report.curves._MOST_STATS", 2)
+    monkeypatch.setattr("rpglab.report.best_builds._MOST_AIMS", 1)
     game = game_of(seed)
     if seed % 2:
-        assert "<h2>Goals</h2>" in report_html(game.rules)
+        assert "<h2>Goals</h2>" in rpglab.write_report(game.rules, tmp_path / "page.html").read_text("utf-8")
     else:
         assert "<h2>What changed</h2>" in report_html(game.rules, game.edited)
 

@@ -1,30 +1,27 @@
-"""The sections that judge: standings, goals, findings, card prices, and what has changed."""
+"""The sections that judge the classes: standings, goals and findings."""
 
 from __future__ import annotations
 
 import warnings
-from functools import partial
-from typing import Any
+from itertools import zip_longest
 
+import numpy as np
 import pandas as pd
 
-from rpglab import plots
-from rpglab.analysis.changes.patch_notes import notes_on
-from rpglab.analysis.deck import lint_deck, price_traits
 from rpglab.analysis.findings.collecting import default_findings
-from rpglab.analysis.findings.measuring import measure, without_luck
+from rpglab.analysis.findings.measuring import Measured, measure, without_luck
 from rpglab.analysis.findings.standings import standings_table
-from rpglab.analysis.findings.survey import Advice
-from rpglab.analysis.findings.terms import terms_of
-from rpglab.analysis.findings.verdicts import extremes, out_of_line, outclassings
+from rpglab.analysis.findings.strength import LACKED_BY
+from rpglab.analysis.findings.summary import figure_text, verdict_sentences
+from rpglab.analysis.findings.survey import Advice, Finding
+from rpglab.analysis.findings.terms import features_without_numbers, terms_of
+from rpglab.analysis.findings.verdicts import out_of_line, outclassings
 from rpglab.analysis.goals.verdicts import Verdict, judge_goals
 from rpglab.analysis.wording import levels_text
 from rpglab.engine import CompiledRules, Ruleset, compiled_of
 from rpglab.errors import RulesetWarning
-from rpglab.plots.differences import figure_size
-from rpglab.plots.ranks import standings_size
-from rpglab.report.parts import WIDE, Section, Tile, picture
-from rpglab.text import counted, joined, number_text
+from rpglab.report.parts import Grid, GridCell, Section
+from rpglab.text import counted, first_of_many, joined
 
 _KINDS = {
     "too_strong": "Too strong",
@@ -35,28 +32,73 @@ _KINDS = {
     "sudden_spike": "Sudden spikes",
     "empty_levels": "Empty levels",
 }
+# A tint is deepest at so many times the median, or at its inverse. Chances seldom differ by large factors.
+_DEEPEST, _DEEPEST_FOR_CHANCES = 2, 1.3
+# Of more goals that are met, only the names are given.
+_MOST_MET_IN_FULL = 16
 
 
-def changes(old: Ruleset, rules: Ruleset) -> Section:
-    notes = notes_on(old, rules)
-    guide = f"How these rules differ from {'their earlier version' if old.name == rules.name else old.name}. "
-    if not (notes.rules or notes.builds):
-        return Section("What changed", guide + "Nothing has changed.", tile=Tile("0", "rules changed"))
-    blocks: list[tuple[str, object]] = [("notes", notes)]
-    if notes.frame.empty:
-        guide += "No build's numbers change."
-    else:
-        guide += (
-            "Each strip is one number of one build, level by level. Blue is a buff and orange a nerf, "
-            "and the deeper the colour, the larger the change as a share of that number."
+def _standing_cell(value: float, share: float, rank: int, *, is_chance: bool, is_lacked: bool) -> GridCell:
+    text = figure_text(value, is_chance=is_chance)
+    if is_lacked:
+        return GridCell(text, "quiet")
+    best = " best" if rank == 1 else ""
+    if np.isnan(share):
+        return GridCell(text, best)
+    deepest = _DEEPEST_FOR_CHANCES if is_chance else _DEEPEST
+    depth = abs(np.log(np.clip(share, 1 / deepest, deepest))) / np.log(deepest)
+    return GridCell(text, ("good" if share > 1 else "bad") + best, depth)
+
+
+def _standing_grid(measured: Measured, table: pd.DataFrame, place: int) -> Grid:
+    """One stat, with the best build first."""
+    judged = measured.measures[place]
+    rows = table[table["stat"] == judged.query.name]
+    bands = list(table["levels"].unique())
+    share_without = (rows["value"] == 0).groupby(rows["levels"]).mean()
+    cells = {
+        (row["build"], row["levels"]): _standing_cell(
+            row["value"],
+            row["share"],
+            row["rank"],
+            is_chance=judged.is_chance,
+            is_lacked=row["value"] == 0 and share_without[row["levels"]] >= LACKED_BY,
         )
-        width, height = figure_size(notes.frame)
-        draw = partial(plots.changes, notes.frame, title="Buffs and nerfs")
-        drawn = picture(draw, (max(width, 6), height), "The changes, level by level")
-        blocks.insert(0, ("figure", drawn))
-    count = len(notes.rules)
-    tile = Tile(str(count), "rule changed" if count == 1 else "rules changed")
-    return Section("What changed", guide, blocks, tile)
+        for row in rows.to_dict("records")
+    }
+    order = np.argsort(-judged.sign * measured.overall()[1][:, place], kind="stable")
+    names = [measured.names[build] for build in order]
+    has_levels = measured.compiled.classes.top_level() > 1
+    return Grid(
+        ["Levels", *(band.replace("-", "–") for band in bands)] if has_levels else [],
+        [(name, [cells.get((name, band), GridCell("", "quiet")) for band in bands]) for name in names],
+        judged.label + (" (lower is better)" if judged.sign < 0 else ""),
+    )
+
+
+def _basis(measured: Measured) -> list[str]:
+    """What the verdict rests on, and what has no numbers yet."""
+    labels = joined(each.label for each in measured.measures)
+    who = (
+        "each class alone, with its sample scores, gear and picks"
+        if measured.are_classes
+        else "the named builds"
+    )
+    sentences = [f"The verdict compares {who}, and goes only by {labels}."]
+    if any(each.is_chance for each in measured.measures):
+        sentences.append("The mean chance is that of success, averaged over the game's rolls.")
+    if measured.is_guessed and not all(each.is_chance for each in measured.measures):
+        sentences.append("The rules do not say which stats matter most, so that choice is a guess.")
+    # The builds take turns, so that the examples are not all of one class.
+    in_turns = zip_longest(*features_without_numbers(measured.builds).values())
+    idle = list(dict.fromkeys(name for names in in_turns for name in names if name))
+    if idle:
+        if len(idle) == 1:
+            lack = "One feature has no numbers yet and counts for nothing, so a build that has it"
+        else:
+            lack = f"{len(idle)} features have no numbers yet and count for nothing, so a build that has them"
+        sentences.append(f"{lack} may be stronger than it looks: {first_of_many(idle)}.")
+    return sentences
 
 
 def standings(rules: Ruleset) -> Section | None:
@@ -67,36 +109,43 @@ def standings(rules: Ruleset) -> Section | None:
     if not measured.measures:
         return None
     table = standings_table(measured)
-    width, height = standings_size(table)
-    drawn = picture(partial(plots.standings, table), (max(width, 6), height), "Each build against the median")
     found = sorted(out_of_line(measured), key=lambda finding: (finding.kind, -finding.size))
-    verdicts = [finding.sentence for finding in found] + list(outclassings(measured, found))
-    one, many = ("class", "classes") if measured.are_classes else ("build", "builds")
-    listings = {"Verdicts": verdicts} if verdicts else {}
-    listings["Strongest and weakest"] = list(extremes(measured))
-    mean = ", as its mean over some levels" if compiled_of(rules).classes.top_level() > 1 else ""
+    verdict = verdict_sentences(rules, table, pd.DataFrame(found, columns=list(Finding._fields)))
+    grids = [_standing_grid(measured, table, place) for place in range(len(measured.measures))]
+    # A game with classes lists the others among its findings.
+    sentences = [
+        *(finding.sentence for finding in found if not rules.classes),
+        *outclassings(measured, found),
+    ]
+    idle = [
+        f"{name}: {', '.join(names)}." for name, names in features_without_numbers(measured.builds).items()
+    ]
+    mean = ", as a mean over some levels" if compiled_of(rules).classes.top_level() > 1 else ""
     guide = (
-        f"Who is strong and who is weak. A cell is one number of one {one}{mean}. Blue is stronger than the median "
-        "and orange weaker, and the best is in bold."
+        f"Each table ranks the {'classes' if measured.are_classes else 'builds'} in one stat{mean}. "
+        "Blue is stronger than the median and orange weaker, and the best is in bold."
     )
-    if not found:
-        guide += f" In these stats, no {one} is far enough from the others to be too strong or too weak."
     terms = terms_of(measured) + ([] if steady is rules else ["Rolled stats count as their means."])
-    count = len({finding.build for finding in found})
-    tile = Tile(
-        str(count), f"{one if count == 1 else many} too strong or too weak", "bad" if count else "good"
-    )
-    return Section(
-        "Standings", guide, [("figure", drawn), ("listings", listings), ("footnote", " ".join(terms))], tile
-    )
+    blocks: list[tuple[str, object]] = [
+        ("grids", grids),
+        ("listings", {"Out of line": sentences} if sentences else {}),
+        ("footnote", " ".join(terms)),
+    ]
+    if idle:
+        blocks.append(("folded", ("Features with no numbers yet", idle)))
+    return Section("Standings", guide, blocks, verdict=verdict, basis=_basis(measured))
+
+
+def _where(compiled: CompiledRules, verdict: Verdict) -> str:
+    levels = verdict.failing or verdict.rows["level"]
+    return f" at {levels_text(levels)}" if compiled.classes.top_level() > 1 else ""
 
 
 def _goal_card(compiled: CompiledRules, goal: str, verdict: Verdict) -> dict[str, object]:
-    levels = verdict.failing or verdict.rows["level"]
     return {
         "verdict": verdict,
         "formula": compiled.spec.goals[goal].require if goal in compiled.spec.goals else "",
-        "where": f"at {levels_text(levels)}" if compiled.classes.top_level() > 1 else "",
+        "where": _where(compiled, verdict),
         "levels": verdict.rows.to_dict("records") if len(verdict.rows) > 1 else [],
     }
 
@@ -106,19 +155,29 @@ def goals(rules: Ruleset) -> Section:
     found, faults, _ = judge_goals(rules)
     guide = "A goal is a condition that the designer says a balanced game must meet. "
     if not found and not faults:
-        return Section("Goals", guide + "This ruleset states none.")
+        return Section(
+            "Goals", guide + "This ruleset states none.", basis=["The rules state no goals to test."]
+        )
     for fault in faults.values():
         message = f"The report lacks a verdict on the goal {fault.name}. {fault.message}"
         warnings.warn(message, RulesetWarning, stacklevel=2)
-    failing_first = sorted(found, key=lambda goal: not found[goal].failing)
-    goal_cards = [_goal_card(compiled, goal, found[goal]) for goal in failing_first]
-    met = sum(not verdict.failing for verdict in found.values())
-    if compiled.classes.top_level() > 1:
-        guide += "Each bar has a cell for each level tested, striped where the goal fails. "
-    guide += "The figures are those of the worst miss or, where a goal is met, of the narrowest pass."
+    failing = {goal: verdict for goal, verdict in found.items() if verdict.failing}
+    met = {goal: verdict for goal, verdict in found.items() if not verdict.failing}
     count = len(found) + len(faults)
-    tile = Tile(f"{met} of {count}", "goals met", "good" if met == count else "bad")
-    return Section("Goals", guide, [("faulty_goals", list(faults.values())), ("goals", goal_cards)], tile)
+    guide += f"This game meets {len(met)} of {count}."
+    if any(len(verdict.rows) > 1 for verdict in found.values()):
+        guide += " A bar has a cell for each level tested, striped where the goal fails."
+    in_full = failing | (met if len(met) <= _MOST_MET_IN_FULL else {})
+    blocks: list[tuple[str, object]] = [
+        ("faulty_goals", list(faults.values())),
+        ("goals", [_goal_card(compiled, goal, verdict) for goal, verdict in in_full.items()]),
+    ]
+    if len(met) > _MOST_MET_IN_FULL:
+        blocks.append(("listings", {"Met": [each.name + _where(compiled, each) for each in met.values()]}))
+    concerns = [f"“{each.name}” fails{_where(compiled, each)}." for each in failing.values()]
+    concerns += [f"“{fault.name}” could not be worked out." for fault in faults.values()]
+    all_clear = "The one goal is met." if count == 1 else f"All {counted(count, 'goal')} are met."
+    return Section("Goals", guide, blocks, concerns=concerns, all_clear="" if concerns else all_clear)
 
 
 def findings(rules: Ruleset) -> Section | None:
@@ -131,60 +190,11 @@ def findings(rules: Ruleset) -> Section | None:
         kinds.setdefault(_KINDS[finding.kind], []).append(finding.sentence)
     guide = "A search for classes that are too strong, too weak or outdone, strong mixes of classes, sudden spikes "
     guide += "and empty levels. "
+    if _KINDS["strong_dip"] in kinds:
+        guide += "A dip is one or two levels of a second class. "
     guide += "Each finding is a place to look, and may be just as intended." if kinds else "It found none."
     note = " ".join(sentence for sentence in sentences if not isinstance(sentence, Advice))
-    tile = Tile(str(len(found)), "finding" if len(found) == 1 else "findings")
-    return Section("Findings", guide, [("listings", kinds), ("footnote", note)], tile)
-
-
-def _card_listings(rules: Ruleset, prices: pd.DataFrame) -> dict[str, list[str]]:
-    """The sentences about the deck, under those headings that have any."""
-    compiled = compiled_of(rules)
-    name_of = partial(compiled.names.of, "traits")
-
-    def subject(row: dict[Any, Any]) -> str:
-        name = name_of(row["card"])
-        return f"Rank {row['rank']} of {name}" if compiled.cards[row["card"]].ranks > 1 else name
-
-    def price_sentences(cards: pd.DataFrame) -> list[str]:
-        return [
-            f"{subject(row)} costs {number_text(row['cost'])}, "
-            f"and its fair cost is {number_text(round(row['fair_cost'], 1))}."
-            for row in cards.to_dict("records")
-        ]
-
-    listings = {
-        "Bargains": price_sentences(prices[prices["underpriced"]]),
-        "Too dear": price_sentences(prices[prices["overpriced"]]),
-        "Outdone by another card": [
-            f"{subject(row)} is outdone by {joined(map(name_of, row['dominated_by']), 'and by')}."
-            for row in prices.to_dict("records")
-            if row["dominated_by"]
-        ],
-        "Notes on the deck": [
-            f"{name_of(row['card'])}: {row['sentence']}" if row["card"] else row["sentence"]
-            for row in lint_deck(rules).to_dict("records")
-        ],
-    }
-    return {heading: sentences for heading, sentences in listings.items() if sentences}
-
-
-def cards(rules: Ruleset) -> Section | None:
-    spec = compiled_of(rules).spec
-    if not (spec.traits and spec.actions):
-        return None
-    prices = price_traits(rules)
-    blocks: list[tuple[str, object]] = [("listings", _card_listings(rules, prices))]
-    if prices["worth"].notna().any():
-        blocks.insert(0, ("figure", picture(partial(plots.prices, prices), (WIDE, 5.4), "Card prices")))
-    if prices.attrs.get("note"):
-        blocks.append(("footnote", prices.attrs["note"]))
-    guide = (
-        "A card's worth is how much it adds to the chance of success, averaged over the actions. In a fairly "
-        "priced deck cost rises in step with worth, so the cards far from the line are the ones to look at."
-    )
-    mispriced = int((prices["underpriced"] | prices["overpriced"]).sum())
-    tile = Tile(
-        str(mispriced), f"of {counted(len(prices), 'card rank' if 'rank' in prices else 'card')} mispriced"
-    )
-    return Section("Card prices", guide, blocks, tile)
+    # The largest of each kind. A dip may only lift a class from a low start, so it yields to a mix that beats all.
+    mixes = kinds.get(_KINDS["strong_multiclass"]) or kinds.get(_KINDS["strong_dip"], [])
+    concerns = mixes[:1] + kinds.get(_KINDS["dominated_class"], [])[:1]
+    return Section("Findings", guide, [("listings", kinds), ("footnote", note)], concerns=concerns)

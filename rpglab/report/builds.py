@@ -1,4 +1,4 @@
-"""The sections that describe the default builds: curves, odds, features and all their numbers."""
+"""The sections that describe the default builds: odds, features and all their numbers."""
 
 from __future__ import annotations
 
@@ -11,11 +11,10 @@ import pandas as pd
 from rpglab import plots
 from rpglab.analysis.compare import compare
 from rpglab.analysis.features import features as features_of
-from rpglab.analysis.key_stats import report_stats, rolled_with_checks
+from rpglab.analysis.key_stats import rolled_with_checks
 from rpglab.analysis.odds import odds_table
 from rpglab.engine import (
     Attempt,
-    CompiledRules,
     Rows,
     Ruleset,
     compiled_of,
@@ -25,38 +24,12 @@ from rpglab.engine import (
     resolved_of,
     stat_query,
 )
-from rpglab.report.parts import NARROW, WIDE, Picture, Section, picture
-from rpglab.text import brief, fold
+from rpglab.report.parts import Grid, GridCell, Section
+from rpglab.report.pictures import PHONE, WIDE, Drawing, Picture, picture
+from rpglab.text import brief, fold, percent_text, titled
 
-# How many curves, rows of the heat map and lines of the ladder are drawn at most.
-_CURVES = 8
-_ROLLS = 30
-_RUNGS = 8
-
-
-def _curve(compiled: CompiledRules, frame: pd.DataFrame, stat: str, size: tuple[float, float]) -> Picture:
-    alt = f"{compiled.names.of('stats', stat)} by level"
-    caption = compiled.names.translated(compiled.stats[stat].entry.description)
-    return picture(partial(plots.curves, frame, stat), size, alt, caption)
-
-
-def curves(rules: Ruleset) -> Section | None:
-    if compare(rules, [])["level"].nunique() == 1:
-        return None
-    stats = report_stats(rules, _CURVES)
-    if not stats:
-        return None
-    frame = compare(rules, stats)
-    frame.attrs["labels"]["level"] = "Level"
-    names = frame["build"].unique()
-    is_wide = len(stats) == 1 or max(map(len, names)) > 24
-    size = WIDE if is_wide else NARROW, float(np.clip(1 + 0.25 * len(names), 3.2, 12))
-    guide = (
-        "How the main numbers grow, with a line for each build. Lines that fan out show a gap that widens with "
-        "level. Where builds have the same value the line is grey, and their markers take turns along it."
-    )
-    drawn = [_curve(compiled_of(rules), frame, stat, size) for stat in stats]
-    return Section("Curves", guide, [("figure", each) for each in drawn] if is_wide else [("figures", drawn)])
+# How many rolls, lines of the ladder and levels of features are shown at most.
+_ROLLS, _RUNGS, _LEVELS = 30, 8, 100
 
 
 def _chances(rules: Ruleset, stats: list[str]) -> pd.DataFrame:
@@ -79,9 +52,7 @@ def _chances(rules: Ruleset, stats: list[str]) -> pd.DataFrame:
         )
         for stat, title in zip(stats, titles, strict=True)
     ]
-    table = pd.concat(parts, ignore_index=True)
-    table.attrs["labels"] = {"build": "", "roll": "", "chance": "Chance of success"}
-    return table
+    return pd.concat(parts, ignore_index=True)
 
 
 def _ladder(rules: Ruleset, chances: pd.DataFrame) -> Picture | None:
@@ -95,8 +66,9 @@ def _ladder(rules: Ruleset, chances: pd.DataFrame) -> Picture | None:
     if (table.groupby("roll")["chance"].diff() > 1e-9).any():
         return None
     caption = "Each line is a rating that some build has. The further to the right it falls, the better."
-    draw = partial(plots.odds, table, title="Chance of success at each difficulty")
-    return picture(draw, (WIDE, 3.8), "Chance of success against difficulty", caption)
+    draw = partial(plots.odds, table, title="Chance at each difficulty")
+    alt = "Chance of success against difficulty"
+    return picture(Drawing(draw, WIDE, 3.6), alt, caption, narrow=Drawing(draw, PHONE, 3.4))
 
 
 def odds(rules: Ruleset) -> Section | None:
@@ -106,7 +78,7 @@ def odds(rules: Ruleset) -> Section | None:
         return None
     chances = _chances(rules, stats[:_ROLLS])
     usual_inputs = dict.fromkeys(
-        f"{name} = {formula}"
+        f"{titled(name)} is {formula}"
         for check in chances["check"].unique()
         for name, formula in compiled.spec.checks[check].inputs.items()
         if formula != "0"
@@ -115,32 +87,61 @@ def odds(rules: Ruleset) -> Section | None:
     which = f" of the first {_ROLLS}" if len(stats) > _ROLLS else ""
     guide = (
         f"The exact chance that each build{when} succeeds at each roll{which}. "
-        "The darker the cell, the surer the success."
+        "The deeper the blue, the surer the success."
     )
     caption = f"Unless a roll sets its own: {', '.join(usual_inputs)}." if usual_inputs else ""
-    size = WIDE, 1.3 + 0.27 * len(stats[:_ROLLS])
-    draw = partial(plots.heat_map, chances, x="build", y="roll", value="chance")
-    drawn = [picture(draw, size, "Each build's chances", caption), _ladder(rules, chances)]
-    return Section("Odds", guide, [("figure", each) for each in drawn if each])
+    rows = [
+        (str(roll), [GridCell(percent_text(chance), "good", chance**2) for chance in own["chance"]])
+        for roll, own in chances.groupby("roll", sort=False)
+    ]
+    blocks: list[tuple[str, object]] = [
+        ("grid", Grid(["", *chances["build"].unique()], rows, caption=caption))
+    ]
+    if ladder := _ladder(rules, chances):
+        blocks.append(("figure", ladder))
+    return Section("Odds", guide, blocks)
+
+
+def _feature_cell(row: dict[Any, Any]) -> GridCell:
+    if row["count"]:
+        return GridCell(str(row["count"]), "good", 0.7, row["gained"])
+    return (
+        GridCell("×", "bad", 0.35, "Nothing new") if row["empty"] else GridCell("+", "good", 0.2, "A choice")
+    )
 
 
 def features(rules: Ruleset) -> Section | None:
     frame = features_of(rules)
     if frame["level"].nunique() == 1 or not (frame["count"] + frame["picks"]).any():
         return None
-    count = frame["build"].nunique()
-    size = WIDE, 1.4 + 0.28 * (count if count > 1 else len(frame))
-    guide = "What each level brings. A hatched level gives a player nothing new to use or to choose."
-    drawn = picture(partial(plots.timeline, frame), size, "Features by level")
-    return Section("Features", guide, [("figure", drawn)])
+    last = min(frame.loc[~frame["empty"], "level"].max(), frame["level"].min() + _LEVELS - 1)
+    levels = range(frame["level"].min(), last + 1)
+    cells = {(row["build"], row["level"]): _feature_cell(row) for row in frame.to_dict("records")}
+    rows = [
+        (name, [cells.get((name, level), GridCell("", "quiet")) for level in levels])
+        for name in frame["build"].unique()
+    ]
+    guide = (
+        "What each level brings. A number counts the new features, + is only a pick or an improvement, and × is a "
+        "level with nothing new to use or to choose."
+    )
+    later = frame[frame["level"] > last]
+    if len(later):
+        guide += (
+            f" The levels after {last} {'bring nothing new' if later['empty'].all() else 'are not shown'}."
+        )
+    return Section("Features", guide, [("grid", Grid(["Level", *map(str, levels)], rows))])
 
 
-def _cells(values: pd.Series) -> list[tuple[str, float]]:
-    """Each value as text, with its place between the lowest and the highest."""
+def _cells(values: pd.Series) -> list[GridCell]:
+    """Each value, tinted by its place between the lowest and the highest."""
     if values.dtype.kind not in "if":
-        return [(value if isinstance(value, str) else brief(value), 0) for value in values]
+        return [GridCell(value if isinstance(value, str) else brief(value)) for value in values]
     places = (values - values.min()) / (values.max() - values.min() or 1)
-    return [(brief(value), round(place, 2)) for value, place in zip(values, places, strict=True)]
+    return [
+        GridCell(brief(value), "good" if value or place else "quiet", 0.6 * place)
+        for value, place in zip(values, places, strict=True)
+    ]
 
 
 def sheets(rules: Ruleset) -> Section | None:
@@ -151,12 +152,16 @@ def sheets(rules: Ruleset) -> Section | None:
     # pandas would copy the labels of all the stats into each one's column, and into all that is made from it.
     top.attrs = {}
     has_levels = compiled.classes.top_level() > 1
-    groups: dict[str, list[tuple[str, Any]]] = {"": [("Level", _cells(top["level"]))] if has_levels else []}
+    groups = {"": [("Level", _cells(top["level"]))] if top["level"].nunique() > 1 else []}
     for stat in rules.stats:
         heading = compiled.names.of_group(compiled.stats[stat].entry.group)
         groups.setdefault(heading, []).append((compiled.names.of("stats", stat), _cells(top[stat])))
+    when = " at its top level" if top["level"].nunique() > 1 else f" at level {top['level'].iloc[0]}"
     guide = (
-        f"Every stat of every build{' at its top level' if has_levels else ''}. "
+        f"Every stat of every build{when if has_levels else ''}. "
         "In each row, the deeper the shade, the higher the number. A roll shows as its mean."
     )
-    return Section("All the numbers", guide, [("sheets", {"builds": list(top["build"]), "groups": groups})])
+    grids = [
+        Grid([heading, *top["build"]], rows, look="heat sheet") for heading, rows in groups.items() if rows
+    ]
+    return Section("All the numbers", guide, [("grid", grid) for grid in grids])

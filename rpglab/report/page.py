@@ -9,12 +9,16 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-from rpglab.engine import Ruleset, compiled_of
+from tqdm import tqdm
+
+from rpglab.engine import Ruleset, compiled_of, load
 from rpglab.errors import Error, RulesetWarning
+from rpglab.executors import QUIET_SECONDS
 from rpglab.markup import rendered
-from rpglab.report import balance, builds
+from rpglab.report import balance, best_builds, builds, changes, curves, fights, prices
 from rpglab.report.parts import Section
 from rpglab.schema.readers.files import file_path, write_atomically
+from rpglab.schema.readers.layers import RulesetSource
 from rpglab.schema.saving.paths import files_from_outside
 from rpglab.text import counted
 
@@ -22,9 +26,13 @@ from rpglab.text import counted
 _SECTIONS: dict[str, Callable[[Ruleset], Section | None]] = {
     "Standings": balance.standings,
     "Goals": balance.goals,
-    "Curves": builds.curves,
     "Findings": balance.findings,
-    "Card prices": balance.cards,
+    "Curves": curves.curves,
+    "Fights": fights.encounters,
+    "A day's damage": fights.days,
+    "Strongest builds": best_builds.strongest_builds,
+    "Cards": prices.cards,
+    "Item prices": prices.items,
     "Odds": builds.odds,
     "Features": builds.features,
     "All the numbers": builds.sheets,
@@ -37,7 +45,8 @@ def _section(title: str, make: Callable[[Ruleset], Section | None], rules: Rules
         return make(rules)
     except Error as problem:
         warnings.warn(f"The report lacks the section {title}. {problem}", RulesetWarning, stacklevel=2)
-        return Section(title, "This could not be worked out.", [("problem", str(problem))])
+        reason = "This could not be worked out."
+        return Section(title, reason, [("problem", str(problem))], concerns=[reason])
 
 
 def _facts(rules: Ruleset) -> list[str]:
@@ -48,6 +57,7 @@ def _facts(rules: Ruleset) -> list[str]:
         (compiled.spec.traits, "card", "cards"),
         (compiled.spec.actions, "action", "actions"),
         (compiled.spec.abilities, "ability", "abilities"),
+        (compiled.spec.encounters, "encounter", "encounters"),
         (compiled.spec.stats, "stat", "stats"),
     )
     facts = [counted(len(ids), noun, plural) for ids, noun, plural in kinds if ids]
@@ -67,17 +77,21 @@ def _outside_notice(*rulesets: Ruleset | None) -> str:
 
 
 def report_html(rules: Ruleset, against: Ruleset | None = None) -> str:
-    """The whole page. With `against`, it opens with what has changed since that ruleset."""
+    """The whole page. With `against`, what has changed since that ruleset follows the verdict."""
     makers = _SECTIONS
     if against:
-        makers = {"What changed": partial(balance.changes, against), **_SECTIONS}
-    made = [_section(title, make, rules) for title, make in makers.items()]
+        makers = {"What changed": partial(changes.changes, against), **_SECTIONS}
+    with tqdm(
+        makers.items(), "Writing the report", leave=False, unit=" sections", delay=QUIET_SECONDS
+    ) as progress:
+        made = [_section(title, make, rules) for title, make in progress]
     sections = [section for section in made if section]
     return rendered(
         "report.html",
         rules=rules,
         facts=_facts(rules),
         notice=_outside_notice(rules, against),
+        verdict=[sentence for section in sections for sentence in section.verdict],
         sections=sections,
         version=version("rpglab"),
     )
@@ -93,8 +107,47 @@ def page_path(file: str | os.PathLike[str], example: str) -> Path:
     return path
 
 
-def write_report(rules: Ruleset, file: str | os.PathLike[str], *, against: Ruleset | None = None) -> Path:
-    """Write the page to a file, and say where it is."""
+def _ruleset(given: Ruleset | RulesetSource) -> Ruleset:
+    return given if isinstance(given, Ruleset) else load(given)
+
+
+def write_report(
+    rules: Ruleset | RulesetSource,
+    file: str | os.PathLike[str],
+    *,
+    against: Ruleset | RulesetSource | None = None,
+) -> Path:
+    """Write one web page about a game's balance, for people who run nothing.
+
+    It opens with the verdict: who is strong, who is weak, and what to look at first. The standings, goals, findings,
+    curves, fights, strongest builds and prices follow, as far as the game has them. The page is one file with no
+    scripts. A large game takes up to a minute, and shows a progress bar. See docs/report.md.
+
+    Args:
+        rules: The ruleset, or anything that `load` takes, such as a file or the name of a bundled game.
+        file: A name that ends in .html. A file of that name is replaced.
+        against: An earlier ruleset, given in the same way. What has changed since then follows the verdict.
+
+    Returns:
+        The whole path of the file.
+
+    Raises:
+        Error: If a ruleset cannot be loaded, or the file cannot be written. A section that cannot be worked out says
+            why, on the page and in a `RulesetWarning`, and the others still appear.
+
+    Example:
+        >>> import pathlib, tempfile
+        >>> import rpglab
+        >>> game = {
+        ...     "settings": {"max_level": 1},
+        ...     "stats": {"hp": "class.hp"},
+        ...     "classes": {"guard": {"values": {"hp": 12}}, "scout": {"values": {"hp": 8}}},
+        ... }
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     page = rpglab.write_report(game, pathlib.Path(folder, "report.html"))
+        ...     "Guard is the strongest" in page.read_text(encoding="utf-8")
+        True
+    """
     path = page_path(file, "report.html")
-    write_atomically(path, report_html(rules, against))
+    write_atomically(path, report_html(_ruleset(rules), None if against is None else _ruleset(against)))
     return path

@@ -1,57 +1,65 @@
-"""What a report is made of."""
+"""What a page is made of, as data for the templates."""
 
 from __future__ import annotations
 
-import base64
-import io
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from matplotlib.figure import Figure
-from PIL import Image
+import numpy as np
 
-# Inches. The page's column shows one wide picture, or two narrow ones.
-WIDE, NARROW = 9.4, 5.3
-_DPI = 170
+from rpglab.engine import CompiledRules
 
-
-class Tile(NamedTuple):
-    """A headline figure, at the top of the page."""
-
-    figure: str
-    words: str
-    tone: str = ""
+T = TypeVar("T")
+# Builds are searched and days planned at this share of the top level, which more games reach than the top itself.
+_USUAL_SHARE_OF_LEVELS = 0.55
 
 
 @dataclass(frozen=True)
 class Section:
-    """One headed part of the page, as data for the template."""
+    """One headed part of the page, with what it adds to the verdict at the top."""
 
     title: str
     # How to read it.
     guide: str
-    # Each names a macro of the template, and gives it its data.
+    # Each names a macro of `blocks.html`, and gives it its data.
     blocks: list[tuple[str, Any]] = field(default_factory=list)
-    tile: Tile | None = None
+    # Sentences for the verdict: its opening, what to look at first, what is in order, and what it rests on.
+    verdict: list[str] = field(default_factory=list)
+    concerns: list[str] = field(default_factory=list)
+    all_clear: str = ""
+    basis: list[str] = field(default_factory=list)
 
 
-class Picture(NamedTuple):
-    """A drawn plot. Its `source` is a data URL, so that the page needs no other file. `width` is in CSS pixels."""
+class GridCell(NamedTuple):
+    """`tone` is a class of the style sheet, and `depth`, from 0 to 1, is how deeply the cell is tinted."""
 
-    source: str
-    alt: str
-    caption: str
-    width: int
+    text: str
+    tone: str = ""
+    depth: float = 0
+    # Shown on pointing at the cell. It must not be the only place where something needed is said.
+    hint: str = ""
 
 
-def picture(draw: Callable[..., object], size: tuple[float, float], alt: str, caption: str = "") -> Picture:
-    """`draw` is a plot that lacks only its `ax=`."""
-    figure = Figure(figsize=size, dpi=_DPI, layout="constrained")
-    draw(ax=figure.add_subplot())
-    full, small = io.BytesIO(), io.BytesIO()
-    figure.savefig(full, format="png", dpi=_DPI, facecolor="white", pil_kwargs={"compress_level": 1})
-    # With a palette it takes a third of the room. This method keeps the background pure white.
-    Image.open(full).convert("RGB").quantize(256, Image.Quantize.MEDIANCUT).save(small, "png")
-    source = f"data:image/png;base64,{base64.b64encode(small.getvalue()).decode()}"
-    return Picture(source, alt, caption, round(size[0] * 96))
+class Grid(NamedTuple):
+    """A table whose rows have names. It stands in for a heat map, since its text stays legible at any width."""
+
+    # The heading of the rows' names, and then those of the columns.
+    headings: Sequence[str]
+    rows: Sequence[tuple[str, Sequence[GridCell]]]
+    title: str = ""
+    caption: str = ""
+    # `heat` for tinted cells of one width, or `records` for a plain table.
+    look: str = "heat"
+
+
+def usual_level(compiled: CompiledRules, top: int) -> int:
+    """A little over half way to a top level."""
+    return max(round(_USUAL_SHARE_OF_LEVELS * top), compiled.classes.start.level, 1)
+
+
+def spread(entries: Sequence[T], most: int) -> list[T]:
+    """All of them or, of more than so many, some at even steps from the first to the last."""
+    if len(entries) <= most:
+        return list(entries)
+    return [entries[place] for place in np.linspace(0, len(entries) - 1, most).round().astype(int)]

@@ -24,13 +24,12 @@ from rpglab.engine import Build, Ruleset, compiled_of, new_sample, require_rules
 from rpglab.errors import Error
 from rpglab.markup import rendered
 from rpglab.report.page import page_path
-from rpglab.report.parts import Section, picture
+from rpglab.report.parts import Section, usual_level
+from rpglab.report.pictures import PHONE, Drawing, picture
 from rpglab.schema.readers.files import write_atomically
 from rpglab.text import aligned_rows, joined
 
-_CURVE_SIZE = (3.4, 3.0)
-# Searches are at this share of the top level, which more games reach than the top itself.
-_USUAL_SHARE_OF_LEVELS = 0.55
+_CURVE_HEIGHT = 3.0
 
 
 class _Reviewer:
@@ -45,7 +44,7 @@ class _Reviewer:
         self.own = builds_with(self.measured, name) if self.measured.are_classes else []
         classes = self.compiled.classes
         top = classes.top_level(classes.root(name))
-        usual = max(round(_USUAL_SHARE_OF_LEVELS * top), classes.start.level, classes.begins_at(name))
+        usual = max(usual_level(self.compiled, top), classes.begins_at(name))
         self.level = level or usual
 
     @property
@@ -72,7 +71,7 @@ class _Reviewer:
             frame.attrs["labels"] = {"value": each.label, "level": "Level"}
             for name in self._builds:
                 draw = partial(plots.against_others, frame, "value", name)
-                pictures.append(picture(draw, _CURVE_SIZE, f"{each.label} by level"))
+                pictures.append(picture(Drawing(draw, PHONE, _CURVE_HEIGHT), f"{each.label} by level"))
         return Section(
             "Its curves",
             "The grey band runs from the lowest of the other classes to the highest.",
@@ -230,13 +229,11 @@ class Review:
         self._title = title
         self._sections = sections
 
-    def _html(self, *, is_page: bool) -> str:
-        return rendered(
-            "review.html", title=self._title, verdict=self.verdict, sections=self._sections, is_page=is_page
-        )
+    def _html(self, template: str) -> str:
+        return rendered(template, title=self._title, verdict=self.verdict, sections=self._sections)
 
     def _repr_html_(self) -> str:
-        return self._html(is_page=False)
+        return self._html("review_in_notebook.html")
 
     def __repr__(self) -> str:
         parts = [f"{self._title}\n{self.verdict}"]
@@ -263,7 +260,7 @@ class Review:
             The whole path of the file.
         """
         path = page_path(file, "review.html")
-        write_atomically(path, self._html(is_page=True))
+        write_atomically(path, self._html("review.html"))
         return path
 
 

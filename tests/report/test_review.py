@@ -70,7 +70,7 @@ def test_the_command(tmp_path):
         [sys.executable, "-m", "rpglab", *words], capture_output=True, text=True, check=True
     )
     assert "is too strong" in done.stdout
-    assert "<h3>Its curves</h3>" in (tmp_path / "titan.html").read_text()
+    assert "<h2>Its curves</h2>" in (tmp_path / "titan.html").read_text()
 
 
 @pytest.mark.parametrize(

@@ -15,14 +15,14 @@ from rpglab.text import first_of_many, joined, number_text, percent_text
 
 # So many builds that are out of line get a sentence each. The rest share one.
 _MOST_TOLD = 2
-# Of more stats than this, a sentence names only those that say the most.
-_MOST_STATS = 4
 
 
 def figure_text(value: float, *, is_chance: bool = False) -> str:
     """A number to about three figures, which is as many as a reader takes in."""
     if is_chance:
         return percent_text(value)
+    if abs(value) >= 10_000:
+        return f"{value:,.0f}"
     decimals = 0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2
     return number_text(round(value, decimals) or value)
 
@@ -106,10 +106,18 @@ def _at_one_end(races: list[_Race], builds: list[str], is_strong: bool) -> str:
         race = races[0]
         return f"{subject}, with {race.label} {race.figures[build]} against a median of {race.median}."
     if len(builds) > 1:
-        return f"{subject} on the whole, by their average rank."
-    telling = sorted(races, key=lambda race: race.ranks[build], reverse=not is_strong)[:_MOST_STATS]
-    places = [f"{race.place(build)} in {race.label}" for race in telling]
-    return f"{subject} on the whole: of {len(races[0].ranks)}, it is {joined(places)}."
+        highest = min(race.ranks[each] for race in races for each in builds)
+        if is_strong or highest == 1:
+            return f"{subject} on the whole, by their average rank."
+        nobody = "neither" if len(builds) == 2 else "none"
+        limit = f"{nobody} ranks above {ordinal(highest)} in any stat that is compared"
+        return f"{subject} on the whole: of {len(races[0].ranks)}, {limit}."
+    stats_by_place: dict[str, list[str]] = {}
+    for race in sorted(races, key=lambda race: race.ranks[build], reverse=not is_strong):
+        stats_by_place.setdefault(race.place(build), []).append(race.label)
+    places = [f"{place} in {joined(stats)}" for place, stats in stats_by_place.items()]
+    listing = joined(places) if len(places) == len(races) else "; ".join(places)
+    return f"{subject} on the whole: of {len(races[0].ranks)}, it is {listing.removesuffix('.')}."
 
 
 def _out_of_line(found: pd.DataFrame, words: str) -> list[str]:
@@ -123,7 +131,7 @@ def _out_of_line(found: pd.DataFrame, words: str) -> list[str]:
 def _leaders(races: list[_Race], when: str) -> str:
     """Who is best at what."""
     leads: dict[tuple[str, ...], list[str]] = {}
-    for race in races[:_MOST_STATS]:
+    for race in races:
         first = race.holders(1)
         leads.setdefault(tuple(first), []).append(f"{race.label} ({race.figures[first[0]]})")
     parts = [
