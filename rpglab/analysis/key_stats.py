@@ -241,10 +241,11 @@ def studio_stats(rules: Ruleset, count: int) -> list[str]:
     for stat in ranked[:_MOST_TRIED]:
         # A game that is being edited may well have a stat that cannot be worked out.
         with suppress(Error):
-            if stat.is_numeric and stat.tells_builds_apart:
+            if stat.is_numeric and stat.tells_builds_apart and not stat.is_mostly_zero:
                 varied.append(stat)
             elif stat.is_numeric:
                 alike.append(stat)
         if len(varied) == count:
             break
+    alike.sort(key=lambda stat: not stat.tells_builds_apart)
     return [stat.name for stat in varied + alike or ranked][:count]

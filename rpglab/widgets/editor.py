@@ -16,8 +16,8 @@ from rpglab.plots.live import WIDTH
 from rpglab.widgets.controls.basics import box, html, make, reveal
 from rpglab.widgets.controls.notices import Dialogue
 from rpglab.widgets.controls.page import PageWatcher
-from rpglab.widgets.forms.bands import SliderBands
 from rpglab.widgets.panels.panel import Panel
+from rpglab.widgets.slider_bands import SliderBands
 from rpglab.widgets.still import AFTER_PANEL, captioned
 from rpglab.widgets.toolbar import Toolbar
 from rpglab.widgets.work.characters import has_choices

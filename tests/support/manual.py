@@ -2,7 +2,7 @@
 
 A page's blocks run in order, in one namespace and one folder. The words after a block's opening fence say how:
 
-    python             Runs. A comment that starts with a number, as in `x.mean()  # 7/2`, states that line's value.
+    python             Runs. A comment that is a number or a literal, as in `x.mean()  # 7/2`, states that line's value.
     sh                 Its `rpglab` lines run, but not `rpglab lab`. Each must exit with 0, or as `exit=1` says.
     text output        What the block before it printed, with the value of a last Python expression.
     yaml               Loads as a ruleset, unless it is marked `not-a-ruleset`.
@@ -15,6 +15,7 @@ import re
 import shlex
 from contextlib import redirect_stdout
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 
 import rpglab
@@ -25,6 +26,7 @@ PAGES = [ROOT / "README.md", ROOT / "rulesets" / "README.md", *sorted((ROOT / "d
 
 _FENCED = re.compile(r"^```([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 _STATED = re.compile(r"  # (Fraction\(\d+, \d+\)|-?\d[\d./]*)(?::|$)")
+_STATED_WHOLE = re.compile(r"  # (\[.*\]|\(.*\)|\{.*\}|'.*'|True|False)$")
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,9 @@ def _run_python(block, namespace):
         value = eval(compile(ast.Expression(statement.value), block.page, "eval"), namespace)  # noqa: S307
         if stated := _STATED.search(lines[statement.end_lineno - 1]):
             assert stated[1] in (str(value), repr(value)), f"{block.place}: {value!r} is not {stated[1]}"
+        elif stated := _STATED_WHOLE.search(lines[statement.end_lineno - 1]):
+            wanted = eval(stated[1], {"Fraction": Fraction})  # noqa: S307
+            assert value == wanted, f"{block.place}: {value!r} is not {stated[1]}"
     if value is not None:
         print(repr(value))
 

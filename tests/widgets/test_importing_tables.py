@@ -1,5 +1,6 @@
 """The Import screen."""
 
+import re
 from datetime import datetime
 from pathlib import Path
 
@@ -87,3 +88,28 @@ def test_an_unsaved_import_is_offered_back_with_its_record(user, work_done):
     user.click("Apply")
     restored = User(studio()).click("Restore").editor.rules
     assert (restored.classes, restored.get("imports.0.file")) == (["lord"], "Pasted.csv")
+
+
+def test_the_tutorials_path_through_the_studio(user, work_done):
+    tutorial = (Path(__file__).parents[2] / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    tables = dict(re.findall(r"(?s)```csv file=(\S+)\n(.*?)```", tutorial))
+    for name, text in tables.items():
+        upload(user, name, text)
+    work_done()
+    user.click("Apply").choose("Goals").answer("Add", "Three to five hits")
+    user.field("Table").type("enemies")
+    user.field("Where").type("row.level == level")
+    user.field("Require").type("between(ceil(row.hp / (attack - row.defence)), 3, 5)")
+    user.choose("Balance").choose("Goals")
+    work_done()
+    assert "at levels 3–4" in user.text
+    user.click("Find a fix")
+    work_done()
+    user.click("Apply the fix").click("Open…").click("Import tables…")
+    headings, *rows = tables["enemies.csv"].splitlines()
+    upload(user, "enemies.csv", "\n".join([f"{headings},Attack", *(f"{row},5" for row in rows)]))
+    work_done()
+    user.click("Apply").choose("Fights")
+    work_done()
+    assert "Against Slime" in user.text
+    assert user.editor.rules.get("classes.priest.modifiers") == [{"stat": "attack", "percent": 32}]

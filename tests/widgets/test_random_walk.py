@@ -12,6 +12,7 @@ from varied_games import varied_game
 import rpglab
 from rpglab import widgets
 from rpglab.engine import compiled_of
+from rpglab.schema.readers.layers import RULES
 from rpglab.schema.saving.characters import character_data
 from rpglab.widgets.work import steps
 
@@ -36,10 +37,17 @@ TEXTS = [
 LEFT_ALONE = {"Open…", "Report…", "Discard…", "Restore"}
 
 
+def without_empty_sections(data, shape):
+    """`values: {}` says nothing, whereas `multi: {}` switches something on."""
+    if shape.kind not in ("model", "section"):
+        return data
+    inner = {key: without_empty_sections(value, shape.child(key)) for key, value in data.items()}
+    return {key: value for key, value in inner.items() if value or shape.child(key).kind != "section"}
+
+
 def data_of(rules):
-    return {
-        key: value for key, value in compiled_of(rules).document.data.items() if value and key != "format"
-    }
+    data = without_empty_sections(compiled_of(rules).document.data, RULES)
+    return {key: value for key, value in data.items() if value and key != "format"}
 
 
 def work_in(user):

@@ -76,7 +76,7 @@ class VerdictPage(Page):
         self._verdict = verdict
         self.chart.show(verdict.picture)
         leads = self._shown_leads()
-        self._sentences.value = f"<p>{escaped(' '.join(verdict.sentences))}</p>"
+        self._sentences.value = "".join(f"<p>{escaped(text)}</p>" for text in verdict.sentences)
         self._heading.value = (
             "" if verdict.leads is None else "What to look at" if leads else "Nothing stands out."
         )
