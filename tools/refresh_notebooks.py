@@ -3,13 +3,17 @@
     python tools/refresh_notebooks.py [NOTEBOOK...]
 
 With no argument it refreshes everything in notebooks/. A notebook that fails is left as it was. Where Chromium is
-installed, a panel's still is a photograph of the whole panel; otherwise it is the panel's plot.
+installed, a panel's still is a photograph of the whole panel; otherwise it is the panel's plot. Either way it
+says that it is a picture.
 """
 
 import base64
 import os
+import shutil
 import sys
 import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 
@@ -19,12 +23,16 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from PIL import Image
 
+from rpglab.widgets.still import AFTER_PANEL, captioned
+
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "tests" / "support"))
 
 from lab import CHROMIUM, browser_page, serving  # noqa: E402
 
 FOLDER = ROOT / "notebooks"
+SAMPLE_GAME = "sample-game"
+PAGE_WIDTH = 1000
 LIVE_WIDGET = "application/vnd.jupyter.widget-view+json"
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
@@ -32,12 +40,31 @@ METADATA = {
 }
 
 
-def executed(path: Path, kernel: AsyncKernelManager | None = None) -> nbformat.NotebookNode:
-    """The notebook, run in an empty folder, so that what it saves is thrown away.
+def inputs_cell(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    """The one cell that holds the notebook's inputs."""
+    (cell,) = (cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", ()))
+    return cell
 
-    A kernel that is given is cleared first, and left running for the next notebook.
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A folder with the files that notebooks read, in which whatever they save is thrown away."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        shutil.copytree(FOLDER / SAMPLE_GAME, Path(folder, SAMPLE_GAME))
+        yield Path(folder)
+
+
+def executed(
+    path: Path, kernel: AsyncKernelManager | None = None, inputs: Mapping[str, object] | None = None
+) -> nbformat.NotebookNode:
+    """The notebook, run in a scratch folder.
+
+    A kernel that is given is cleared first, and left running for the next notebook. Any `inputs` take the place
+    of all of the notebook's own.
     """
     notebook = nbformat.read(path, as_version=4)
+    if inputs is not None:
+        inputs_cell(notebook).source = "\n".join(f"{name} = {value!r}" for name, value in inputs.items())
     client = NotebookClient(
         notebook,
         km=kernel,
@@ -49,10 +76,11 @@ def executed(path: Path, kernel: AsyncKernelManager | None = None) -> nbformat.N
     )
     # Whether a progress bar appears depends on the machine's speed, and a reader has no use for one.
     environment = os.environ | {"TQDM_DISABLE": "1"}
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    with scratch_folder() as folder:
         if kernel is None:
-            return client.execute(cwd=folder, env=environment)
-        notebook.cells.insert(0, nbformat.v4.new_code_cell(f"__import__('os').chdir({folder!r})\n%reset -f"))
+            return client.execute(cwd=str(folder), env=environment)
+        fresh_start = f"__import__('os').chdir({str(folder)!r})\n%reset -f"
+        notebook.cells.insert(0, nbformat.v4.new_code_cell(fresh_start))
         try:
             client.execute(env=environment)
         finally:
@@ -69,16 +97,17 @@ def photographed(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
     if not panels or not CHROMIUM:
         return notebook
     voila = ["voila", "page.ipynb", "--no-browser", "--Voila.ip=127.0.0.1", "--port={port}"]
-    with tempfile.TemporaryDirectory() as folder:
-        nbformat.write(notebook, Path(folder, "page.ipynb"))
-        with serving(Path(folder), voila) as address, browser_page(width=1000, height=1200) as page:
+    with scratch_folder() as folder:
+        nbformat.write(notebook, folder / "page.ipynb")
+        with serving(folder, voila) as address, browser_page(width=PAGE_WIDTH, height=1200) as page:
             page.goto(address)
             page.wait_for_function(
                 f"document.querySelectorAll('.rl-editor .rl-columns').length === {len(panels)}"
                 " && !document.querySelector('.rl-stale')"
             )
             for output, panel in zip(panels, page.locator(".rl-editor").all(), strict=True):
-                output.data["image/png"] = base64.b64encode(panel.screenshot()).decode()
+                photograph = captioned(panel.screenshot(), PAGE_WIDTH)
+                output.data["image/png"] = base64.b64encode(photograph).decode()
                 output.metadata = {}
     return notebook
 
@@ -94,16 +123,18 @@ def smaller(png: str) -> str:
     return min(png, base64.b64encode(packed.getvalue()).decode(), key=len)
 
 
+def needs_a_kernel(data: Mapping[str, str]) -> bool:
+    """Whether an output is a widget with no still, or only serves a widget."""
+    is_bare_widget = LIVE_WIDGET in data and "image/png" not in data
+    return is_bare_widget or data.get("text/html") == AFTER_PANEL
+
+
 def stored(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
     """The notebook with nothing that depends on the machine, and with stills in place of live widgets."""
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            cell.outputs = [
-                output
-                for output in cell.outputs
-                if LIVE_WIDGET not in output.get("data", {}) or "image/png" in output.data
-            ]
+            cell.outputs = [output for output in cell.outputs if not needs_a_kernel(output.get("data", {}))]
         for output in cell.get("outputs", ()):
             data = output.get("data", {})
             data.pop(LIVE_WIDGET, None)
