@@ -203,7 +203,8 @@ class Ruleset:
             '10 + vigour * level'
         """
         compiled = self._compiled
-        return Ruleset(renamed_document(compiled, section, old, new), compiled.warnings.given, self)
+        with collector_paused():
+            return Ruleset(renamed_document(compiled, section, old, new), compiled.warnings.given, self)
 
     def draft(self, text: str) -> Draft[Ruleset]:
         """A class from one line of words, as a change that is not made yet.

@@ -241,9 +241,7 @@ class Document:
         for key in keys:
             data = _with_key_renamed(document.data, key.path, key.new)
             edited = (*document.edited, folded(key.follow(key.path)))
-            document = replace(
-                document, data=data, edited=edited, renamed=(*document.renamed, key), before=None
-            )
+            document = replace(document, data=data, edited=edited, renamed=(*document.renamed, key))
         return document
 
     def edit(self, changes: Mapping[Any, Any]) -> Document:

@@ -102,9 +102,16 @@ class FormulaReader:
 
     def __init__(self, compiled: CompiledRules) -> None:
         self._compiled = compiled
+        # A large ruleset has the same formulas over and over.
+        self._known: dict[tuple[str, frozenset[str]], list[Mention]] = {}
 
     def mentions(self, text: str, local_names: frozenset[str] = frozenset()) -> list[Mention]:
         """`local_names` mean something only in this formula, and so hide any entry that has the same id."""
+        if (text, local_names) not in self._known:
+            self._known[text, local_names] = self._in_formula(text, local_names)
+        return list(self._known[text, local_names])
+
+    def _in_formula(self, text: str, local_names: frozenset[str]) -> list[Mention]:
         stand_ins = {_blank_stand_in(blank) for blank in BLANK.finditer(text)}
         names, calls = _names_and_calls(BLANK.sub(_blank_stand_in, text) if stand_ins else text)
         mentions = []
