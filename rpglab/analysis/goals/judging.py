@@ -24,8 +24,9 @@ from rpglab.formula.tree import Name, Node, Number, Op, Text
 from rpglab.formula.values import Integers, Mask
 from rpglab.text import number_text
 
-# What pandas calls each look across the builds. `of` looks at one build only.
-_AGGREGATES = {"lowest": "min", "highest": "max", "average": "mean", "median": "median", "of": "first"}
+_EXTREMES = {"lowest": np.fmin, "highest": np.fmax}
+# What pandas calls each other look across the builds. `of` looks at one build only.
+_AGGREGATES = {"average": "mean", "median": "median", "of": "first"}
 # The operators whose last argument is worked out in a setting that the others make.
 _SCOPES = (tree.LET, "using")
 
@@ -61,6 +62,19 @@ class Comparison:
         """The margins. Where something other than this comparison decides, a pass has 0 and a miss -1."""
         agrees = np.where(passed, self.margin >= 0, self.margin <= 0)
         return np.where(agrees, self.margin, passed - 1.0)
+
+
+def _by_group(look: str, values: Numbers, group: Integers, groups: int) -> Numbers:
+    """A look's value for each group, by its number. It is NaN for one with no values, or with a failed one."""
+    found = np.full(groups, np.nan)
+    if look in _EXTREMES:
+        # Tuning takes these of many rows, and pandas would take several times as long.
+        _EXTREMES[look].at(found, group, values)
+    else:
+        aggregated = pd.Series(values).groupby(group).agg(_AGGREGATES[look])
+        found[aggregated.index] = aggregated
+    found[group[np.isnan(values)]] = np.nan
+    return found
 
 
 def _bare(node: Node) -> Node:
@@ -211,11 +225,10 @@ class Judgement:
         except Error as problem:
             self._postponed.append(problem)
             values = self._column_or_nan(argument, seen)
-        by_group = pd.Series(values[seen]).groupby(group[seen]).agg(_AGGREGATES[call.name])
-        is_spoilt = np.isin(group, group[seen & np.isnan(values)])
-        result = np.where(is_spoilt, np.nan, by_group.reindex(group))
+        is_seen = np.bincount(group[seen], minlength=group.max(initial=-1) + 1) > 0
+        result = _by_group(call.name, values[seen], group[seen], len(is_seen))[group]
 
-        lacking = np.flatnonzero(~np.isin(group, group[seen]) & self._active)
+        lacking = np.flatnonzero(~is_seen[group] & self._active)
         if len(lacking):
             message = f"This build has no level {cases.level[lacking[-1]]}. Limit the goal's `levels`."
             pointed = self._formula.parsed.pointed(call.span, message)
