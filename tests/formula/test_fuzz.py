@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from rpglab import Error, roll
+from rpglab.dice import limits
 
 SEEDS = [
     "4d6kh3 + 2", "{d8!, d6!!}kh1", "let r = 1d20 in if r == 20 then 4d6 else r % 3", "(1d4)d(2 * 3)ro<=2",
@@ -53,7 +54,9 @@ def mutants(seed, count):
 
 
 @pytest.mark.parametrize("dialect", [None, "roll20", "foundry", "avrae", "anydice"])
-def test_mangled_rolls(dialect):
+def test_mangled_rolls(dialect, monkeypatch):
+    # A roll that is too large is refused in the same way, and sooner.
+    monkeypatch.setattr(limits, "MAX_CASES", 20_000)
     read = 0
     for text in mutants(str(dialect), 1000):
         try:

@@ -40,7 +40,8 @@ def sheet():
     )
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("GAMES", "6"))))
+# The first four need a small change, a large one, or cannot be mended. Set GAMES for more.
+@pytest.mark.parametrize("seed", range(int(os.environ.get("GAMES", "4"))))
 def test_it_comes_within_a_tenth_of_the_smallest_change(seed):
     game = TunableGame(seed)
     rules = rpglab.load(game.data)

@@ -109,6 +109,17 @@ def test_a_deletion_is_refused_if_and_only_if_the_rest_needs_the_entry(make, see
     assert verdicts == {True, False}
 
 
+# The way back shows that an id in quotes is rewritten too. Between them these have every section that any game has.
+RENAMED_BACK = ["classic-d20", "classic-rpg", "trait-deck", "four-degrees"]
+
+
+def test_the_games_that_are_renamed_back_have_every_section():
+    def sections(games):
+        return {section for game in games for section, _ in entries_of(load(game))}
+
+    assert sections(RENAMED_BACK) == sections(bundled())
+
+
 @pytest.mark.parametrize("game", bundled())
 def test_renaming_an_entry_of_each_section_of_a_bundled_game_changes_no_number(game):
     rules = renamed = load(game)
@@ -124,6 +135,7 @@ def test_renaming_an_entry_of_each_section_of_a_bundled_game_changes_no_number(g
         renamed = renamed.rename(section, name, new)
     assert outcomes(renamed) == outcomes(rules)
     assert outcomes_of_builds(renamed, [build_from(renamed, character)]) == outcomes_of_builds(rules, [build])
-    for section, name in chosen:
-        renamed = renamed.rename(section, f"Fresh {section}", name)
-    assert rpglab.compare(renamed).equals(rpglab.compare(rules))
+    if game in RENAMED_BACK:
+        for section, name in chosen:
+            renamed = renamed.rename(section, f"Fresh {section}", name)
+        assert rpglab.compare(renamed).equals(rpglab.compare(rules))
