@@ -25,11 +25,23 @@ def loose(name: str) -> str:
     return re.sub(r"[\s_\-'\u2019]+", "", fold(name))
 
 
+def underscored(name: str) -> str:
+    """The name's letters and digits in lower case, in any script, with an underscore for each run of anything else."""
+    # Letters, marks and numbers stay. `\w` would drop the marks, which many scripts spell their vowels with.
+    kept = "".join(sign if unicodedata.category(sign)[0] in "LMN" else " " for sign in fold(name))
+    return "_".join(kept.split())
+
+
 @lru_cache(maxsize=65536)
 def titled(identifier: str) -> str:
     """A display name for something that has only an id."""
     words = identifier.rpartition("/")[2].replace("_", " ").strip() or identifier
     return words[:1].upper() + words[1:]
+
+
+def one_line(text: str) -> str:
+    """With one space for each run of spaces and line breaks, and none at the ends."""
+    return " ".join(text.split())
 
 
 def number_text(value: SupportsFloat) -> str:
@@ -77,6 +89,11 @@ def printable(text: str) -> str:
     return _CONTROL_CHARACTERS.sub("\ufffd", text)
 
 
+def encodable(text: str) -> str:
+    """With `?` for each half of a character, which JSON can hold and which could never be written back as UTF-8."""
+    return text.encode(errors="replace").decode()
+
+
 def aligned_rows(rows: Iterable[Sequence[str]], *, right_from: int | None = None) -> list[str]:
     """A line for each row of texts, padded so that the columns line up in a terminal, in any script.
 
@@ -98,4 +115,4 @@ def aligned_rows(rows: Iterable[Sequence[str]], *, right_from: int | None = None
 def markdown_text(text: str) -> str:
     """Text that Markdown shows as it is, on one line."""
     # An underscore inside a word, as in `hit_die`, means nothing to Markdown and is left alone.
-    return re.sub(r"[\\`*\[\]<|&~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"[\\`*\[\]<|&~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", one_line(text))

@@ -18,7 +18,7 @@ from rpglab.errors import RulesetError
 from rpglab.formula.notation import spelt
 from rpglab.schema.json_schema import SCHEMA_FILE, schema_text
 from rpglab.schema.readers.files import write_atomically
-from rpglab.schema.readers.parsing import parse_text
+from rpglab.schema.readers.parsing import packaged_data
 from rpglab.schema.readers.sources import shell_word
 from rpglab.schema.save import destination_path
 from rpglab.schema.saving.paths import extended_name
@@ -54,8 +54,7 @@ def _about_base(rules: Ruleset) -> dict[str, str]:
 
 @cache
 def _example() -> Ruleset:
-    text = (files(__package__) / "starter.yaml").read_text(encoding="utf-8")
-    return load(parse_text(text, "starter.yaml").data)
+    return load(packaged_data(__package__, "starter.yaml"))
 
 
 def is_example(rules: Ruleset) -> bool:

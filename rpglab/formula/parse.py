@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
-from rpglab.errors import FormulaError, LimitError
+from rpglab.errors import Error, FormulaError, LimitError
 from rpglab.formula import tree
 from rpglab.formula.functions import SIGNATURES, arranged
 from rpglab.formula.notation import PATTERNS, plain_signs, read_modifier
@@ -266,3 +266,11 @@ def parse(text: str) -> Formula:
             message = f"This `+` could be a half step or a sum. Write `({dice}+) - x` or `{dice} - x`."
             raise FormulaError(formula.pointed((node.span[1], node.span[1] + 1), message))
     return formula
+
+
+def parse_or_none(text: object) -> Formula | None:
+    """As `parse`, but None for a broken formula, and for what is not text."""
+    try:
+        return parse(text) if isinstance(text, str) else None
+    except Error:
+        return None

@@ -14,6 +14,7 @@ from rpglab.schema.models.characters import Character
 from rpglab.schema.models.fields import Model
 from rpglab.schema.models.ruleset import RulesetSpec
 from rpglab.schema.readers.shapes import Shape, shape_of
+from rpglab.text import one_line
 
 SCHEMA_FILE = "ruleset.schema.json"
 
@@ -95,7 +96,7 @@ class _Writer:
             patterns["^[Ii][Dd]$"] = _ID
         return {
             # The model's docstring, without the line breaks of the source.
-            "description": " ".join(strict["description"].split()),
+            "description": one_line(strict["description"]),
             "type": ["object", "string", "number", "boolean"] if model.spelt_out("") else "object",
             "properties": keys,
             "patternProperties": patterns,

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from rpglab.errors import RulesetError, suggest
-from rpglab.schema.models.fields import read_number
+from rpglab.schema.models.fields import number_or_none
 from rpglab.schema.readers.layers import RULES, located
 from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import fold, loose
@@ -16,18 +15,12 @@ from rpglab.text import fold, loose
 _TABLE = RULES.child("tables").child("")
 
 
-def _number(text: str) -> float | None:
-    with suppress(ValueError):
-        return read_number(text)
-    return None
-
-
 def _position(typed: object, names: Sequence[str]) -> int | None:
     """Where a name stands, in the strictest form that finds just one."""
-    for form in (fold, _number, loose):
+    for form in (fold, number_or_none, loose):
         wanted = form(str(typed))
         # To `loose`, -1 is 1.
-        if wanted is None or (form is loose and _number(str(typed)) is not None):
+        if wanted is None or (form is loose and number_or_none(str(typed)) is not None):
             continue
         found = [at for at, name in enumerate(names) if form(name) == wanted]
         if len(found) == 1:

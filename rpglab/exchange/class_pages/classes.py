@@ -12,11 +12,12 @@ from rpglab.exchange.class_pages.features import read_features
 from rpglab.exchange.class_pages.picks import settle_picks
 from rpglab.exchange.class_pages.reading import ClassReading, compiled_with, phrases_in
 from rpglab.exchange.class_pages.tables import ClassTable
+from rpglab.schema.models.phrases import PAGE_PLACES
 
 
 def has_words_for_classes(compiled: CompiledRules) -> bool:
     """Whether a ruleset says what to look for in a class's page or table."""
-    return bool(phrases_in(compiled, "line", "text", "feature", "column"))
+    return bool(phrases_in(compiled, *PAGE_PLACES))
 
 
 def rules_as_they_are(compiled: CompiledRules, data: Mapping[str, Any]) -> CompiledRules:

@@ -8,8 +8,9 @@ from rpglab.engine import CompiledRules, EntityId, FoundPhrase, PhraseText, read
 from rpglab.exchange.class_pages.pages import ClassPage, bare_name
 from rpglab.exchange.class_pages.reading import ClassReading, is_bundled, phrases_in
 from rpglab.exchange.class_pages.tables import ListedFeature
+from rpglab.schema.models.entities import name_key
 from rpglab.schema.models.phrases import TABLE_BLANKS, Phrase
-from rpglab.text import joined, loose, titled
+from rpglab.text import joined, loose
 
 
 def _in_description(
@@ -46,7 +47,7 @@ def _earlier_form(feature: ListedFeature, earlier: list[ListedFeature], page: Cl
 
 def _make_ability(reading: ClassReading, feature: ListedFeature) -> None:
     page = reading.table.page
-    entry = {} if feature.name in (feature.id, titled(feature.id)) else {"name": feature.name}
+    entry = name_key(feature.id, feature.name)
     if page and (description := page.description(feature.name)):
         entry["description"] = description
     reading.changes["abilities", feature.id] = entry

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rpglab.schema.readers.grids import RawTable
 from rpglab.schema.readers.markdown import MarkdownPage, Passage
-from rpglab.text import fold, loose
+from rpglab.text import fold, loose, one_line
 
 # A longer description is left on the page.
 _LONGEST_DESCRIPTION = 400
@@ -41,10 +41,6 @@ def bare_name(name: str) -> str:
 def _subject(heading: Passage) -> str:
     """A heading may start with the level, as in "Level 2: Second Sight" or "2nd Level - Second Sight"."""
     return _BEFORE_A_SUBJECT.sub("", bare_name(heading.text))
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def _lines(passage: Passage) -> Iterator[PageText]:
@@ -115,7 +111,7 @@ class ClassPage:
         for index, passage in enumerate(self.passages):
             if passage.depth:
                 if is_label(bare_name(passage.text)) or is_label(_subject(passage)):
-                    yield [PageText(each.number, _one_line(each.text)) for each in self._section(index)]
+                    yield [PageText(each.number, one_line(each.text)) for each in self._section(index)]
                 continue
             lines = passage.text.split("\n")
             for offset, line in enumerate(lines):

@@ -22,7 +22,7 @@ from rpglab.errors import Error
 from rpglab.exchange.class_pages.tables import ClassTable
 from rpglab.schema.models.characters import Character
 from rpglab.schema.models.phrases import Phrase
-from rpglab.schema.readers.shapes import folded
+from rpglab.schema.readers.shapes import folded, value_at
 
 Path = tuple[str, ...]
 PICKS = ("learning", "picks")
@@ -121,10 +121,7 @@ class ClassReading:
 
     def earlier(self, *path: str) -> Any:
         """What stood at a path before the changes, or None."""
-        found: Any = self.data
-        for key in path:
-            found = found.get(key) if isinstance(found, Mapping) else None
-        return found
+        return value_at(self.data, path)
 
     def on_trial(self, more: Mapping[Path, Any] | None = None) -> CompiledRules:
         """The rules with the changes so far, and with some more."""

@@ -11,7 +11,7 @@ from rpglab.engine import CompiledRules, Quantity, Ruleset, compiled_of, filled_
 from rpglab.errors import Error
 from rpglab.exchange.class_pages.reading import ClassReading, counts_for, is_bundled, phrases_in
 from rpglab.schema.merge import same
-from rpglab.schema.models.phrases import Phrase
+from rpglab.schema.models.phrases import PAGE_PLACES, Phrase
 from rpglab.text import joined
 
 
@@ -60,9 +60,7 @@ def questions(reading: ClassReading, rules: Ruleset) -> list[Question]:
     compiled = compiled_of(rules)
     if reading.table.id not in compiled.classes.by_id:
         return []
-    phrases = (
-        phrases_in(reading.compiled, "line", "text", "feature", "column") if reading.table.is_new else []
-    )
+    phrases = phrases_in(reading.compiled, *PAGE_PLACES) if reading.table.is_new else []
     lacking = (_question(reading, compiled, phrase) for phrase in phrases if phrase.asks)
     found = [Question(text, is_common=True) for text in lacking if text]
     for doubt in reading.doubts:

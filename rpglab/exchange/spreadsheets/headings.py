@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from functools import cache
-from importlib.resources import files
 
 from rpglab.engine import RESERVED
 from rpglab.formula.notation import spelt
-from rpglab.schema.readers.parsing import parse_text
-from rpglab.text import fold, loose, titled
+from rpglab.schema.readers.parsing import packaged_data
+from rpglab.text import fold, loose, one_line, underscored
 
 # The meanings that say what a table's rows are.
 SUBJECTS = ("class", "enemy", "card", "item", "move", "character")
@@ -18,8 +16,7 @@ SUBJECTS = ("class", "enemy", "card", "item", "move", "character")
 
 def vocabulary() -> dict[str, dict[str, list[str]]]:
     """By language and meaning, the words for it."""
-    text = (files(__package__) / "headings.yaml").read_text(encoding="utf-8")
-    return dict(parse_text(text, "headings.yaml").data)
+    return dict(packaged_data(__package__, "headings.yaml"))
 
 
 @cache
@@ -49,10 +46,7 @@ def words_of(title: str) -> list[str]:
 
 def as_id(name: str) -> str:
     """`hunters_mark` for "Hunter's Mark", in any script."""
-    signs = re.sub("['’ʼ]", "", fold(name))
-    # Letters, marks and numbers stay. `\w` would drop the marks, which many scripts spell their vowels with.
-    kept = "".join(sign if unicodedata.category(sign)[0] in "LMN" else " " for sign in signs)
-    return "_".join(kept.split())
+    return underscored(re.sub("['’ʼ]", "", fold(name)))
 
 
 def as_formula_name(name: str) -> str:
@@ -61,12 +55,7 @@ def as_formula_name(name: str) -> str:
     return plain if plain and spelt(plain) == plain and plain not in RESERVED else f"col_{plain}"
 
 
-def name_key(identifier: str, name: str) -> dict[str, object]:
-    """The `name` key of an entry, unless its id says as much."""
-    return {} if name in (identifier, titled(identifier)) else {"name": name}
-
-
 def split_list(cell: str, separators: str = ",;|\n、،") -> list[str]:
     """The entries of a list in one cell. What stands in brackets is not split."""
     found = re.findall(rf"(?:\([^()]*\)|[^{separators}])+", cell)
-    return [" ".join(part.split()) for part in found if part.strip()]
+    return [one_line(part) for part in found if part.strip()]

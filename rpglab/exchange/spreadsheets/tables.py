@@ -12,7 +12,7 @@ from rpglab.exchange.spreadsheets.options import ImportOptions, row_numbers
 from rpglab.exchange.spreadsheets.values import ReadCells, read_cells
 from rpglab.schema.readers.cells import is_date
 from rpglab.schema.readers.grids import RawRow, RawTable, TableLayout, filled, layout_of
-from rpglab.text import fold, loose
+from rpglab.text import fold, loose, one_line
 
 # What spreadsheet programs call a sheet that nobody has named, less its number.
 _UNNAMED_SHEETS = "sheet result лист tabelle feuil feuille hoja planilha folha foglio arkusz シート ورقة"
@@ -120,17 +120,14 @@ class SourceTable:
         return replace(self, places=places, columns=columns)
 
 
-def _one_line(text: str | None) -> str:
-    return " ".join((text or "").split())
-
-
 def _group_titles(layout: TableLayout) -> list[str]:
     """For each column, the title above it. That of merged cells stands in the first of them only."""
     above = layout.titles[-1].cells if layout.titles else ()
     titles = []
     title = ""
     for index in range(len(layout.header.cells)):
-        title = _one_line(above[index] if index < len(above) else None) or title
+        if index < len(above):
+            title = one_line(above[index] or "") or title
         titles.append(title)
     return titles
 
@@ -145,9 +142,8 @@ def _columns(layout: TableLayout, places: list[str]) -> Iterable[SourceColumn]:
         # Where headings take two rows, one that is merged over both stands in the upper.
         if not typed and above and len(filled(above)) > 1 and index < len(above.cells):
             typed = above.cells[index]
-        yield SourceColumn(
-            _one_line(typed), _one_line(typed), index + 1, cells, places, faults, groups[index]
-        )
+        heading = one_line(typed or "")
+        yield SourceColumn(heading, heading, index + 1, cells, places, faults, groups[index])
 
 
 def is_named_row(row: RawRow, name: str) -> bool:

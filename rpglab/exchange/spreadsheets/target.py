@@ -10,9 +10,10 @@ from functools import reduce
 from typing import Any
 
 from rpglab.engine import CompiledRules, Ruleset
-from rpglab.exchange.spreadsheets.headings import as_id, meaning, name_key
+from rpglab.exchange.spreadsheets.headings import as_id, meaning
 from rpglab.exchange.spreadsheets.remarks import Remarks
 from rpglab.schema.merge import merged, same
+from rpglab.schema.models.entities import name_key
 from rpglab.schema.readers.layers import RULES, located
 from rpglab.schema.readers.shapes import DataFault, KeyPath, Shape, Speller, folded, matching
 from rpglab.text import fold, loose

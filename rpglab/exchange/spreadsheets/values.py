@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from rpglab.engine import cell_node
 from rpglab.errors import Error
 from rpglab.formula.notation import plain_signs
-from rpglab.formula.parse import parse
+from rpglab.formula.parse import parse_or_none
 from rpglab.formula.tree import Op, Text
 from rpglab.schema.models.fields import is_random, read_number
 from rpglab.schema.readers.cells import Numerals, is_dash, plain_number
@@ -94,9 +94,8 @@ def read_number_or_roll(cell: str) -> CellValue | None:
 
 def _formula(cell: str, names: Container[str]) -> str | None:
     """`and/or` parses too, so a formula must read something that is known."""
-    try:
-        formula = parse(cell)
-    except Error:
+    formula = parse_or_none(cell)
+    if formula is None:
         return None
     reads_known = any(name.id.partition(".")[0] in names for name in formula.names)
     is_formula = isinstance(formula.tree, Op) or fold(cell) in ("level", "classlevel")

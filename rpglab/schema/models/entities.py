@@ -28,7 +28,7 @@ from rpglab.schema.models.fields import (
 )
 from rpglab.schema.models.moves import Move, Tactics
 from rpglab.schema.models.references import Form, RefersTo
-from rpglab.text import loose
+from rpglab.text import loose, titled
 
 MAX_RANKS = 1_000
 MODIFIER_KINDS = ("add", "formula", "percent", "multiply", "set")
@@ -46,6 +46,11 @@ class Described(Model):
     name: Words = ""
     """The name to show, or a key of the locale tables. By default it is made from the id."""
     description: Words = ""
+
+
+def name_key(identifier: str, name: str) -> dict[str, str]:
+    """The `name` key of an entry, unless its id says as much."""
+    return {} if name in (identifier, titled(identifier)) else {"name": name}
 
 
 class Modifier(Model):

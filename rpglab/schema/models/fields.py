@@ -13,11 +13,11 @@ from typing import Annotated, Any, ClassVar, get_args
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from rpglab.arguments import glimpse
-from rpglab.errors import Error
 from rpglab.formula import tree
 from rpglab.formula.notation import plain_signs
-from rpglab.formula.parse import parse
+from rpglab.formula.parse import parse_or_none
 from rpglab.schema.models.references import NO_ENTRY, Form, RefersTo
+from rpglab.text import encodable
 
 
 def read_number(text: str) -> int | float | None:
@@ -38,16 +38,21 @@ def read_number(text: str) -> int | float | None:
     return None
 
 
+def number_or_none(text: str | None) -> int | float | None:
+    """As `read_number`, but None for a doubtful number too, and for no text."""
+    try:
+        return read_number(text or "")
+    except ValueError:
+        return None
+
+
 def is_random(formula: object) -> bool:
     """Whether a formula has dice, `rand` or `chance` of its own. A broken one has none."""
-    if not isinstance(formula, str):
-        return False
-    try:
-        nodes = tree.walk(parse(formula).tree)
-    except Error:
+    parsed = parse_or_none(formula)
+    if parsed is None:
         return False
     random_ops = (tree.DICE, tree.FACES, "rand", "chance")
-    return any(isinstance(node, tree.Op) and node.name in random_ops for node in nodes)
+    return any(isinstance(node, tree.Op) and node.name in random_ops for node in tree.walk(parsed.tree))
 
 
 def _number(value: object) -> int | float:
@@ -149,7 +154,7 @@ def described(value: object) -> str:
         return "a huge number"
     if not isinstance(value, str | Number | date | None):
         return glimpse(value)
-    return "empty" if value is None else f"`{str(value)[:60].encode(errors='replace').decode()}`"
+    return "empty" if value is None else f"`{encodable(str(value)[:60])}`"
 
 
 _FORMULA = RefersTo(None, Form.FORMULA)

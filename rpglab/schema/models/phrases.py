@@ -26,12 +26,14 @@ PhrasePath = Annotated[str, RefersTo(None, Form.PHRASE_PATH)]
 ANY_WORDS = "{words}"
 # By where a phrase is found, the blank that the class's table fills.
 TABLE_BLANKS = {"feature": "{levels}", "column": "{column}"}
+# Where on a class's page, or in its table, a phrase can be found.
+PAGE_PLACES = ("line", "text", "feature", "column")
 # The keys that mean something only in some places.
 _PLACES_OF_KEYS = {
     "after": ("line", "text", "feature"),
-    "when": ("line", "text", "feature", "column"),
-    "asks": ("line", "text", "feature", "column"),
-    "note": ("line", "text", "feature", "column"),
+    "when": PAGE_PLACES,
+    "asks": PAGE_PLACES,
+    "note": PAGE_PLACES,
     "abilities": ("feature",),
     "stats": ("column",),
     "tries": ("column",),

@@ -17,7 +17,7 @@ from rpglab.errors import LimitError, RulesetError
 from rpglab.schema.readers.cells import Numerals, check_undamaged, cleaned, plain_number
 from rpglab.schema.readers.files import read_text
 from rpglab.schema.readers.nodes import MAX_VALUES
-from rpglab.text import counted, loose
+from rpglab.text import counted, loose, one_line
 
 # A row with where it stands, as in "enemies.csv, line 4". An empty cell is None.
 Row: TypeAlias = tuple[str, tuple[str | None, ...]]
@@ -181,7 +181,7 @@ def grid_of(table: RawTable) -> Grid | None:
         return None
     problems = [f"{row.place}: {message}" for row, message in layout.uneven]
     indexes = _named_columns(layout, problems)
-    names = [" ".join(str(layout.header.cells[index]).split()) for index in indexes]
+    names = [one_line(str(layout.header.cells[index])) for index in indexes]
     columns = [layout.plain_column(index) for index in indexes]
     rows = []
     for at, row in enumerate(layout.body):

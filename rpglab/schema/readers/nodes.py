@@ -10,6 +10,7 @@ from typing import Any, Literal
 import yaml
 
 from rpglab.errors import LimitError
+from rpglab.text import encodable
 
 MAX_NESTING = 50
 MAX_VALUES = 500_000
@@ -147,9 +148,7 @@ def json_documents(text: str, name: str) -> list[YamlNode]:
         elif token in ("]", "}"):
             tree.open.pop().end = end
         elif token[0] == '"':
-            # Half of a character could never be written back.
-            whole = json.loads(token).encode(errors="replace").decode()
-            tree.add(YamlNode("scalar", line, text=whole, start=start, end=end))
+            tree.add(YamlNode("scalar", line, text=encodable(json.loads(token)), start=start, end=end))
         else:
             tree.add(YamlNode("scalar", line, text=token, bare=True, start=start, end=end))
     return tree.open[0].children

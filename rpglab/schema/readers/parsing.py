@@ -6,6 +6,7 @@ import json
 import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from importlib.resources import files
 from itertools import pairwise
 from typing import Any
 
@@ -289,3 +290,8 @@ def parse_text(text: str, name: str) -> Parsed:
         again = parse_text(reader.with_quotes(), name)
         return Parsed(again.data, again.lines, (*problems, *again.problems), again.text)
     return Parsed(data, reader.lines, (*problems, *reader.problems), text)
+
+
+def packaged_data(package: str, name: str) -> Any:
+    """The data of a YAML file that is a part of rpglab's own code. It is shared, so it must not be changed."""
+    return parse_text(files(package).joinpath(name).read_text(encoding="utf-8"), name).data

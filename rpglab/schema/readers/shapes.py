@@ -111,6 +111,13 @@ def matching(mapping: Mapping[str, Any], key: str) -> str:
     return key if key in mapping else next((own for own in mapping if fold(own) == fold(key)), key)
 
 
+def value_at(data: Any, path: KeyPath) -> Any:
+    """What some keys lead to through mappings, or None. They must be spelt as the data has them."""
+    for key in path:
+        data = data.get(key) if isinstance(data, Mapping) else None
+    return data
+
+
 def folded(path: KeyPath) -> KeyPath:
     """The form in which two paths are compared, since ids ignore letter case."""
     return tuple([fold(key) if isinstance(key, str) else key for key in path])

@@ -8,12 +8,11 @@ from collections.abc import Container, Sequence
 from contextlib import suppress
 
 from rpglab.engine import RANK, reference
-from rpglab.errors import Error
 from rpglab.exchange.spreadsheets.kinds.effects import signed_number
 from rpglab.exchange.spreadsheets.mapping import MappedTable
 from rpglab.exchange.spreadsheets.tables import SourceColumn
 from rpglab.exchange.spreadsheets.values import CellValue
-from rpglab.formula.parse import parse
+from rpglab.formula.parse import parse_or_none
 from rpglab.schema.readers.cells import is_dash
 from rpglab.schema.readers.rank_costs import fraction_doubt, typed_costs
 
@@ -25,15 +24,14 @@ _DECIMAL = re.compile(r"[+-]?\d+\.[1-9]\d*")
 def _is_formula(source: MappedTable, text: str) -> bool:
     """Words such as `varies` parse too, so a formula must read something that is known."""
     into = source.into
-    with suppress(Error):
-        return any(
-            name.id == RANK
-            or name.id.startswith("has.")
-            or name.id in into.entries("stats")
-            or reference(into.compiled, name.id)
-            for name in parse(text).names
-        )
-    return False
+    formula = parse_or_none(text)
+    return formula is not None and any(
+        name.id == RANK
+        or name.id.startswith("has.")
+        or name.id in into.entries("stats")
+        or reference(into.compiled, name.id)
+        for name in formula.names
+    )
 
 
 def _rank_cost(source: MappedTable, text: str) -> CellValue:

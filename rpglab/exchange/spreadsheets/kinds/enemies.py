@@ -11,7 +11,7 @@ from rpglab.exchange.spreadsheets.kinds.links import read_links
 from rpglab.exchange.spreadsheets.mapping import MappedTable, NumberColumn, Role, TableKind
 from rpglab.exchange.spreadsheets.tables import SourceColumn
 from rpglab.formula.notation import spelt
-from rpglab.schema.models.fields import read_number
+from rpglab.schema.models.fields import number_or_none
 from rpglab.schema.models.ruleset import MAX_LEVEL
 from rpglab.text import first_of_many, fold, joined
 
@@ -52,20 +52,13 @@ def _column_name(heading: str, identifier: str) -> str:
 
 
 def _is_by_level(source: MappedTable) -> bool:
-    return source.key.meaning in ("level", "challenge") and any(map(_number_in, source.key.cells))
-
-
-def _number_in(cell: str | None) -> float | None:
-    try:
-        return read_number(cell or "")
-    except ValueError:
-        return None
+    return source.key.meaning in ("level", "challenge") and any(map(number_or_none, source.key.cells))
 
 
 def _keys(source: MappedTable) -> list[Any]:
     """What each row is looked up by: numbers if the rows go by level or all have one, and otherwise names."""
     column = source.key
-    numbers = list(map(_number_in, column.cells))
+    numbers = list(map(number_or_none, column.cells))
     by_number = _is_by_level(source) or None not in numbers
     keys: list[Any] = list(numbers if by_number else column.cells)
     first_rows: dict[object, int] = {}

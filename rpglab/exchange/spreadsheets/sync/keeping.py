@@ -12,6 +12,7 @@ from rpglab.exchange.spreadsheets.sync.history import ImportHistory
 from rpglab.exchange.spreadsheets.sync.merging import Clash, Merger, in_merged_order
 from rpglab.exchange.spreadsheets.sync.records import Data, changed_entries, made_by, places_of, with_values
 from rpglab.schema.models.imports import ImportRecord
+from rpglab.schema.readers.shapes import value_at
 from rpglab.text import first_of_many, fold
 
 # Sections whose entries one file makes and others then use, so that they outlast their file's need of them.
@@ -67,8 +68,7 @@ def with_hand_work(history: ImportHistory, fresh: Data, warnings: Remarks) -> Da
     merger = Merger()
     by_hand = {}
     for path, imported, now in changed_entries(history.as_imported, current):
-        new = fresh.get(path[0]) if len(path) == 1 else (fresh.get(path[0]) or {}).get(path[1])
-        by_hand[path] = merger.merged(imported, now, new, path)
+        by_hand[path] = merger.merged(imported, now, value_at(fresh, path), path)
     result = with_values(fresh, by_hand)
     for clash in merger.clashes:
         warnings.add(clash_text(clash, "you wrote it"))

@@ -10,6 +10,7 @@ from rpglab.exchange.spreadsheets.sync.merging import Merger
 from rpglab.schema.merge import same
 from rpglab.schema.models.imports import ImportRecord
 from rpglab.schema.readers.layers import with_table_files
+from rpglab.schema.readers.shapes import value_at
 
 Data = dict[str, Any]
 # A place that an import wrote, what stood there before, and what it wrote. None stands for nothing.
@@ -87,12 +88,6 @@ def made_by(record: ImportRecord, section: str) -> list[str]:
     ]
 
 
-def _at(data: Any, path: tuple[str, ...]) -> Any:
-    for key in path:
-        data = data.get(key) if isinstance(data, dict) else None
-    return data
-
-
 def with_values(data: Data, values: Mapping[tuple[str, ...], Any]) -> Data:
     """A copy with each value at its path. None deletes."""
     changed = dict(data)
@@ -120,7 +115,7 @@ def taken_out(data: Data, record: ImportRecord) -> Data:
 def lost_entries(data: Data, record: ImportRecord) -> list[str]:
     """The entries that an import only added to, and that the data no longer has."""
     paths = (tuple(key.split(".", 1)) for key in record.replaced if record.replaced[key].startswith("{"))
-    return [".".join(path) for path in paths if path[0] != "tables" and _at(data, path) is None]
+    return [".".join(path) for path in paths if path[0] != "tables" and value_at(data, path) is None]
 
 
 def laid_on(data: Data, record: ImportRecord, merger: Merger | None = None) -> Data:
@@ -129,5 +124,6 @@ def laid_on(data: Data, record: ImportRecord, merger: Merger | None = None) -> D
     lost = lost_entries(data, record)
     places = (place for place in places_of(record) if ".".join(place[0][:2]) not in lost)
     return with_values(
-        data, {path: merger.merged(before, after, _at(data, path), path) for path, before, after in places}
+        data,
+        {path: merger.merged(before, after, value_at(data, path), path) for path, before, after in places},
     )

@@ -25,6 +25,7 @@ from rpglab.formula.dialects.anydice.values import (
     sequence_entry,
     total_of,
 )
+from rpglab.text import one_line
 
 _SETTINGS = ("explode depth", "position order", "maximum function depth")
 _ORDERS = ("highest first", "lowest first")
@@ -142,7 +143,7 @@ class _ProgramRun:
     def _output(self, node: ParseTree, value: ProgramValue, quoted_name: Token | None = None) -> None:
         expression = node.children[0]
         assert isinstance(expression, Tree)
-        name = " ".join(self.text[expression.meta.start_pos : expression.meta.end_pos].split())
+        name = one_line(self.text[expression.meta.start_pos : expression.meta.end_pos])
         if quoted_name and quoted_name[1:-1].strip():
             name = re.sub(r"\[([A-Z_]+)\]", self._fill_in, quoted_name[1:-1])
         if isinstance(value, tuple):

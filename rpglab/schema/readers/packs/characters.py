@@ -12,12 +12,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from rpglab.arguments import is_number
+from rpglab.formula.parse import parse_or_none
 from rpglab.schema.models.characters import Character
 from rpglab.schema.models.entities import MODIFIER_KINDS
 from rpglab.schema.readers.packs.actions import PLAIN_ATTACK_ID, described
 from rpglab.schema.readers.packs.battle import LeftOutError, bound_stats, whole_number
 from rpglab.schema.readers.packs.entries import Pack, PackEntry, listed_values
-from rpglab.schema.readers.packs.formulas import parsed_formula
 from rpglab.schema.readers.packs.sheets import spell_keys
 from rpglab.schema.readers.packs.stat_sources import can_be_stat
 from rpglab.schema.readers.shapes import validation_problems
@@ -56,7 +56,7 @@ def _sheet_choices(pack: Pack, entry: PackEntry) -> dict[str, Any]:
             raise LeftOutError(f"names `{stat}`, and no stat can have that id here")
     amounts = [getattr(trait, key) for trait in character.modifiers for key in (*MODIFIER_KINDS, "when")]
     for text in filter(None, (*character.stats.values(), *amounts)):
-        if parsed_formula(text) is None:
+        if parse_or_none(text) is None:
             raise LeftOutError(f"has the broken formula `{text[:80]}`")
     return choices
 

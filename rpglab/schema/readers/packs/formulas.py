@@ -9,9 +9,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from rpglab.errors import Error
 from rpglab.formula import tree
-from rpglab.formula.parse import Formula, parse
+from rpglab.formula.parse import Formula, parse_or_none
 from rpglab.formula.tree import Node, Number, Op, Span
 from rpglab.schema.readers.packs.entries import Pack
 
@@ -29,16 +28,8 @@ _FUNCTIONS: dict[str, dict[str, Any]] = {
 _STAND_INS = {"sqrt": "sqrt_or_zero", "clamp": "clamp_either_way", "rand": "rand_either_way"}
 
 
-def parsed_formula(text: object) -> Formula | None:
-    """None for a plain number, and for a broken formula, which the compiler reports."""
-    try:
-        return parse(text) if isinstance(text, str) else None
-    except Error:
-        return None
-
-
 def names_read(texts: Iterable[object]) -> set[str]:
-    formulas = filter(None, map(parsed_formula, texts))
+    formulas = filter(None, map(parse_or_none, texts))
     return {name.id for formula in formulas for name in formula.names}
 
 
@@ -78,7 +69,7 @@ def _cannot_fail(call: Op) -> bool:
 
 def with_engine_functions(pack: Pack, text: Any) -> Any:
     """The formula, with the engine's `sqrt`, `clamp` and `rand` wherever ours could refuse the arguments."""
-    formula = parsed_formula(text)
+    formula = parse_or_none(text)
     if formula is None:
         return text
     calls = [node for node in tree.walk(formula.tree) if isinstance(node, Op) and node.name in _STAND_INS]
@@ -103,7 +94,7 @@ def _may_be_fractional(formula: Formula) -> bool:
 
 def as_thresholds(pack: Pack, curve: Any) -> Any:
     """An experience curve whose totals are whole, as the engine makes them: a half goes to the even number."""
-    formula = parsed_formula(str(curve) if isinstance(curve, float) else curve)
+    formula = parse_or_none(str(curve) if isinstance(curve, float) else curve)
     if formula is None or not _may_be_fractional(formula):
         return curve
     return f"{engine_function(pack, 'round_to_even')}({with_engine_functions(pack, formula.text)})"

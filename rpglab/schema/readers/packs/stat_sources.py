@@ -7,15 +7,11 @@ from typing import Any, NamedTuple
 
 from rpglab.errors import did_you_mean
 from rpglab.formula.notation import looks_like_dice
+from rpglab.formula.parse import parse_or_none
 from rpglab.schema.models.fields import is_random
 from rpglab.schema.readers.layers import located
 from rpglab.schema.readers.packs.entries import Pack
-from rpglab.schema.readers.packs.formulas import (
-    names_read,
-    parsed_formula,
-    with_engine_functions,
-    with_parts_replaced,
-)
+from rpglab.schema.readers.packs.formulas import names_read, with_engine_functions, with_parts_replaced
 from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import fold
 
@@ -94,7 +90,7 @@ def mark_rolled(pack: Pack) -> None:
 
 def _cut_loop(pack: Pack, source: _StatSource) -> None:
     """The engine reads a stat as 0 while it is working that stat out."""
-    formula = parsed_formula(source.text)
+    formula = parse_or_none(source.text)
     spans = [name.span for name in formula.names if name.id == fold(source.stat)] if formula else []
     if formula and spans and can_be_stat(source.stat):
         source.rewrite(with_parts_replaced(formula.text, dict.fromkeys(spans, "0")))

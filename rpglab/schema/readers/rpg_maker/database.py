@@ -15,7 +15,7 @@ from rpglab.schema.readers.parsing import parse_text
 from rpglab.schema.readers.rpg_maker import records
 from rpglab.schema.readers.rpg_maker.folders import DATABASE_FILES, ProjectFolder, inside
 from rpglab.schema.readers.rpg_maker.naming import EditorListing, Naming, namings
-from rpglab.text import joined
+from rpglab.text import encodable, joined, one_line
 
 RecordT = TypeVar("RecordT", bound=records.NamedRecord, covariant=True)
 CheckedT = TypeVar("CheckedT", bound=BaseModel)
@@ -30,8 +30,6 @@ _FILE_OF_KIND = {
     "troop": "Troops",
 }
 _MOST_FAULTS = 10
-_ADD_SKILL_TRAIT = 43
-_ADD_STATE_EFFECT = 21
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +51,8 @@ class DatabaseEntry(Generic[RecordT]):
 Owner = DatabaseEntry[records.NamedRecord]
 
 
-def _tidy(text: str | None) -> str:
-    """Text on one line. Half of a character could never be written back."""
-    return " ".join((text or "").encode(errors="replace").decode().split())
+def _plain_name(name: str | None) -> str:
+    return one_line(encodable(name or ""))
 
 
 class _Files:
@@ -134,7 +131,7 @@ def _named(
 ) -> list[dict[int, DatabaseEntry[RecordT]]]:
     """The entries of some kinds that share a section of the ruleset."""
     listings = [
-        EditorListing(kind, number, _tidy(record.name))
+        EditorListing(kind, number, _plain_name(record.name))
         for kind, found in kinds.items()
         for number, record in found.items()
     ]
@@ -149,7 +146,7 @@ class TypeNames:
 
     def __init__(self, kind: str, names: list[str | None]) -> None:
         self.kind = kind
-        listings = [EditorListing(kind, number, _tidy(name)) for number, name in enumerate(names)]
+        listings = [EditorListing(kind, number, _plain_name(name)) for number, name in enumerate(names)]
         self._namings = dict(enumerate(namings(listings)))
 
     def __getitem__(self, number: int) -> Naming:
@@ -192,7 +189,7 @@ class Database:
         states = files.entries(
             "state",
             records.StateRecord,
-            {effect.data_id for effect in effects if effect.code == _ADD_STATE_EFFECT},
+            {effect.data_id for effect in effects if effect.code == records.EffectCode.ADD_STATE},
         )
         files.refuse_faults()
 
@@ -216,7 +213,7 @@ def _skills_used(
 ) -> Iterator[int]:
     yield records.ATTACK_SKILL
     for bearer in bearers:
-        yield from (trait.data_id for trait in bearer.traits if trait.code == _ADD_SKILL_TRAIT)
+        yield from (trait.data_id for trait in bearer.traits if trait.code == records.TraitCode.ADD_SKILL)
         if isinstance(bearer, records.ClassRecord):
             yield from (learning.skill_id for learning in bearer.learnings)
     yield from (action.skill_id for enemy in enemies for action in enemy.actions)

@@ -7,7 +7,7 @@ from typing import Any
 
 from rpglab.formula.notation import spelt
 from rpglab.schema.readers.rpg_maker.database import Database, Owner
-from rpglab.schema.readers.rpg_maker.naming import Naming
+from rpglab.schema.readers.rpg_maker.naming import Naming, claim_id
 from rpglab.schema.readers.rpg_maker.omissions import Omissions
 from rpglab.schema.readers.rpg_maker.records import DEATH_STATE
 from rpglab.schema.readers.shapes import KeyPath, folded
@@ -61,11 +61,9 @@ class ProjectDraft:
 
     def add_extra(self, section: str, wanted_id: str, keys: dict[str, Any]) -> str:
         """Puts in an ability, an item or a condition that is no entry of the database, and gives its id."""
-        while loose(wanted_id) in self._ids[section]:
-            wanted_id += "_again"
-        self._ids[section].add(loose(wanted_id))
-        self.data[section][wanted_id] = keys
-        return wanted_id
+        identifier = claim_id(wanted_id, self._ids[section])
+        self.data[section][identifier] = keys
+        return identifier
 
     def stat(self, family: str, subject: Naming | Owner) -> str:
         """The id of a hidden stat such as `element_rate_fire`, which is made when it is first asked for."""

@@ -18,9 +18,10 @@ from rpglab.schema.readers.rpg_maker.records import (
     ActorRecord,
     ClassRecord,
     GearRecord,
+    TraitCode,
 )
 from rpglab.schema.readers.rpg_maker.skills import SkillBook, is_for_fights
-from rpglab.schema.readers.rpg_maker.traits import TraitCode, modifiers_of, traits_of
+from rpglab.schema.readers.rpg_maker.traits import modifiers_of, traits_of
 
 _MOST_IN_A_FIGHT = 4
 _USUAL_TOP_LEVEL = 99

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from enum import IntEnum
 from typing import Any, NamedTuple
 
 from rpglab.schema.readers.rpg_maker.database import DatabaseEntry
@@ -14,9 +13,11 @@ from rpglab.schema.readers.rpg_maker.records import (
     ATTACK_SKILL,
     DEATH_STATE,
     PARAMETERS,
+    EffectCode,
     EffectRecord,
     SkillRecord,
     StateRecord,
+    TraitCode,
 )
 from rpglab.schema.readers.rpg_maker.states import (
     OTHER_POOL_SIZES,
@@ -26,7 +27,7 @@ from rpglab.schema.readers.rpg_maker.states import (
     rounds_of_state,
     why_left_out,
 )
-from rpglab.schema.readers.rpg_maker.traits import TraitCode, debuff_rate
+from rpglab.schema.readers.rpg_maker.traits import debuff_rate
 
 
 class _SkillScope(NamedTuple):
@@ -52,14 +53,6 @@ _CERTAIN, _PHYSICAL, _MAGICAL = range(3)
 _NO_DAMAGE, _HP_DAMAGE, _MP_DAMAGE, _HP_RECOVERY, _MP_RECOVERY, _HP_DRAIN, _MP_DRAIN = range(7)
 # As the `dataId` of an effect that adds a state: those of the user's plain attack.
 _ATTACK_STATES = 0
-
-
-class EffectCode(IntEnum):
-    RECOVER_HP = 11
-    ADD_STATE = 21
-    REMOVE_STATE = 22
-    ADD_BUFF = 31
-    ADD_DEBUFF = 32
 
 
 _MP_CHANGES = "changes of MP"

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from rpglab.text import fold, loose
+from rpglab.text import loose, underscored
 
 
 class EditorListing(NamedTuple):
@@ -22,10 +21,12 @@ class Naming(NamedTuple):
     name: str
 
 
-def _plain_id(name: str) -> str:
-    """The name's letters and digits in lower case, with an underscore for each run of anything else."""
-    kept = (letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in fold(name))
-    return "_".join("".join(kept).split())
+def claim_id(wanted: str, taken: set[str]) -> str:
+    """The id, lengthened until its loose form is not among `taken`. That form is then added."""
+    while loose(wanted) in taken:
+        wanted += "_again"
+    taken.add(loose(wanted))
+    return wanted
 
 
 def namings(listings: Sequence[EditorListing], reserved: Iterable[str] = ()) -> list[Naming]:
@@ -35,7 +36,7 @@ def namings(listings: Sequence[EditorListing], reserved: Iterable[str] = ()) -> 
     before an earlier `Fire+`, since whoever types `fire` means the former.
     """
     taken = set(map(loose, reserved))
-    plain_ids = [_plain_id(listing.name) for listing in listings]
+    plain_ids = [underscored(listing.name) for listing in listings]
     ids: dict[int, str] = {}
     places = range(len(listings))
     for place in sorted(places, key=lambda place: loose(plain_ids[place]) != loose(listings[place].name)):
@@ -47,10 +48,7 @@ def namings(listings: Sequence[EditorListing], reserved: Iterable[str] = ()) -> 
     found = []
     for place, (kind, number, name) in enumerate(listings):
         if place not in ids:
-            ids[place] = _plain_id(f"{name} {kind} {number}")
-            while loose(ids[place]) in taken:
-                ids[place] += "_again"
-            taken.add(loose(ids[place]))
+            ids[place] = claim_id(underscored(f"{name} {kind} {number}"), taken)
         if not name:
             name = f"{kind.capitalize()} {number}"
         elif loose(name) in names_seen:

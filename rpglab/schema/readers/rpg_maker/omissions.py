@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
 from rpglab.schema.readers.rpg_maker.database import Owner
-from rpglab.text import first_of_many, printable
+from rpglab.text import first_of_many, one_line, printable
 
 # A tag such as `<Cooldown: 3>` or `<Custom Effect>`. Its name ends at a colon, or at a number.
 _TAG = re.compile(r"<([^\W\d][^<>:\n]{0,59}?)(?:\s*:[^<>]*|\s+[-+]?\d[^<>]*)?>")
@@ -49,7 +49,7 @@ class Omissions:
         self._by_owner[owner][what] = None
 
     def add_formula(self, source: str, why: str, owner: Owner) -> None:
-        text = " ".join(source.split())
+        text = one_line(source)
         if len(text) > _LONGEST_FORMULA:
             text = text[: _LONGEST_FORMULA - 3] + "..."
         self.add(Topic.FORMULAS, f"`{text}`, which {why}", owner)

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from importlib.resources import files
 from typing import Any
 
 from rpglab.schema.readers.layers import RULES, Layer, located
-from rpglab.schema.readers.parsing import parse_text
+from rpglab.schema.readers.parsing import packaged_data
 from rpglab.schema.readers.rpg_maker.database import Database
 from rpglab.schema.readers.rpg_maker.draft import ProjectDraft
 from rpglab.schema.readers.rpg_maker.foes import add_enemies, add_troops
@@ -17,40 +16,33 @@ from rpglab.schema.readers.rpg_maker.records import PARAMETERS
 from rpglab.schema.readers.rpg_maker.skills import SkillBook
 from rpglab.schema.readers.rpg_maker.states import add_states
 from rpglab.schema.readers.shapes import Speller
+from rpglab.text import encodable
 
 # The stats whose names the editor's Terms page gives, in its order.
 _TERMS = (*PARAMETERS, "hit", "eva")
 
 
-def _engine_rules(name: str) -> Any:
-    return parse_text(files(__package__).joinpath("rules", name).read_text(encoding="utf-8"), name).data
-
-
 def _laid_over(below: Any, above: Any) -> Any:
+    """Unlike `merge.merged`, this takes data that is not yet in the one spelling, and deletes nothing."""
     if not (isinstance(below, dict) and isinstance(above, dict)):
         return above
     return below | {key: _laid_over(below.get(key), value) for key, value in above.items()}
 
 
-def _whole_text(text: str) -> str:
-    """Half of a character could never be written back."""
-    return text.encode(errors="replace").decode().strip()
-
-
 def _add_names(draft: ProjectDraft) -> None:
     system = draft.database.system
     if system.game_title.strip():
-        draft.data["name"] = _whole_text(system.game_title)
+        draft.data["name"] = encodable(system.game_title).strip()
     for stat, term in zip(_TERMS, system.terms.params, strict=False):
         if term and term.strip():
-            draft.data["stats"][stat] = {"name": _whole_text(term)}
+            draft.data["stats"][stat] = {"name": encodable(term).strip()}
 
 
 def _add_descriptions(draft: ProjectDraft) -> None:
     for owner in draft.database.everything():
         left_out = [*draft.omissions.of(owner), *draft.omissions.note_tags(owner)]
         sentences = [owner.record.description, f"Not modelled: {'; '.join(left_out)}." if left_out else ""]
-        description = _whole_text(" ".join(sentences))
+        description = encodable(" ".join(sentences)).strip()
         if description and owner in draft.made:
             draft.made[owner]["description"] = description
 
@@ -72,15 +64,12 @@ def read_project(folder: ProjectFolder, assumed_encoding: str | None) -> Layer:
     add_states(draft)
     _add_descriptions(draft)
 
-    data: dict[str, Any] = {}
-    for part in (
-        _engine_rules("common.yaml"),
-        _engine_rules("mz.yaml" if database.is_mz else "mv.yaml"),
-        draft.data,
-    ):
-        data = _laid_over(data, dict(part))
+    engine_rules = _laid_over(
+        packaged_data(__package__, "rules/common.yaml"),
+        packaged_data(__package__, "rules/mz.yaml" if database.is_mz else "rules/mv.yaml"),
+    )
     speller = Speller()
-    data = speller.spell(data, RULES)
+    data = speller.spell(_laid_over(engine_rules, draft.data), RULES)
     problems = tuple(located(draft.places, *problem) for problem in speller.problems)
     warnings = draft.omissions.warnings(data.get("name", folder.named.name))
     return Layer(data, draft.places, problems, warnings, folder.named)

@@ -11,9 +11,15 @@ from rpglab.schema.readers.rpg_maker.javascript.terms import number
 from rpglab.schema.readers.rpg_maker.javascript.translating import translated
 from rpglab.schema.readers.rpg_maker.moves import MoveMaker
 from rpglab.schema.readers.rpg_maker.omissions import Topic
-from rpglab.schema.readers.rpg_maker.records import ATTACK_SKILL, BARE_HANDS_ELEMENT, DEATH_STATE, SkillRecord
+from rpglab.schema.readers.rpg_maker.records import (
+    ATTACK_SKILL,
+    BARE_HANDS_ELEMENT,
+    DEATH_STATE,
+    SkillRecord,
+    TraitCode,
+)
 from rpglab.schema.readers.rpg_maker.states import Buffs, why_left_out
-from rpglab.schema.readers.rpg_maker.traits import TraitCode, traits_of
+from rpglab.schema.readers.rpg_maker.traits import traits_of
 
 PLAIN_ATTACK = "attack"
 NO_TP = "gaining the TP that skills cost"

@@ -9,8 +9,14 @@ from rpglab.schema.readers.rpg_maker.database import DatabaseEntry
 from rpglab.schema.readers.rpg_maker.draft import ProjectDraft
 from rpglab.schema.readers.rpg_maker.javascript.terms import number
 from rpglab.schema.readers.rpg_maker.omissions import Topic
-from rpglab.schema.readers.rpg_maker.records import DEATH_STATE, EX_PARAMETERS, PARAMETERS, StateRecord
-from rpglab.schema.readers.rpg_maker.traits import TraitCode, modifiers_of, traits_of
+from rpglab.schema.readers.rpg_maker.records import (
+    DEATH_STATE,
+    EX_PARAMETERS,
+    PARAMETERS,
+    StateRecord,
+    TraitCode,
+)
+from rpglab.schema.readers.rpg_maker.traits import modifiers_of, traits_of
 
 _CANNOT_MOVE = 4
 # When a state whose turns are over goes: never, after its holder's next action, or at once.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from enum import IntEnum
 from typing import Any
 
 from rpglab.schema.readers.rpg_maker.database import Owner
@@ -15,37 +14,9 @@ from rpglab.schema.readers.rpg_maker.records import (
     EX_PARAMETERS,
     PARAMETERS,
     SP_PARAMETERS,
+    TraitCode,
     TraitRecord,
 )
-
-
-class TraitCode(IntEnum):
-    ELEMENT_RATE = 11
-    DEBUFF_RATE = 12
-    STATE_RATE = 13
-    STATE_RESIST = 14
-    PARAMETER = 21
-    EX_PARAMETER = 22
-    SP_PARAMETER = 23
-    ATTACK_ELEMENT = 31
-    ATTACK_STATE = 32
-    ATTACK_SPEED = 33
-    ATTACK_TIMES = 34
-    ATTACK_SKILL = 35
-    ADD_SKILL_TYPE = 41
-    SEAL_SKILL_TYPE = 42
-    ADD_SKILL = 43
-    SEAL_SKILL = 44
-    EQUIP_WEAPON = 51
-    EQUIP_ARMOR = 52
-    LOCK_EQUIP = 53
-    SEAL_EQUIP = 54
-    SLOT_TYPE = 55
-    ACTION_TIMES = 61
-    SPECIAL_FLAG = 62
-    COLLAPSE_EFFECT = 63
-    PARTY_ABILITY = 64
-
 
 _MULTIPLIED = (
     TraitCode.ELEMENT_RATE,
