@@ -34,6 +34,8 @@ _KINDS = {
 }
 # A tint is deepest at so many times the median, or at its inverse. Chances seldom differ by large factors.
 _DEEPEST, _DEEPEST_FOR_CHANCES = 2, 1.3
+# A table of standings has so many builds from each of its ends, and leaves out those between.
+_BUILDS_AT_AN_END = 12
 # Of more goals that are met, only the names are given.
 _MOST_MET_IN_FULL = 16
 
@@ -69,9 +71,15 @@ def _standing_grid(measured: Measured, table: pd.DataFrame, place: int) -> Grid:
     order = np.argsort(-judged.sign * measured.overall()[1][:, place], kind="stable")
     names = [measured.names[build] for build in order]
     has_levels = measured.compiled.classes.top_level() > 1
+    ranked = [(name, [cells.get((name, band), GridCell("", "quiet")) for band in bands]) for name in names]
+    between = len(ranked) - 2 * _BUILDS_AT_AN_END
+    if between > 1:
+        ranked[_BUILDS_AT_AN_END:-_BUILDS_AT_AN_END] = [
+            (f"{between} others", [GridCell("⋮", "quiet")] * len(bands))
+        ]
     return Grid(
         ["Levels", *(band.replace("-", "–") for band in bands)] if has_levels else [],
-        [(name, [cells.get((name, band), GridCell("", "quiet")) for band in bands]) for name in names],
+        ranked,
         judged.label + (" (lower is better)" if judged.sign < 0 else ""),
     )
 
@@ -133,7 +141,14 @@ def standings(rules: Ruleset) -> Section | None:
     ]
     if idle:
         blocks.append(("folded", ("Features with no numbers yet", idle)))
-    return Section("Standings", guide, blocks, verdict=verdict, basis=_basis(measured))
+    concerns = []
+    for kind in ("too_strong", "too_weak"):
+        names = [finding.build for finding in found if finding.kind == kind]
+        if names:
+            concerns.append(
+                f"{first_of_many(names)} {'is' if len(names) == 1 else 'are'} {_KINDS[kind].lower()}."
+            )
+    return Section("Standings", guide, blocks, verdict=verdict, concerns=concerns, basis=_basis(measured))
 
 
 def _where(compiled: CompiledRules, verdict: Verdict) -> str:

@@ -161,6 +161,8 @@ def strongest_builds(rules: Ruleset) -> Section | None:
         found = strongest(steady, objective, level=level, top=_BUILDS_FOUND, effort=effort)
         podiums.append(_podium(aim, found, _best_sample(measured, aim, level), noun))
         concerns += _dangerous_mix(aim, found)
+        # The first aim matters most.
+        effort = max(effort / 2, _LEAST_EFFORT)
     about = (
         f"The most that a player can get out of the rules{when}, over all that is theirs to choose. "
         "Each build is made for one number, and may be poor in everything else."

@@ -30,6 +30,8 @@ from rpglab.text import brief, fold, percent_text, titled
 
 # How many rolls, lines of the ladder and levels of features are shown at most.
 _ROLLS, _RUNGS, _LEVELS = 30, 8, 100
+# So many builds, or so many levels, fit side by side on a sheet of paper.
+_BUILDS_ACROSS, _LEVELS_ACROSS = 12, 34
 
 
 def _chances(rules: Ruleset, stats: list[str]) -> pd.DataFrame:
@@ -94,9 +96,7 @@ def odds(rules: Ruleset) -> Section | None:
         (str(roll), [GridCell(percent_text(chance), "good", chance**2) for chance in own["chance"]])
         for roll, own in chances.groupby("roll", sort=False)
     ]
-    blocks: list[tuple[str, object]] = [
-        ("grid", Grid(["", *chances["build"].unique()], rows, caption=caption))
-    ]
+    blocks = Grid(["", *chances["build"].unique()], rows, caption=caption).blocks(_BUILDS_ACROSS)
     if ladder := _ladder(rules, chances):
         blocks.append(("figure", ladder))
     return Section("Odds", guide, blocks)
@@ -130,7 +130,7 @@ def features(rules: Ruleset) -> Section | None:
         guide += (
             f" The levels after {last} {'bring nothing new' if later['empty'].all() else 'are not shown'}."
         )
-    return Section("Features", guide, [("grid", Grid(["Level", *map(str, levels)], rows))])
+    return Section("Features", guide, Grid(["Level", *map(str, levels)], rows).blocks(_LEVELS_ACROSS))
 
 
 def _cells(values: pd.Series) -> list[GridCell]:
@@ -164,4 +164,6 @@ def sheets(rules: Ruleset) -> Section | None:
     grids = [
         Grid([heading, *top["build"]], rows, look="heat sheet") for heading, rows in groups.items() if rows
     ]
-    return Section("All the numbers", guide, [("grid", grid) for grid in grids])
+    return Section(
+        "All the numbers", guide, [block for grid in grids for block in grid.blocks(_BUILDS_ACROSS)]
+    )

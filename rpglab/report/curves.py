@@ -15,7 +15,7 @@ from rpglab.report.parts import Section, spread
 from rpglab.report.pictures import HALF, PHONE, WIDE, Drawing, Picture, picture
 
 # How many stats are drawn at most, how many of them in panels, and with how many builds.
-_MOST_STATS, _MOST_IN_PANELS, _MOST_BUILDS = 8, 2, 18
+_MOST_STATS, _MOST_IN_PANELS, _MOST_BUILDS = 8, 3, 18
 # Up to so many builds with such short names, a phone's drawing does for every screen.
 _FEW_BUILDS, _SHORT_NAME = 4, 16
 # More different curves than this tangle, if this share of their pairs cross.
@@ -69,6 +69,9 @@ def curves(rules: Ruleset) -> Section | None:
     if not stats:
         return None
     everyone = compare(rules, stats)
+    stats = [stat for stat in stats if everyone.groupby("build")[stat].nunique().max() > 1]
+    if not stats:
+        return None
     names = list(everyone["build"].unique())
     frame = everyone[everyone["build"].isin(spread(names, _MOST_BUILDS))]
     frame.attrs["labels"]["level"] = "Level"

@@ -22,7 +22,7 @@ from rpglab.errors import Error
 from rpglab.report.parts import spread
 
 RUNS, ROUNDS = 400, 100
-# So many encounters are fought at all, and so many of those at further levels, of which there are so many.
+# So many encounters are fought at all, and so many of those at further levels, of which there are about so many.
 _MOST_FOUGHT, _MOST_FOLLOWED, _MOST_LEVELS = 100, 20, 14
 # Two of those levels differ by at least this factor.
 _LEAST_STEP = 1.12
@@ -34,7 +34,7 @@ def _ladder(reachable: list[int], meant_for: set[int]) -> list[int]:
     """The levels at which to fight. They lie closer together at the start, where one level changes more."""
     if len(reachable) <= _MOST_LEVELS:
         return sorted({*reachable, *meant_for})
-    levels = {reachable[0], reachable[-1], *spread(sorted(meant_for), _MOST_LEVELS)}
+    levels = {reachable[0], reachable[-1], *meant_for}
     for ideal in np.geomspace(reachable[0], reachable[-1], _MOST_LEVELS):
         nearest = reachable[int(np.abs(np.array(reachable) - ideal).argmin())]
         if all(max(nearest, level) >= _LEAST_STEP * min(nearest, level) for level in levels):
@@ -57,7 +57,8 @@ class FightTrials:
         self.meant_for = {
             name: level for name, level in stated.items() if level and reachable[0] <= level <= reachable[-1]
         }
-        self.levels = _ladder(reachable, set(self.meant_for.values()))
+        # Those that the party can have, until `run` has chosen among them.
+        self.levels = reachable
         # By encounter and level, the row of `encounter_table`; and by encounter, why it could not be fought.
         self.rows: dict[str, dict[int, EncounterRow]] = {name: {} for name in self.fought}
         self.faults: dict[str, str] = {}
@@ -77,6 +78,8 @@ class FightTrials:
         for name in self.fought:
             self._fight(name, self.first_level(name))
         self.followed = spread([name for name in self.fought if name not in self.faults], _MOST_FOLLOWED)
+        stated = {self.meant_for[name] for name in self.followed if name in self.meant_for}
+        self.levels = _ladder(self.levels, stated)
         for name in self.followed:
             level = self._next_level(name)
             while level and name not in self.faults:
@@ -86,7 +89,7 @@ class FightTrials:
     def _next_level(self, name: str) -> int | None:
         rows = self.rows[name]
         safe = self.safe_level(name)
-        up_to_safe = [level for level in sorted({*self.levels, *rows}) if safe is None or level <= safe]
+        up_to_safe = [level for level in self.levels if safe is None or level <= safe]
         unsafe = max((level for level in up_to_safe if level in rows and level != safe), default=0)
         between = [level for level in up_to_safe if level > unsafe and level != safe]
         if between and name in self.meant_for and len(rows) == 1:

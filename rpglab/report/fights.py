@@ -77,8 +77,8 @@ def _by_level(compiled: CompiledRules, trials: FightTrials, shown: list[str]) ->
     ]
     caption = (
         f"The frame marks the lowest of these levels at which the fight is safe, which is to say won {SAFE_WIN:.0%} "
-        "of the time. A dot was not fought, since the party is safe at a lower level (pale blue) or mostly loses at "
-        "a higher one (pale orange)."
+        "of the time. A dot was not fought, since the party is safe at a lower level (faint blue) or mostly loses at "
+        "a higher one (faint orange)."
     )
     return Grid(["Party's level", *map(str, levels)], rows, "The chance to win, level by level", caption)
 

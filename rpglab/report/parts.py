@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import ceil
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -51,6 +52,20 @@ class Grid(NamedTuple):
     caption: str = ""
     # `heat` for tinted cells of one width, or `records` for a plain table.
     look: str = "heat"
+
+    def blocks(self, most_columns: int) -> list[tuple[str, Any]]:
+        """The table in parts of about equal width, since paper does not scroll. The last part has the caption."""
+        count = len(self.headings) - 1
+        step = ceil(count / ceil(count / most_columns))
+        parts = [
+            self._replace(
+                headings=[self.headings[0], *self.headings[1 + start : 1 + start + step]],
+                rows=[(name, cells[start : start + step]) for name, cells in self.rows],
+                caption=self.caption if start + step >= count else "",
+            )
+            for start in range(0, count, step)
+        ]
+        return [("grid", part) for part in parts]
 
 
 def usual_level(compiled: CompiledRules, top: int) -> int:

@@ -34,7 +34,7 @@ class Painted(NamedTuple):
 
 
 class Picture(NamedTuple):
-    """A plot. One that is wider than a phone and has no `narrow` drawing is left out on a small screen."""
+    """A plot. A wide one that has no `narrow` drawing is left out on a small screen."""
 
     full: Painted
     narrow: Painted | None
@@ -42,8 +42,13 @@ class Picture(NamedTuple):
     caption: str
 
     @property
-    def is_for_large_screens(self) -> bool:
-        return self.narrow is None and self.full.width > round(PHONE * _PIXELS_PER_INCH)
+    def size(self) -> str:
+        """The class of the style sheet, which knows on what screens each size fits."""
+        widths = {"phone": PHONE, "half": HALF}
+        fitting = (
+            name for name, width in widths.items() if self.full.width <= round(width * _PIXELS_PER_INCH)
+        )
+        return next(fitting, "wide")
 
 
 def painted(drawing: Drawing) -> Painted:

@@ -65,10 +65,10 @@ class _Reviewer:
             columns = {
                 "build": np.array(measured.names)[builds],
                 "level": levels,
-                "value": by_level[builds, levels],
+                "value": by_level[builds, levels] * (100 if each.is_chance else 1),
             }
             frame = pd.DataFrame(columns)
-            frame.attrs["labels"] = {"value": each.label, "level": "Level"}
+            frame.attrs["labels"] = {"value": each.label + " (%)" * each.is_chance, "level": "Level"}
             for name in self._builds:
                 draw = partial(plots.against_others, frame, "value", name)
                 pictures.append(picture(Drawing(draw, PHONE, _CURVE_HEIGHT), f"{each.label} by level"))

@@ -5,6 +5,7 @@ import pytest
 
 import rpglab
 from rpglab.report import best_builds, curves, fight_trials, fights, prices
+from rpglab.report.parts import Grid, GridCell
 
 # The hero strikes first for `level`, and falls to the second blow. So it wins if a foe has at most 2 × level health.
 ARENA = {
@@ -113,6 +114,12 @@ def test_the_item_that_is_out_of_line_comes_first():
 def test_many_lines_that_cross_are_tangled(count, ends, tangled):
     rows = [(build, level, build * times) for build in range(count) for level, times in ((1, 1), (2, ends))]
     assert curves.is_tangled(pd.DataFrame(rows, columns=["build", "level", "hit"]), "hit") == tangled
+
+
+def test_a_table_too_wide_for_paper_is_parted_and_loses_no_cell():
+    grid = Grid(["", *"abcde"], [("row", [GridCell(text) for text in "12345"])], caption="End")
+    parts = [("".join(part.headings), texts(part)["row"], part.caption) for _, part in grid.blocks(4)]
+    assert parts == [("abc", ["1", "2", "3"], ""), ("de", ["4", "5"], "End")]
 
 
 def test_a_report_is_written_from_whatever_can_be_loaded(tmp_path):
