@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
-from rpglab.arguments import name_glimpse
+from rpglab.arguments import as_list, name_glimpse, require_whole
 from rpglab.errors import Error, LimitError, suggest
 from rpglab.plots.drawing import style
 from rpglab.plots.drawing.canvas import given_axes, new_axes, new_figure
@@ -117,8 +117,7 @@ def _grid_shape(count: int, columns: int | None) -> tuple[int, int]:
     if columns is None:
         rows = ceil(count / _USUAL_COLUMNS)
         return rows, ceil(count / rows)
-    if isinstance(columns, bool) or not isinstance(columns, int | np.integer) or columns < 1:
-        raise Error(f"`columns=` must be a whole number from 1 up, not {name_glimpse(columns)}.")
+    require_whole("columns", columns, least=1)
     return ceil(count / columns), min(int(columns), count)
 
 
@@ -168,7 +167,7 @@ def small_multiples(
         ['Guard', 'Scout']
     """
     (table,) = curve_tables(frame, [stat], by="build", x="level", allow_unnamed=False)
-    wanted = table.names if builds is None else [builds] if isinstance(builds, str) else list(builds)
+    wanted = table.names if builds is None else as_list(builds)
     shown = [_row_of(frame, table, build) for build in wanted]
     if not shown:
         raise Error("`builds=` names no build. Leave it out to give every build a panel.")
@@ -196,7 +195,7 @@ def small_multiples(
         entries = _draw_others(panel, table, row)
         colour = style.readable(_draw_own(panel, table, row).get_color())
         heading = style.shortened(table.names[row], name_width, bold=True)
-        panel.set_title(heading, loc="left", pad=3, **style.literal(bold=True) | {"color": colour})
+        panel.set_title(heading, loc="left", pad=3, **style.literal(bold=True, colour=colour))
         axes.append(panel)
     heading = title or label(frame, stat)
     room.suptitle(heading, x=0.01, ha="left", **style.literal(style.TEXT_SIZE + 2, bold=True))

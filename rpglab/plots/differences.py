@@ -16,10 +16,11 @@ from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from rpglab.analysis.wording import signed
-from rpglab.arguments import name_glimpse
+from rpglab.arguments import as_list, name_glimpse
 from rpglab.errors import Error, suggest
 from rpglab.plots.drawing import style
 from rpglab.plots.drawing.canvas import given_axes, inner_size, new_axes
+from rpglab.plots.drawing.scales import ROUND_STEPS
 from rpglab.plots.drawing.table import label, spelling
 
 MAX_STRIPS = 40
@@ -73,7 +74,7 @@ def _strips(
     if not isinstance(frame, pd.DataFrame) or not set(_COLUMNS) <= set(frame.columns):
         raise Error("This plot needs the DataFrame that `rpglab.diff(old, new)` gives, with all its columns.")
     if stat is not None:
-        frame = _keep_stats(frame, [stat] if isinstance(stat, str) else list(stat))
+        frame = _keep_stats(frame, as_list(stat))
     strips: dict[tuple[str, str], list[_ChangeCell]] = {}
     better = frame.attrs.get("better", {})
     for build, level, name, before, after in frame[_COLUMNS].itertuples(index=False, name=None):
@@ -165,7 +166,7 @@ def changes(
     levels = [cell.level for _, cell in cells]
     first, last = min(levels), max(levels)
     ax.set(xlim=(first - 0.5, last + 0.5), ylim=(len(drawn) - 0.4, -0.6))
-    ax.xaxis.set_major_locator(MaxNLocator(21, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
+    ax.xaxis.set_major_locator(MaxNLocator(21, steps=ROUND_STEPS, integer=True, min_n_ticks=1))
     names = [style.shortened(f"{build}: {label(frame, name)}", _WIDEST_NAME) for build, name in drawn]
     ax.set_yticks(range(len(drawn)), names, **style.literal())
     if last > first:  # At a single level, the range would only repeat the cell.

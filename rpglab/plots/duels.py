@@ -12,6 +12,7 @@ from rpglab.combat.endings import FightOdds, likely_rounds
 from rpglab.errors import Error
 from rpglab.plots.drawing import style
 from rpglab.plots.drawing.canvas import given_axes, new_axes
+from rpglab.plots.drawing.scales import ROUND_STEPS
 from rpglab.text import percent_text
 
 _OUTCOMES = ["win", "lose", "draw"]
@@ -59,16 +60,12 @@ def rounds(frame: pd.DataFrame | FightOdds, *, ax: Axes | None = None, title: st
         if outcome != "draw" or table[outcome].any():
             ax.bar(shown.index, shown[outcome], bar_width, floor, color=colour)
             floor = floor + shown[outcome].to_numpy()
-            key_entries.append(
-                (
-                    Patch(color=colour),
-                    f"{labels.get(outcome, outcome)}: {percent_text(table[outcome].sum(), 1)}",
-                )
-            )
+            words = f"{labels.get(outcome, outcome)}: {percent_text(table[outcome].sum(), 1)}"
+            key_entries.append((Patch(color=colour), words))
     style.dress(ax, x="Round", y="Chance of ending in this round", title=title or "")
     ax.set_ylim(0, 1.05 * floor.max() or 1)
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
-    ax.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=ROUND_STEPS))
+    ax.yaxis.set_major_locator(MaxNLocator(6, steps=ROUND_STEPS))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     style.literal_legend(ax, key_entries)
     return ax

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from math import ceil
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,6 +18,7 @@ from rpglab.errors import Error
 from rpglab.plots.drawing import style
 from rpglab.plots.drawing.canvas import given_axes, inner_size, new_axes
 from rpglab.plots.drawing.cells import MAX_SIDE
+from rpglab.plots.drawing.scales import ROUND_STEPS
 from rpglab.plots.drawing.spots import Spot, leave_spots
 from rpglab.plots.drawing.table import require_table
 from rpglab.plots.grids import heat_map
@@ -110,9 +110,9 @@ def _levels_of_one_build(ax: Axes, frame: pd.DataFrame) -> None:
     damage = damage.fillna(0).sort_index()
     plain = list(dict.fromkeys(frame.loc[_are_plain(frame), "name"]))
     others = [name for name in damage.columns if name not in plain and damage[name].any()]
-    largest = set(
-        damage[others].sum().nlargest(_MOST_MOVES if len(others) > _MOST_MOVES + 1 else len(others)).index
-    )
+    largest = set(others)
+    if len(others) > _MOST_MOVES + 1:  # One move alone is never called "other moves".
+        largest = set(damage[others].sum().nlargest(_MOST_MOVES).index)
     named = [str(name) for name in others if name in largest]
     parts = {name: damage[name] for name in (*plain, *named)}
     colours = [_PLAIN_COLOUR for _ in plain] + [look.colour for look in style.looks(named).values()]
@@ -131,7 +131,7 @@ def _levels_of_one_build(ax: Axes, frame: pd.DataFrame) -> None:
         floor = floor + heights.to_numpy()
     leave_spots(ax, lambda: spots)
     ax.set_ylim(0, 1.05 * floor.max() or 1)
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=ROUND_STEPS))
     key = [(Patch(color=colour), str(name)) for name, colour in zip(parts, colours, strict=True)]
     style.literal_legend(ax, key[::-1], loc="center left", bbox_to_anchor=(1, 0.5))
 
@@ -140,30 +140,19 @@ def _name_part(ax: Axes, name: str, left: float, width: float, row: int, points_
     """Writes a move's name in its part of a bar, on two lines if need be. Too narrow a part stays bare."""
     room = width * points_per_unit - 3
     words = name.split()
-    halves = "\n".join(
-        filter(None, (" ".join(words[: ceil(len(words) / 2)]), " ".join(words[ceil(len(words) / 2) :])))
-    )
+    middle = ceil(len(words) / 2)
+    on_two_lines = f"{' '.join(words[:middle])}\n{' '.join(words[middle:])}".strip()
     size = style.TEXT_SIZE - 1.5
-    fitting = [text for text in (name, halves) if style.text_width(text) * size / style.TEXT_SIZE <= room]
+    fitting = [text for text in (name, on_two_lines) if style.text_width(text, size=size) <= room]
     if fitting:
-        look: dict[str, Any] = style.literal(size) | {"color": "#1a1a1a"}
-        ax.text(
-            left + width / 2,
-            row,
-            fitting[0],
-            ha="center",
-            va="center",
-            linespacing=0.95,
-            in_layout=False,
-            **look,
-        )
+        look = style.literal(size, colour=style.DARK_INK) | {"ha": "center", "va": "center"}
+        ax.text(left + width / 2, row, fitting[0], linespacing=0.95, in_layout=False, **look)
 
 
 def _bars_of_builds(ax: Axes, frame: pd.DataFrame) -> None:
-    has_several_levels = frame.groupby("build")["level"].nunique().max() > 1
-    bars = frame["build"].astype(str) + (
-        ", level " + frame["level"].astype(str) if has_several_levels else ""
-    )
+    bars = frame["build"].astype(str)
+    if frame.groupby("build")["level"].nunique().max() > 1:
+        bars = bars + ", level " + frame["level"].astype(str)
     totals = frame.groupby(bars, sort=False)["damage"].sum().sort_values(ascending=False, kind="stable")
     ax.set_yticks(range(len(totals)), list(totals.index), **style.literal())
     ax.set(xlim=(0, 1.08 * totals.max() or 1), ylim=(len(totals) - 0.5, -0.5))
@@ -182,13 +171,8 @@ def _bars_of_builds(ax: Axes, frame: pd.DataFrame) -> None:
             edges = (left, left + damage), (row - 0.41, row + 0.41)
             spots.append(Spot(str(bar), str(name), _part_text(damage, total), *edges))
             left += damage
-        ax.text(
-            total,
-            row,
-            f" {brief(round(total, 1) if total < 100 else round(total))}",
-            va="center",
-            **style.literal(),
-        )
+        rounded = round(total, 1) if total < 100 else round(total)
+        ax.text(total, row, f" {brief(rounded)}", va="center", **style.literal())
 
 
 def day(frame: pd.DataFrame, *, ax: Axes | None = None, title: str | None = None) -> Axes:

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import Bbox
 
 from rpglab.errors import Error
 from rpglab.plots.drawing import style
 from rpglab.plots.drawing.canvas import given_axes, new_axes
-from rpglab.plots.drawing.captions import name_points, settle
+from rpglab.plots.drawing.captions import marker_boxes, name_points, settle
+from rpglab.plots.drawing.scales import ROUND_STEPS
 from rpglab.plots.drawing.table import FloatArray, all_whole, column_of, label, numbers_in
 from rpglab.text import number_text
 
@@ -115,12 +115,12 @@ def frontier(
         ax.plot(*own.T, linewidth=0.8, linestyle="-" if is_curve else "", **look.marks)
     ax.margins(0.16, 0.1)
     for axis, values in zip((ax.xaxis, ax.yaxis), np.vstack([points, others]).T, strict=True):
-        axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=all_whole(values)))
+        axis.set_major_locator(MaxNLocator("auto", steps=ROUND_STEPS, integer=all_whole(values)))
     if by is not None:
         style.legend(ax, looks, loc="upper left", bbox_to_anchor=(1, 1))
     if "build" in frame.columns:
         settle(ax)
         named = _far_apart(points)
-        markers = [Bbox([spot - 4, spot + 4]) for spot in ax.transData.transform(points)]
+        markers = marker_boxes(ax, points)
         name_points(ax, points[named], [str(name) for name in frame["build"].iloc[named]], markers)
     return ax

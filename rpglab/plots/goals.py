@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -147,8 +146,8 @@ def _add_key(ax: Axes, kinds: set[int], heading: str, formula: str) -> None:
     shown = [entry for kind, entry in enumerate(entries) if kind in kinds]
     style.literal_legend(ax, shown, loc="upper left", bbox_to_anchor=(1, 1))
     if formula:
-        ax.set_title(heading, loc="left", pad=19, **style.literal(style.TEXT_SIZE + 1.5, bold=True))
-        look: dict[str, Any] = style.literal(style.TEXT_SIZE - 0.5) | {"color": style.ink(0.65)}
+        ax.set_title(heading, loc="left", pad=19, **style.literal(style.TITLE_SIZE, bold=True))
+        look = style.literal(style.TEXT_SIZE - 0.5, colour=style.ink(0.65))
         text = style.shortened(formula, inner_size(ax)[0] + 100)
         ax.annotate(text, (0, 1), (0, 5), "axes fraction", "offset points", in_layout=False, **look)
 
@@ -160,13 +159,12 @@ def _short_names(paths: list[str]) -> tuple[list[str], str]:
     tail = os.path.commonprefix([keys[::-1] for keys in split])[::-1]  # noqa: RUF071
     if not head or len(head) + len(tail) >= min(map(len, split)):
         return paths, ""
-    return [".".join(keys[len(head) : len(keys) - len(tail)]) for keys in split], ".".join(
-        [*head, "*", *tail]
-    )
+    middles = [".".join(keys[len(head) : len(keys) - len(tail)]) for keys in split]
+    return middles, ".".join([*head, "*", *tail])
 
 
-def _write_beside(ax: Axes, text: str, x: float, row: int, side: int, **changes: Any) -> None:
-    look = style.literal(style.TEXT_SIZE - 0.5) | changes
+def _write_beside(ax: Axes, text: str, x: float, row: int, side: int, colour: str | None = None) -> None:
+    look = style.literal(style.TEXT_SIZE - 0.5, colour=colour)
     align = "left" if side > 0 else "right"
     ax.annotate(
         text, (x, row), (10 * side, 0), textcoords="offset points", ha=align, va="center_baseline", **look
@@ -176,7 +174,7 @@ def _write_beside(ax: Axes, text: str, x: float, row: int, side: int, **changes:
 def _draw_range(ax: Axes, row: int, value: float, low: float, high: float) -> None:
     if np.isnan(low):
         ax.plot(0, row, "x", color=_OUTSIDE)
-        _write_beside(ax, "no value meets the goals", 0, row, 1, color=_OUTSIDE)
+        _write_beside(ax, "no value meets the goals", 0, row, 1, _OUTSIDE)
         return
     # No share can be taken of 0, so such a bar only shows which way is open.
     size = abs(value) or max((abs(end) for end in (low, high) if np.isfinite(end)), default=0) or 1

@@ -15,9 +15,11 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D, Bbox
 from PIL import Image
 
+from rpglab.arguments import as_list
 from rpglab.errors import Error, suggest
 from rpglab.plots.drawing import style
 from rpglab.plots.drawing.bar_panel import BAR_ROW, LEAST_BAR_ROW, BarPanel
+from rpglab.plots.drawing.canvas import CSS_PIXELS_PER_INCH, PICTURE_DPI
 from rpglab.plots.drawing.curve_panel import CurvePanel
 from rpglab.plots.drawing.end_names import HINTING, LEAD, EndNames
 from rpglab.plots.drawing.labels import Margin
@@ -26,11 +28,11 @@ from rpglab.plots.drawing.table import CurveTable, curve_tables, label
 from rpglab.text import number_text
 
 WIDTH = 520
-"""The width at which to show the picture, in CSS pixels. It has more pixels than that, to stay sharp."""
+"""The width at which to show the picture, in CSS pixels."""
 
-_DENSITY = 1.5
+
 # The layout, in points. It is fixed, because a layout engine costs more than all the drawing.
-_FIGURE_WIDTH = WIDTH * 72 / 96
+_FIGURE_WIDTH = WIDTH * 72 / CSS_PIXELS_PER_INCH
 _LEFT = 35
 _ABOVE = 23  # each panel, for its title
 _BELOW = 29
@@ -59,7 +61,7 @@ class LiveCurves:
     """One figure, reused for every edit. It never touches pyplot, and any thread may draw."""
 
     def __init__(self) -> None:
-        self.figure = Figure(dpi=96 * _DENSITY)
+        self.figure = Figure(dpi=PICTURE_DPI)
         self.figure.set_layout_engine("none")
         self._canvas: Any = FigureCanvasAgg(self.figure)  # its methods have no annotations
         self._lock = Lock()
@@ -82,7 +84,7 @@ class LiveCurves:
 
         `highlight` names a build to stress. Where a stat's curves tangle, it alone is in colour.
         """
-        stats = [stats] if isinstance(stats, str) else list(stats)
+        stats = as_list(stats)
         if not 1 <= len(stats) <= 3:
             raise Error(f"There is room for 1 to 3 stats, not {len(stats)}. Choose up to three.")
         now = curve_tables(frame, stats, by="build", x="level", allow_unnamed=True)

@@ -18,13 +18,11 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from rpglab.exchange.export import as_text
+from rpglab.plots.drawing.canvas import CSS_PIXELS_PER_INCH, PICTURE_DPI
 from rpglab.plots.drawing.end_names import EndNames
 from rpglab.plots.drawing.spots import Spot, spots_on
 from rpglab.plots.drawing.table import FloatArray
 
-_CSS_PIXELS_PER_INCH = 96
-# A picture has this many pixels for each that it takes up, to stay sharp.
-_DENSITY = 1.5
 # What matplotlib calls a line that was given no name.
 _NO_NAME = re.compile(r"_child\d+|_nolegend_")
 
@@ -66,14 +64,14 @@ def picture_of(figure: Figure, table: pd.DataFrame | None = None, *, png: bytes 
     """
     if png is None:
         png = _png_of(figure)  # comes first, since drawing settles the layout
-    return Picture(png, round(figure.get_figwidth() * _CSS_PIXELS_PER_INCH), _readout_of(figure), table)
+    return Picture(png, round(figure.get_figwidth() * CSS_PIXELS_PER_INCH), _readout_of(figure), table)
 
 
 def _png_of(figure: Figure) -> bytes:
     # Not `savefig`, which draws twice, and which a user's settings may tell to crop the picture.
     canvas: Any = figure.canvas if isinstance(figure.canvas, FigureCanvasAgg) else FigureCanvasAgg(figure)
     usual = figure.dpi
-    figure.set_dpi(_CSS_PIXELS_PER_INCH * _DENSITY)
+    figure.set_dpi(PICTURE_DPI)
     png = BytesIO()
     try:
         canvas.print_png(png, pil_kwargs={"compress_level": 1})

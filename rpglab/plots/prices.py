@@ -12,13 +12,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, PercentFormatter
-from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
 from rpglab.errors import Error
 from rpglab.plots.drawing import style
 from rpglab.plots.drawing.canvas import given_axes, new_axes, new_figure
-from rpglab.plots.drawing.captions import CAPTION_SIZE, name_points, settle
+from rpglab.plots.drawing.captions import CAPTION_SIZE, marker_boxes, name_points, settle
 from rpglab.plots.drawing.table import all_whole
 from rpglab.text import counted, number_text
 
@@ -146,7 +145,7 @@ def _name_items(ax: Axes, group: pd.DataFrame, names: Mapping[str, str], key: Le
     points = np.array(list(spots))
     named = len(spots) if len(group) <= _MOST_NAMED else len(group[is_mispriced].groupby(["gain", "price"]))
     # The points that get no name must not be covered by one either.
-    others = [Bbox([spot - 4, spot + 4]) for spot in ax.transData.transform(points[named:])]
+    others = marker_boxes(ax, points[named:])
     captions = list(map(_caption, spots.values()))[:named]
     name_points(ax, points[:named], captions, [key.get_window_extent(), *others])
 
@@ -181,12 +180,12 @@ def _item_prices(frame: pd.DataFrame, ax: Axes | None, title: str | None) -> Axe
         key = _key(figure, looks, loc="outside upper right", ncols=len(looks))
         figure.supxlabel(" ".join(notes), x=0.99, ha="right", **style.literal(CAPTION_SIZE))
         if title:
-            figure.suptitle(title, x=0.01, ha="left", **style.literal(style.TEXT_SIZE + 1.5, bold=True))
+            figure.suptitle(title, x=0.01, ha="left", **style.literal(style.TITLE_SIZE, bold=True))
     else:
         key = _key(ax, looks, loc="lower right")
         ax.set_title("\n".join(notes), loc="right", **style.literal(CAPTION_SIZE))
         if title:
-            ax.set_title(title, loc="left", **style.literal(style.TEXT_SIZE + 1.5, bold=True))
+            ax.set_title(title, loc="left", **style.literal(style.TITLE_SIZE, bold=True))
     settle(panels[0])
     for panel, group in zip(panels, groups, strict=True):
         _name_items(panel, group, frame.attrs.get("names", {}), key)

@@ -11,7 +11,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from rpglab.arguments import require_flag
+from rpglab.arguments import as_list, require_flag
 from rpglab.errors import Error
 from rpglab.plots.drawing import placement, style
 from rpglab.plots.drawing.bar_panel import BAR_ROW, LEAST_BAR_ROW, BarPanel
@@ -100,7 +100,7 @@ def curves(
         [6.0, 12.0, 18.0]
     """
     require_flag("step", step)
-    stats = [stat] if isinstance(stat, str) else list(stat)
+    stats = as_list(stat)
     if not stats:
         raise Error('There is no stat to plot. Name a column, as in `curves(frame, "hp")`.')
     allow_unnamed = by == "build"
@@ -134,7 +134,7 @@ def _draw_curves(
     Scales.around([table] if baseline is None else [table, baseline], held_by=ax).apply(ax)
     margin = Margin(min(_MARGIN_SHARE * width, _WIDEST_MARGIN), height, style.TEXT_SIZE)
     # Labels may rise beside a heading that stops short of them.
-    heading = style.text_width(ax.get_title("left"), bold=True) * style.TITLE_SIZE / style.TEXT_SIZE
+    heading = style.text_width(ax.get_title("left"), size=style.TITLE_SIZE, bold=True)
     names = EndNames(
         ax, margin, headroom=style.TITLE_SIZE if 0 < heading < width - margin.width - LEAD else 0
     )

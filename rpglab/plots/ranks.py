@@ -148,9 +148,7 @@ def standings(frame: pd.DataFrame, *, ax: Axes | None = None, title: str | None 
     if (np.isnan(tints) & ~np.isnan(values)).any():
         notes.append("Grey is not judged")
     style.dress(ax, x=". ".join(notes), title=title or "Each build against the median")
-    ax.grid(visible=False)
-    ax.spines["bottom"].set_visible(False)
-    ax.tick_params(length=0)
+    style.bare(ax)
     # The stats' names stand in a row of their own, above the first build.
     ax.set(xlim=(0, lefts[-1] + len(bands)), ylim=(len(builds) - 0.5, -1.4))
     ax.set_yticks(range(len(builds)), [builds[build] for build in order], **style.literal())
@@ -188,6 +186,6 @@ def standings(frame: pd.DataFrame, *, ax: Axes | None = None, title: str | None 
     if size >= _SMALLEST_TEXT:
         for (row, stat, band), text in texts.items():
             is_leader = (builds[order[row]], stats[stat], bands[band]) in leaders
-            look: dict[str, Any] = style.literal(size, bold=is_leader) | {"color": "#1a1a1a"}
+            look = style.literal(size, bold=is_leader, colour=style.DARK_INK)
             ax.text(lefts[stat] + band + 0.5, row, text, **centred, **look)
     return ax

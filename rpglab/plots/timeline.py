@@ -97,17 +97,11 @@ def _level_cells(counts: CurveTable, empty: CurveTable) -> list[_LevelCell]:
     return cells
 
 
-def _lettering(colour: object, size: float = style.TEXT_SIZE) -> dict[str, Any]:
-    return style.literal(size) | {"color": colour}
-
-
 def _draw_cells(
     ax: Axes, cells: Sequence[_LevelCell], boxes: Sequence[Rectangle], *, x: str, title: str
 ) -> None:
     style.dress(ax, x=x, title=title)
-    ax.grid(visible=False)
-    ax.spines["bottom"].set_visible(False)
-    ax.tick_params(length=0)
+    style.bare(ax)
     for kind, look in _KINDS.items():
         own = [box for box, cell in zip(boxes, cells, strict=True) if cell.kind == kind]
         ax.add_collection(PatchCollection(own, linewidth=0.8, label=kind, **look))
@@ -126,7 +120,7 @@ def _draw_grid(ax: Axes | None, table: CurveTable, cells: Sequence[_LevelCell], 
     ticks = table.x if span <= 30 else table.x[table.x % (5 * np.ceil(span / 100)) == 0]
     ax.set_xticks(ticks, [number_text(level) for level in ticks])
     ax.set_yticks(range(len(names)), names, **style.literal())
-    number = _lettering("white", style.TEXT_SIZE - (0.5 if span <= 30 else 2))
+    number = style.literal(style.TEXT_SIZE - (0.5 if span <= 30 else 2), colour="white")
     if span <= _MOST_LABELLED:
         for cell in cells:
             if cell.kind == _GAINED:
@@ -140,7 +134,7 @@ def _draw_grid(ax: Axes | None, table: CurveTable, cells: Sequence[_LevelCell], 
             xytext=(6, 0),
             textcoords="offset points",
             va="center",
-            **_lettering(_WARNING if empties else style.ink(0.5)),
+            **style.literal(colour=_WARNING if empties else style.ink(0.5)),
         )
     below_label = ax.transAxes + ScaledTranslation(0, -0.4, ax.figure.dpi_scale_trans)
     ax.legend(
@@ -204,10 +198,10 @@ def _draw_list(ax: Axes | None, frame: pd.DataFrame, cells: Sequence[_LevelCell]
     _draw_cells(ax, cells, boxes, x="", title=title)
     ax.set(xlim=(0, 1), ylim=(tops[-1] - 0.5, -0.5), xticks=[])
     ax.set_ylabel("Level", **style.literal())
-    labels = [f"{turn}   {span}".strip() for turn, span in zip(class_names, spans, strict=True)]
+    labels = [f"{name}   {span}".strip() for name, span in zip(class_names, spans, strict=True)]
     ax.set_yticks(tops[:-1], labels, **style.literal())
     for top, lines, cell in zip(tops, texts, cells, strict=False):
         colour = {_EMPTY: _WARNING, _CHOICE: style.ink(0.6)}.get(cell.kind, style.ink())
         for place, line in enumerate(lines):
-            ax.text(0.05, top + place, line, va="center", **_lettering(colour))
+            ax.text(0.05, top + place, line, va="center", **style.literal(colour=colour))
     return ax

@@ -11,7 +11,7 @@ from rpglab.plots import curves
 from rpglab.plots.drawing import style
 from rpglab.plots.drawing.end_names import EndNames
 from rpglab.plots.drawing.labels import Ending, Margin
-from rpglab.plots.drawing.lettering import Phrase
+from rpglab.plots.drawing.lettering import DrawnPhrase
 
 
 def frame_of(values):
@@ -83,8 +83,12 @@ def test_of_a_crowd_the_highest_and_lowest_are_named_and_the_rest_counted(ax):
 
 def test_the_stressed_name_is_kept_however_little_room_there_is():
     one_row = Margin(width=100, height=11, size=9)
-    group = (Phrase("Wizard", "k", bold=True), *(Phrase("Barbarian", "k"),) * 4)
-    endings = [Ending(1, 9, (Phrase("Top", "k"),)), Ending(1, 5, group), Ending(1, 0, (Phrase("Low", "k"),))]
+    group = (DrawnPhrase("Wizard", "k", bold=True), *(DrawnPhrase("Barbarian", "k"),) * 4)
+    endings = [
+        Ending(1, 9, (DrawnPhrase("Top", "k"),)),
+        Ending(1, 5, group),
+        Ending(1, 0, (DrawnPhrase("Low", "k"),)),
+    ]
     assert words(one_row.labels(one_row.choose(endings))) == ["Wizard and 4 more"]
 
 

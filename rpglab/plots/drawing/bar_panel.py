@@ -13,7 +13,7 @@ from matplotlib.colors import to_hex, to_rgba
 from matplotlib.lines import Line2D
 
 from rpglab.plots.drawing import style
-from rpglab.plots.drawing.lettering import Lettering, Phrase
+from rpglab.plots.drawing.lettering import DrawnPhrase, Lettering
 from rpglab.plots.drawing.spots import Spot, leave_spots
 from rpglab.plots.drawing.table import CurveTable
 from rpglab.text import number_text
@@ -78,7 +78,7 @@ class BarPanel:
         texts = [_number(value) for value in values]
         ink = to_hex(style.ink())
         self._numbers.write(
-            Phrase(text, ink, name == highlight) for name, text in zip(table.names, texts, strict=True)
+            DrawnPhrase(text, ink, name == highlight) for name, text in zip(table.names, texts, strict=True)
         )
         ends = np.fmax(np.fmax(values, before), 0).tolist()
         self._numbers.ends = [(end, row) for row, end in enumerate(ends)]

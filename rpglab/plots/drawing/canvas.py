@@ -7,6 +7,10 @@ from matplotlib.figure import Figure
 
 from rpglab.errors import Error
 
+CSS_PIXELS_PER_INCH = 96
+# A picture for the studio has more pixels than it takes up, to stay sharp.
+PICTURE_DPI = 1.5 * CSS_PIXELS_PER_INCH
+
 
 def new_figure(width: float, height: float) -> Figure:
     """A figure that lays itself out. The size is in inches."""

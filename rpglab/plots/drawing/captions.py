@@ -19,7 +19,7 @@ _DIRECTIONS = ((1, 0), (-1, 0), (0, 1), (0, -1), (0.7, -0.7), (-0.7, 0.7), (0.7,
 
 def _places(spot: FloatArray, text: str) -> Iterator[tuple[float, FloatArray, Bbox]]:
     """Where a label could go, nearest first: its distance, the way to its middle, and the room it takes."""
-    width = style.text_width(text) * CAPTION_SIZE / style.TEXT_SIZE
+    width = style.text_width(text, size=CAPTION_SIZE)
     half = np.array([width / 2 + 2, CAPTION_SIZE * 0.62])
     for distance in _DISTANCES:
         # With no line, a label at a corner seems to be a neighbour's. A level line would run through them.
@@ -33,6 +33,11 @@ def settle(ax: Axes) -> None:
     """Give the axes their final size and limits, to which captions are fitted."""
     if figure := ax.get_figure(root=True):
         figure.draw_without_rendering()
+
+
+def marker_boxes(ax: Axes, points: FloatArray) -> list[Bbox]:
+    """The room that the markers of some points take, as obstacles for `name_points`."""
+    return [Bbox([spot - 4, spot + 4]) for spot in ax.transData.transform(points)]
 
 
 def name_points(ax: Axes, points: FloatArray, captions: Sequence[str], obstacles: Sequence[Bbox]) -> int:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -169,9 +169,7 @@ def label_cells(
     write: Callable[[float], str],
 ) -> None:
     """Names the sides, and writes each cell's number in it, in white where the cell is dark. It comes last."""
-    ax.grid(visible=False)
-    ax.spines["bottom"].set_visible(False)
-    ax.tick_params(length=0)
+    style.bare(ax)
     ax.yaxis.set_inverted(not rows.numeric)  # names read downwards, and numbers rise
     _name_sides(ax, columns, rows)
     describe_cells(ax, columns, rows, lambda *cell: "" if np.isnan(cells[cell]) else write(cells[cell]))
@@ -182,6 +180,6 @@ def label_cells(
         return
     is_dark = mesh.to_rgba(np.ma.asarray(mesh.get_array()))[..., :3] @ _LUMA < 0.53
     for row, column in np.argwhere(~np.isnan(cells)):
-        look: dict[str, Any] = style.literal(size) | {"color": "white" if is_dark[row, column] else "#1a1a1a"}
+        look = style.literal(size, colour="white" if is_dark[row, column] else style.DARK_INK)
         text = write(cells[row, column])
         ax.text(column, row, text, ha="center", va="center_baseline", in_layout=False, **look)

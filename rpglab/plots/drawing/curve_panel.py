@@ -15,7 +15,7 @@ from matplotlib.lines import Line2D
 from rpglab.plots.drawing import placement, style
 from rpglab.plots.drawing.end_names import EndNames
 from rpglab.plots.drawing.labels import Ending
-from rpglab.plots.drawing.lettering import Phrase
+from rpglab.plots.drawing.lettering import DrawnPhrase
 from rpglab.plots.drawing.table import CurveTable, FloatArray
 from rpglab.text import number_text
 
@@ -121,7 +121,7 @@ class CurvePanel:
         endings = []
         for end, leads in by_end.items():
             names = tuple(
-                Phrase(style.one_line(table.names[row]), style.readable(colours[lead]), row == stressed)
+                DrawnPhrase(style.one_line(table.names[row]), style.readable(colours[lead]), row == stressed)
                 for lead in leads
                 for row in bundles[lead]
             )

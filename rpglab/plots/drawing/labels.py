@@ -9,14 +9,14 @@ from math import isnan, nan
 from typing import NamedTuple
 
 from rpglab.plots.drawing import style
-from rpglab.plots.drawing.lettering import Phrase
+from rpglab.plots.drawing.lettering import DrawnPhrase
 
 _MOST_ROWS = 6
 # Where not all lines can be named, more names than this would only hide which line is whose.
 _MOST_OF_A_CROWD = 10
 _LEFT_TO_RIGHT_MARK = "\u200e"
 
-Rows = list[list[Phrase]]
+PhraseRows = list[list[DrawnPhrase]]
 
 
 class Ending(NamedTuple):
@@ -24,8 +24,8 @@ class Ending(NamedTuple):
 
     x: float
     y: float
-    names: tuple[Phrase, ...]
-    # What follows the names, such as "(ends at 5)".
+    names: tuple[DrawnPhrase, ...]
+    # What follows the names, such as "(to 5)".
     remark: str = ""
 
 
@@ -34,7 +34,7 @@ class EndLabel(NamedTuple):
 
     x: float
     y: float
-    rows: Rows
+    rows: PhraseRows
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Margin:
     def space(self) -> float:
         return 0.32 * self.size
 
-    def row_width(self, row: Sequence[Phrase]) -> float:
+    def row_width(self, row: Sequence[DrawnPhrase]) -> float:
         return sum(phrase.width(self.size) for phrase in row) + self.space * (len(row) - 1)
 
     def choose(self, endings: Sequence[Ending]) -> list[Ending]:
@@ -82,7 +82,7 @@ class Margin:
     def labels(self, endings: Sequence[Ending], unnamed: int = 0) -> list[EndLabel]:
         """A label for each of the chosen endings, and a note of how many lines have none."""
         if unnamed:
-            note = Phrase(f"({unnamed} not named)", style.readable(style.NEUTRAL))
+            note = DrawnPhrase(f"({unnamed} not named)", style.readable(style.NEUTRAL))
             endings = [*endings, Ending(nan, nan, (note,))]
         blocks = [self._fitted(ending, _MOST_ROWS) for ending in endings]
         room = (self.height - self.gap(len(blocks)) * len(blocks)) // self.pitch
@@ -91,7 +91,7 @@ class Margin:
             blocks[tallest] = self._fitted(endings[tallest], len(blocks[tallest]) - 1)
         return [EndLabel(ending.x, ending.y, rows) for ending, rows in zip(endings, blocks, strict=True)]
 
-    def _fitted(self, ending: Ending, most_rows: int) -> Rows:
+    def _fitted(self, ending: Ending, most_rows: int) -> PhraseRows:
         """As many of the names as fit in so many rows. The first is always there, if need be cut short."""
         first = ending.names[0]
         most_names = most_rows * max(1, int(self.width / self.size))
@@ -108,8 +108,8 @@ class Margin:
                 return rows
         return [_phrases(ending, [first._replace(text=_cut(first.text, 1))])]
 
-    def _wrapped(self, phrases: Sequence[Phrase]) -> Rows:
-        rows: Rows = []
+    def _wrapped(self, phrases: Sequence[DrawnPhrase]) -> PhraseRows:
+        rows: PhraseRows = []
         for phrase in phrases:
             if rows and self.row_width([*rows[-1], phrase]) <= self.width:
                 rows[-1].append(phrase)
@@ -117,7 +117,7 @@ class Margin:
                 rows += [[part] for part in self._broken(phrase)]
         return rows
 
-    def _broken(self, phrase: Phrase) -> list[Phrase]:
+    def _broken(self, phrase: DrawnPhrase) -> list[DrawnPhrase]:
         """A phrase in parts that each fit a row. It breaks at a space where it can."""
         parts = []
         while phrase.width(self.size) > self.width and len(phrase.text) > 1:
@@ -132,14 +132,14 @@ class Margin:
         return [*parts, phrase]
 
 
-def _phrases(ending: Ending, shown: Sequence[Phrase]) -> list[Phrase]:
+def _phrases(ending: Ending, shown: Sequence[DrawnPhrase]) -> list[DrawnPhrase]:
     """Some of an ending's names as a list, with all that follows them."""
     separator = ";" if any("," in name.text for name in shown) else ","
     phrases = [name._replace(text=_followed_by(name.text, separator)) for name in shown[:-1]]
     phrases.append(shown[-1])
     left_out = len(ending.names) - len(shown)
     after = [f"and {left_out} more" if left_out else "", ending.remark]
-    return phrases + [Phrase(text, shown[-1].colour) for text in after if text]
+    return phrases + [DrawnPhrase(text, shown[-1].colour) for text in after if text]
 
 
 def _followed_by(name: str, separator: str) -> str:

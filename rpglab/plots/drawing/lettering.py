@@ -25,7 +25,7 @@ from rpglab.plots.drawing import style
 _DROP = 0.35
 
 
-class Phrase(NamedTuple):
+class DrawnPhrase(NamedTuple):
     """A run of text with one look."""
 
     text: str
@@ -34,7 +34,7 @@ class Phrase(NamedTuple):
 
     def width(self, size: float) -> float:
         """In points."""
-        return style.text_width(self.text, bold=self.bold) * size / style.TEXT_SIZE
+        return style.text_width(self.text, size=size, bold=self.bold)
 
 
 class Lettering(Artist, ABC):
@@ -50,7 +50,7 @@ class Lettering(Artist, ABC):
         super().__init__()
         self.ax = ax
         self.size = size
-        self.phrases: list[Phrase] = []
+        self.phrases: list[DrawnPhrase] = []
         self._is_stamped = stamped
         self._texts: list[Text] = []
         self.set_clip_on(False)
@@ -64,14 +64,14 @@ class Lettering(Artist, ABC):
     def pixels_per_point(self) -> float:
         return self.ax.figure.dpi / 72
 
-    def write(self, phrases: Iterable[Phrase]) -> None:
+    def write(self, phrases: Iterable[DrawnPhrase]) -> None:
         self.phrases = list(phrases)
         self.stale = True
         if self._is_stamped:
             return
         self._texts = []
         for phrase in self.phrases:
-            look: dict[str, Any] = style.literal(self.size, bold=phrase.bold) | {"color": phrase.colour}
+            look = style.literal(self.size, bold=phrase.bold, colour=phrase.colour)
             self._texts.append(Text(text=phrase.text, transform=IdentityTransform(), **look))
             self._texts[-1].set_figure(self.ax.figure)
 
@@ -115,7 +115,7 @@ class _Stamp(NamedTuple):
 
 
 @lru_cache(maxsize=512)
-def _stamp_of(phrase: Phrase, font: FontProperties, dpi: float) -> _Stamp:
+def _stamp_of(phrase: DrawnPhrase, font: FontProperties, dpi: float) -> _Stamp:
     border = ceil(0.6 * font.get_size_in_points() * dpi / 72)
     new_renderer: Any = RendererAgg  # its methods have no annotations
     width = new_renderer(1, 1, dpi).get_text_width_height_descent(phrase.text, font, ismath=False)[0]

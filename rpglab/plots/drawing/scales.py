@@ -11,7 +11,7 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, StrMethodFormatter
 
 from rpglab.plots.drawing.table import CurveTable, all_whole
 
-_ROUND_STEPS = [1, 2, 5, 10]
+ROUND_STEPS = [1, 2, 5, 10]
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Scales:
         x, y = np.concatenate(xs), np.concatenate(ys)
         x, y = x[np.isfinite(x)], y[np.isfinite(y)]
         top = y.max() if y.any() else 1
-        ticks = MaxNLocator(most_steps, steps=_ROUND_STEPS, integer=all_whole(y)).tick_values(y.min(), top)
+        ticks = MaxNLocator(most_steps, steps=ROUND_STEPS, integer=all_whole(y)).tick_values(y.min(), top)
         # Round limits hold still through small edits. Half steps waste less of the panel than whole ones.
         half = (ticks[1] - ticks[0]) / 2
         low = ticks[0] + half if ticks[0] + half <= y.min() else ticks[0]
@@ -52,10 +52,10 @@ class Scales:
         ax.set_xlim(_with_padding(self.left, self.right))
         ax.set_ylim(_with_padding(low, high))
         ax.xaxis.set_major_locator(
-            MaxNLocator("auto", steps=_ROUND_STEPS, integer=self.is_x_whole, min_n_ticks=1)
+            MaxNLocator("auto", steps=ROUND_STEPS, integer=self.is_x_whole, min_n_ticks=1)
         )
         ax.yaxis.set_major_locator(
-            MaxNLocator(self.most_steps + 1, steps=_ROUND_STEPS, integer=self.is_y_whole)
+            MaxNLocator(self.most_steps + 1, steps=ROUND_STEPS, integer=self.is_y_whole)
         )
         is_large = max(-low, high) >= 1e5
         ax.yaxis.set_major_formatter(EngFormatter(sep="") if is_large else StrMethodFormatter("{x:,.6g}"))

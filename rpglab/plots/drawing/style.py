@@ -26,6 +26,8 @@ TITLE_SIZE = 10.5
 MARKER_SIZE = 5.2
 LINE_WIDTH = 1.4
 NEUTRAL = "#9ba2ad"
+# For words on a pale fill, which stays pale on dark paper too.
+DARK_INK = "#1a1a1a"
 _DARK = 0.18  # the luminance below which white stands out more than black
 _LEAST_CONTRAST = 4.5  # what the Web Content Accessibility Guidelines ask of small text
 
@@ -145,14 +147,21 @@ def font(size: float = TEXT_SIZE, *, bold: bool = False) -> FontProperties:
     return FontProperties(family=families, size=size, weight="bold" if bold else "normal")
 
 
-def literal(size: float = TEXT_SIZE, *, bold: bool = False) -> dict[str, Any]:
+def literal(
+    size: float = TEXT_SIZE, *, bold: bool = False, colour: ColorType | None = None
+) -> dict[str, Any]:
     """Text properties under which users' words show as typed."""
-    return {"fontproperties": font(size, bold=bold), "color": ink(), "parse_math": False, "usetex": False}
+    return {
+        "fontproperties": font(size, bold=bold),
+        "color": colour or ink(),
+        "parse_math": False,
+        "usetex": False,
+    }
 
 
-def text_width(text: str, *, bold: bool = False) -> float:
+def text_width(text: str, *, size: float = TEXT_SIZE, bold: bool = False) -> float:
     """The width of a label, in points."""
-    return _measured(text, bold, tuple(mpl.rcParams["font.family"]))
+    return _measured(text, bold, tuple(mpl.rcParams["font.family"])) * (size / TEXT_SIZE)
 
 
 @lru_cache(maxsize=4096)
@@ -167,7 +176,7 @@ def one_line(text: str) -> str:
 
 def shortened(text: str, width: float, *, size: float = TEXT_SIZE, bold: bool = False) -> str:
     """A label that fits a width in points, with an ellipsis if it had to be cut."""
-    full = text_width(text, bold=bold) * size / TEXT_SIZE
+    full = text_width(text, size=size, bold=bold)
     if full <= width:
         return text
     return text[: max(1, int(len(text) * width / full) - 1)].rstrip() + "…"
@@ -184,6 +193,13 @@ def dress(ax: Axes, *, x: str, y: str = "", title: str = "") -> None:
     ax.set_xlabel(x, **literal())
     ax.set_ylabel(y, **literal())
     ax.set_title(title, loc="left", **literal(TITLE_SIZE, bold=True))
+
+
+def bare(ax: Axes) -> None:
+    """Take away the floor, the grid lines and the ticks, which a grid of cells does not need."""
+    ax.grid(visible=False)
+    ax.spines["bottom"].set_visible(False)
+    ax.tick_params(length=0)
 
 
 def legend(owner: Axes | Figure | SubFigure, named: Mapping[str, Look], **place: Any) -> Legend:
