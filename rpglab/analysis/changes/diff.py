@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from rpglab.analysis.compare import side_by_side
-from rpglab.analysis.goals.cases import goal_build
 from rpglab.arguments import as_list, glimpse
+from rpglab.combat.sides import build_named
 from rpglab.engine import (
     Build,
     Ruleset,
@@ -27,7 +27,6 @@ from rpglab.engine import (
 )
 from rpglab.errors import BuildError, Error, RulesetError
 from rpglab.formula.functions import order
-from rpglab.schema.models.goals import Goal
 from rpglab.text import fold
 
 T = TypeVar("T")
@@ -102,7 +101,7 @@ def _newer(pair: Pair[T]) -> T:
 def _make_under(given: str | Build, rules: Ruleset) -> Build:
     """Text means what it would in a goal. A build keeps its choices."""
     if isinstance(given, str):
-        return goal_build(rules, Goal(require="1"), given)
+        return build_named(rules, given)
     choices = {"path": own_path(resolved_of(given)), "level": given.level, "name": given.name}
     return build_from(rules, state_of(given).character.model_copy(update=choices))
 

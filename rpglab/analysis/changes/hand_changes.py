@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rpglab.analysis.deck.chances import KindChances, attempts_at
-from rpglab.analysis.deck.hands import best_within, surest_hand, terms_of
+from rpglab.analysis.deck.chances import KindChances, SharedChances, attempts_at
+from rpglab.analysis.deck.hands import surest_hand, terms_of, top_rated
 from rpglab.analysis.deck.search import HandSearch, Searches
 from rpglab.engine import Ruleset, compiled_of, find_budget
 from rpglab.formula.functions import TOLERANCE
@@ -39,14 +39,18 @@ class HandMove(NamedTuple):
     now: float
 
 
-def _best_numbers(rules: Ruleset, action: str, budgets: Sequence[float]) -> list[BestNumbers]:
+def _best_numbers(
+    rules: Ruleset, action: str, budgets: Sequence[float], shared: SharedChances
+) -> list[BestNumbers]:
     """For each budget's points, the best rating and the best chance in an action."""
     searches = Searches(terms_of(rules), action, max(budgets))
     compiled = compiled_of(rules)
-    chances = KindChances(attempts_at(compiled, action, None), {}) if action in compiled.check_of else None
+    chances = (
+        KindChances(attempts_at(compiled, action, None), shared) if action in compiled.check_of else None
+    )
 
     def best_rating(search: HandSearch, points: float) -> float:
-        return search.rated[search.first_legal(best_within(search, points)).kind].rating
+        return top_rated(search, points).rating
 
     def best_chance(search: HandSearch, points: float) -> float:
         if chances is None:
@@ -98,9 +102,12 @@ def hand_moves(old: Ruleset, new: Ruleset) -> list[HandMove]:
     budgets = _budget_pairs(old, new)
     old_points, new_points = zip(*budgets.values(), strict=True)
     by_budget: dict[str, list[HandMove]] = {who: [] for who in budgets}
+    old_chances: SharedChances = {}
+    new_chances: SharedChances = {}
     for action in actions:
-        sides = _best_numbers(old, old_ids[fold(action)], old_points), _best_numbers(new, action, new_points)
-        for who, was, now in zip(budgets, *sides, strict=True):
+        old_numbers = _best_numbers(old, old_ids[fold(action)], old_points, old_chances)
+        new_numbers = _best_numbers(new, action, new_points, new_chances)
+        for who, was, now in zip(budgets, old_numbers, new_numbers, strict=True):
             by_budget[who] += _moves(new, who, action, was, now)
     return [move for moves in by_budget.values() for move in moves if abs(move.now - move.was) > TOLERANCE]
 

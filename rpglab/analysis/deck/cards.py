@@ -71,6 +71,11 @@ def union(hands: Iterable[Hand]) -> Hand:
     return total
 
 
+def hand_of(cards: Iterable[int]) -> Hand:
+    """The hand of the cards with these numbers."""
+    return union(1 << card for card in cards)
+
+
 def starting_build(deck: Deck) -> Build:
     """The character to which cards are added."""
     if not isinstance(deck, Ruleset | Build):
@@ -93,7 +98,7 @@ class Cards:
         self.start = start
         self.compiled = compiled
         self.resolved = resolved_of(start)
-        # These five go by the card's number.
+        # These, and `ids`, go by the card's number.
         self.names: list[str] = []
         self.ranks: list[int] = []
         self.all_ranks: list[Hand] = []
@@ -104,7 +109,7 @@ class Cards:
             self.names += [taken] * count
             self.ranks += range(1, count + 1)
         self.ids = [card_id(compiled, taken) for taken in self.names]
-        self.first_ranks = union(1 << card for card, rank in enumerate(self.ranks) if rank == 1)
+        self.first_ranks = hand_of(card for card, rank in enumerate(self.ranks) if rank == 1)
         # The cards that are, or bring, each source.
         self.bringers: dict[EntityId, Hand] = defaultdict(int)
         for card, (name, taken) in enumerate(zip(self.ids, self.names, strict=True)):
@@ -185,9 +190,7 @@ class Cards:
         columns: dict[str, Floats] = {}
         for card in members(union(hands)):
             taken = self.names[card]
-            columns[taken] = (
-                columns[taken] + bits[:, card] if taken in columns else bits[:, card].astype(float)
-            )
+            columns[taken] = columns.get(taken, 0.0) + bits[:, card].astype(float)
         return with_cards(self.compiled, Rows.of(self.resolved, len(hands)), columns)
 
     def evaluator(self, hands: Sequence[Hand]) -> Evaluator:
@@ -209,7 +212,7 @@ class Cards:
     def budgets(self, given: object) -> dict[str, float]:
         """Points by name. By default the ruleset's own budgets, or else the one that a build would have."""
         if given is None:
-            return dict(self.compiled.spec.budgets) or self.usual_budget()
+            return dict(self.compiled.spec.budgets) or self._usual_budget()
         found = {}
         for typed in as_list(given):
             name, points = find_budget(self.compiled, name_glimpse(typed))
@@ -219,7 +222,12 @@ class Cards:
             raise BuildError("`budgets` is empty. Give names or numbers, or leave it out.")
         return found
 
-    def usual_budget(self) -> dict[str, float]:
+    def points_of(self, budget: str | float | None) -> float:
+        """Those of one budget. By default, of the one that a build would have."""
+        (points,) = (self._usual_budget() if budget is None else self.budgets([budget])).values()
+        return points
+
+    def _usual_budget(self) -> dict[str, float]:
         points = self.resolved.budget
         return {"unlimited": np.inf} if points is None else {number_text(points): points}
 

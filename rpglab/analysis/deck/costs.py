@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rpglab.analysis.deck.cards import UNITS, Cards, CardTerm, Hand, members, union
+from rpglab.analysis.deck.cards import UNITS, Cards, CardTerm, Hand, hand_of, members, union
 from rpglab.engine import cost_reads, points_paid, ranks_bought
 from rpglab.errors import LimitError
 
@@ -32,9 +32,7 @@ class DeckCosts:
                     total += round(cards.costs[rank] * UNITS)
                     self.least[cards.up_to(rank)] = total
         # The ranks at which a card may be a flaw, and all ranks of such cards.
-        self.flaw_ranks = union(
-            1 << (taken.bit_length() - 1) for taken, cost in self.least.items() if cost < 0
-        )
+        self.flaw_ranks = hand_of(taken.bit_length() - 1 for taken, cost in self.least.items() if cost < 0)
         self.flaws = union(cards.all_ranks[card] for card in members(self.flaw_ranks))
 
     def _deciders(self, card: int) -> Hand:

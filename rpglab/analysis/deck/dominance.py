@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from rpglab.analysis.deck.cards import CardTerm, Floats, Hand, members, union
+from rpglab.analysis.deck.cards import CardTerm, Floats, Hand, hand_of, members, union
 from rpglab.analysis.deck.situations import Situation
 from rpglab.analysis.deck.terms import DeckTerms
 from rpglab.engine import EntityId, modifier_edges, reached_from
@@ -23,8 +23,8 @@ _MOST_HANDS = 1024
 
 def _switching_on(term: CardTerm) -> Hand:
     """The cards of which one more turns a term from 0 to something else."""
-    return union(
-        1 << card
+    return hand_of(
+        card
         for hand, value in term.table.items()
         for card in members(hand)
         if value and term.table.get(hand ^ 1 << card) == 0

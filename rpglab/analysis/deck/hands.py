@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rpglab.analysis.deck.cards import Cards, Deck, Floats, Hand
+from rpglab.analysis.deck.cards import Cards, Deck, Hand
 from rpglab.analysis.deck.chances import (
     Difficulties,
     KindChances,
@@ -19,7 +19,8 @@ from rpglab.analysis.deck.chances import (
     attempts_at,
     checked_difficulties,
 )
-from rpglab.analysis.deck.search import FoundHand, HandSearch, Searches
+from rpglab.analysis.deck.ratings import ratings_of
+from rpglab.analysis.deck.search import FoundHand, HandSearch, Rated, Searches
 from rpglab.analysis.deck.terms import DeckTerms
 from rpglab.arguments import as_list, glimpse, is_number
 from rpglab.engine import (
@@ -32,7 +33,6 @@ from rpglab.engine import (
     evaluator_for,
     number_column,
     resolved_of,
-    stat_query,
 )
 from rpglab.errors import BuildError, Error, LimitError
 from rpglab.formula.functions import TOLERANCE, Numbers
@@ -42,7 +42,7 @@ from rpglab.text import joined, number_text
 # A hand that absorbs this many of a condition is reported as absorbing any number.
 MOST_ABSORBED = 100
 # Chances that are this close differ only by rounding.
-_SAME_CHANCE = 1e-14
+SAME_CHANCE = 1e-14
 _NO_CHANCES = {"chance": np.nan, "best_chance": np.nan, "best_chance_points": np.nan, "best_chance_cards": ()}
 Budgets = str | float | Iterable[str | float] | None
 TypedNames = str | Iterable[str] | None
@@ -83,6 +83,11 @@ def best_within(search: HandSearch, points: float) -> list[FoundHand]:
     return search.best_rated[points]
 
 
+def top_rated(search: HandSearch, points: float) -> Rated:
+    """What the engine says of a legal hand with the budget's best rating."""
+    return search.rated[search.first_legal(best_within(search, points)).kind]
+
+
 def _cheapest(search: HandSearch, hands: Sequence[FoundHand]) -> FoundHand:
     least = (hands[0].points, hands[0].size)
     return search.first_legal([found for found in hands if (found.points, found.size) == least])
@@ -109,16 +114,12 @@ def _suffering(cards: Cards, hands: Sequence[Hand], condition: str, times: Numbe
     return evaluator_for(cards.compiled, rows)
 
 
-def _ratings(evaluator: Evaluator, action: str) -> Floats:
-    return np.asarray(number_column(evaluator, stat_query(evaluator.compiled, action, "rating").work, action))
-
-
 def _harmful(cards: Cards, actions: Collection[str]) -> list[str]:
     """The conditions that act on all actions, for the worse."""
 
     def does_harm(condition: str) -> bool:
         evaluator = _suffering(cards, [0, 0], condition, np.array([0.0, 1.0]))
-        ratings = (_ratings(evaluator, action) for action in actions)
+        ratings = (ratings_of(evaluator, action) for action in actions)
         return any(hurt < unhurt - TOLERANCE for unhurt, hurt in ratings)
 
     sources = (modifier.source for modifier in cards.compiled.modifiers.get(ALL_ACTIONS, ()))
@@ -134,7 +135,7 @@ def _absorbed(search: HandSearch, points: float, condition: str) -> float:
     for times in range(MOST_ABSORBED if is_felt else 0):
         hands = [found.hand for found in standing]
         evaluator = _suffering(search.cards, hands, condition, np.float64(times + 1))
-        holds = _ratings(evaluator, search.action) >= rating - TOLERANCE
+        holds = ratings_of(evaluator, search.action) >= rating - TOLERANCE
         if not holds.any():
             search.first_legal(standing)
             return times
@@ -160,7 +161,7 @@ def surest_hand(search: HandSearch, points: float, chances: KindChances) -> Foun
     hands = _affordable(search, points)
     by_kind = chances.of(search)
     chance = np.array([by_kind[found.kind] for found in hands])
-    return _cheapest(search, list(compress(hands, chance > chance.max() - _SAME_CHANCE)))
+    return _cheapest(search, list(compress(hands, chance > chance.max() - SAME_CHANCE)))
 
 
 class _Winners:

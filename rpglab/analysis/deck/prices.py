@@ -9,10 +9,10 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from rpglab.analysis.deck.cards import Cards, Deck, Floats, Hand, members, union
+from rpglab.analysis.deck.cards import Cards, Deck, Floats, Hand, hand_of, members
 from rpglab.analysis.deck.chances import Difficulties, KindChances, Scale, SharedChances, mean_chances
 from rpglab.analysis.deck.dominance import Choices, dominators
-from rpglab.analysis.deck.hands import best_within, terms_of
+from rpglab.analysis.deck.hands import SAME_CHANCE, terms_of, top_rated
 from rpglab.analysis.deck.search import HandSearch, Searches
 from rpglab.analysis.deck.situations import Situation, conditional_cards, in_situation
 from rpglab.analysis.deck.terms import DeckTerms
@@ -43,9 +43,7 @@ class _Gauge:
         self.chances = chances
         self.answer = Searches(deck_terms, action, budget).answer
         self.changing = self.answer(lambda search: search.effects.changing)
-        self.top = self.answer(
-            lambda search: search.rated[search.first_legal(best_within(search, budget)).kind]
-        )
+        self.top = self.answer(partial(top_rated, points=budget))
 
     def best_gain(self, search: HandSearch, card: int) -> float:
         """The most that a card adds to the chance of any legal hand, or NaN if none can hold it."""
@@ -55,7 +53,9 @@ class _Gauge:
         chance = self.chances.of(search)
         gains = [chance[found.kind] - chance[without] for found, without in pairs]
         best = max(gains)
-        search.first_legal([pair[0] for pair, gain in zip(pairs, gains, strict=True) if gain > best - 1e-14])
+        search.first_legal(
+            [pair[0] for pair, gain in zip(pairs, gains, strict=True) if gain > best - SAME_CHANCE]
+        )
         return best
 
     def is_free(self, search: HandSearch, card: int) -> bool:
@@ -101,12 +101,12 @@ def _measured_in_situations(
 ) -> _Changes:
     """Each card is measured in its situation, if it has one."""
     cards = deck_terms.cards
-    others = union(1 << card for card in range(len(cards.names)) if card not in situations)
+    others = hand_of(card for card in range(len(cards.names)) if card not in situations)
     changes = _measured(deck_terms, scale, budget, others)
     for situation in dict.fromkeys(situations.values()):
         own = [card for card in situations if situations[card] == situation]
         terms = DeckTerms(Cards(in_situation(cards, situation)))
-        there = _measured(terms, scale, budget, union(1 << card for card in own))
+        there = _measured(terms, scale, budget, hand_of(own))
         changes.alone[own] = there.alone[own]
         changes.best[own] = there.best[own]
         changes.free_for |= there.free_for
@@ -195,7 +195,7 @@ def price_traits(
     cards = deck_terms.cards
     compiled = deck_terms.compiled
     scale = Scale(cards, difficulties)
-    (points,) = (cards.usual_budget() if budget is None else cards.budgets([budget])).values()
+    points = cards.points_of(budget)
     situations = conditional_cards(cards, scale)
     changes = _measured_in_situations(deck_terms, scale, points, situations)
     alone, best = (np.round(part @ scale.shares, 12) + 0.0 for part in (changes.alone, changes.best))
@@ -203,7 +203,8 @@ def price_traits(
     for card, row in enumerate(zip(cards.ids, cards.ranks, strict=True)):
         choices.setdefault(row, []).append(card)
     # A card that names an action is priced where it does most.
-    chosen = [max(own, key=np.nan_to_num(alone + best, nan=-np.inf).__getitem__) for own in choices.values()]
+    merits = np.nan_to_num(alone + best, nan=-np.inf)
+    chosen = [own[merits[own].argmax()] for own in choices.values()]
     table = pd.DataFrame(
         {
             "card": [name for name, _ in choices],

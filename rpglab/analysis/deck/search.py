@@ -14,9 +14,10 @@ import numpy as np
 
 from rpglab.analysis.deck.cards import UNITS, CardTerm, Hand, members, union
 from rpglab.analysis.deck.effects import Effects
+from rpglab.analysis.deck.ratings import can_roll, ratings_of, reserves_of
 from rpglab.analysis.deck.terms import DeckTerms
 from rpglab.arguments import require_whole
-from rpglab.engine import EntityId, Evaluator, Quantity, may_hold, number_column, stat_query
+from rpglab.engine import EntityId, may_hold, stat_query
 from rpglab.errors import LimitError
 from rpglab.formula.functions import TOLERANCE
 from rpglab.formula.values import Coded
@@ -61,7 +62,7 @@ class FoundHand(NamedTuple):
     kind: HandKind
 
 
-class Terms(NamedTuple):
+class ActionTerms(NamedTuple):
     """The terms that add to the action's totals, those that set its flags, those that bar a hand, and surcharges."""
 
     sums: Sequence[CardTerm]
@@ -69,13 +70,13 @@ class Terms(NamedTuple):
     bars: Sequence[CardTerm]
     surcharges: Sequence[CardTerm]
 
-    def only(self, cards: Hand, without: Hand = 0) -> Terms:
+    def only(self, cards: Hand, without: Hand = 0) -> ActionTerms:
         """The terms that read some of `cards`, and none of `without`."""
 
         def is_kept(term: CardTerm) -> bool:
             return bool(term.cards & cards) and not term.cards & without
 
-        return Terms(*(list(filter(is_kept, part)) for part in self))
+        return ActionTerms(*(list(filter(is_kept, part)) for part in self))
 
     @property
     def cards(self) -> Hand:
@@ -139,7 +140,9 @@ class HandSearch:
         if max_flaws is not None:
             self.costs.require_countable_flaws()
         self.effects = Effects(deck_terms, action, 0 if max_flaws == 0 else self.costs.flaws, enforced)
-        self.terms = Terms(self.effects.sums, self.effects.flags, self.effects.bars, self.effects.surcharges)
+        self.terms = ActionTerms(
+            self.effects.sums, self.effects.flags, self.effects.bars, self.effects.surcharges
+        )
         # For each kind of hand met so far: its rating, and the hand that was rated for it.
         self.rated: dict[HandKind, Rated] = {}
         self.samples: dict[HandKind, Hand] = {}
@@ -204,7 +207,7 @@ class HandSearch:
         return int(self.max_flaws is not None and self.costs.least[taken] < 0)
 
     def _decide(
-        self, states: HandStates, order: Sequence[int], terms: Terms, kept: Hand, ruled_out: Hand = 0
+        self, states: HandStates, order: Sequence[int], terms: ActionTerms, kept: Hand, ruled_out: Hand = 0
     ) -> HandStates:
         """The states after each of these cards is left, or taken at each rank. The cards `kept` stay readable."""
         left = self._with_ranks(order)
@@ -274,9 +277,9 @@ class HandSearch:
         for source in self.effects.open_gates:
             legal &= may_hold(cards.compiled, evaluator.rows, source)
         columns = (
-            number_column(evaluator, partial(Evaluator.get, quantity=Quantity("usable", action)), action) > 0,
-            number_column(evaluator, stat_query(cards.compiled, action, "rating").work, action).round(9),
-            number_column(evaluator, stat_query(cards.compiled, action, "reserve").work, action).round(9),
+            can_roll(evaluator, action),
+            ratings_of(evaluator, action).round(9),
+            reserves_of(evaluator, action).round(9),
             legal,
         )
         self.rated.update(zip(new, map(Rated, *(values.tolist() for values in columns)), strict=True))

@@ -12,6 +12,7 @@ import numpy as np
 
 from rpglab.analysis.deck.cards import Cards, Floats, Hand, members, union
 from rpglab.analysis.deck.chances import Scale
+from rpglab.analysis.deck.ratings import uncapped_ratings
 from rpglab.engine import (
     ALL_ACTIONS,
     Build,
@@ -97,15 +98,15 @@ def _stats_behind(cards: Cards, scale: Scale) -> list[str]:
 
 
 def _stat_values(evaluator: Evaluator, stats: Sequence[str]) -> Floats:
-    """A column for each stat. One that is rolled counts with its reserve, so that the ceiling hides nothing."""
+    """A column for each stat. One that a check rolls counts with its reserve."""
     compiled = evaluator.compiled
     columns = [np.zeros(evaluator.rows.size)]
     for stat in stats:
-        queries = [stat_query(compiled, stat)]
-        if stat in compiled.check_of:
-            queries = [stat_query(compiled, stat, part) for part in ("rating", "reserve")]
         with suppress(Error):  # A stat that is text has no size.
-            columns.append(np.sum([number_column(evaluator, each.work, stat) for each in queries], axis=0))
+            if stat in compiled.check_of:
+                columns.append(uncapped_ratings(evaluator, stat))
+            else:
+                columns.append(number_column(evaluator, stat_query(compiled, stat).work, stat))
     return np.column_stack(columns)
 
 
@@ -120,9 +121,8 @@ def _turning_points(effects: dict[Situation, Floats]) -> list[Situation]:
         step = effects[situation] - effects[milder]
         earlier_step = 0 * step
         if condition in milder:
-            earlier_step = effects[milder] - effects.get(
-                milder[:place] + milder[place + 1 :], effects[milder]
-            )
+            milder_still = milder[:place] + milder[place + 1 :]
+            earlier_step = effects[milder] - effects.get(milder_still, effects[milder])
         return bool(np.abs(step).max() > TOLERANCE and np.abs(step - earlier_step).max() > TOLERANCE)
 
     return [each for each in effects if all(matters(each, condition) for condition in set(each))]

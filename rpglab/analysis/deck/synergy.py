@@ -4,25 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rpglab.analysis.deck.cards import Cards, Deck, Floats, Hand, members
+from rpglab.analysis.deck.cards import Cards, Deck, Floats, Hand, hand_of, members
 from rpglab.analysis.deck.chances import Difficulties, Scale
+from rpglab.analysis.deck.ratings import can_roll, uncapped_ratings
 from rpglab.analysis.deck.situations import conditional_cards
 from rpglab.arguments import require_flag, require_whole
 from rpglab.engine import (
-    Evaluator,
-    Quantity,
     legal_rows,
-    number_column,
     points_paid,
     ranks_bought,
-    stat_query,
 )
 from rpglab.errors import LimitError
 from rpglab.formula.functions import TOLERANCE
@@ -92,12 +88,8 @@ def _measured(cards: Cards, scale: Scale, hands: Sequence[Hand]) -> _Measures:
     parts = []
     for batch in _batches(hands):
         evaluator = cards.evaluator(batch)
-        ratings, usable = [], []
-        for action in scale.attempts:
-            works = [stat_query(cards.compiled, action, part).work for part in ("rating", "reserve")]
-            ratings.append(sum(number_column(evaluator, work, action) for work in works))
-            can_roll = partial(Evaluator.get, quantity=Quantity("usable", action))
-            usable.append(number_column(evaluator, can_roll, action) > 0)
+        ratings = [uncapped_ratings(evaluator, action) for action in scale.attempts]
+        usable = [can_roll(evaluator, action) for action in scale.attempts]
         parts.append((scale.chances(evaluator), np.array(ratings).T, np.array(usable, dtype=float).T))
     tables = (np.vstack(part) for part in zip(*parts, strict=True))
     return _Measures(*(table - table[0] for table in tables))
@@ -166,7 +158,7 @@ def _note(cards: Cards, scale: Scale, table: pd.DataFrame, size: int, points: fl
     waiting = conditional_cards(cards, scale)
     if waiting:
         sentences.append(
-            f"Conditions change what {cards.listed(sum(1 << card for card in waiting))} can do. To count that, "
+            f"Conditions change what {cards.listed(hand_of(waiting))} can do. To count that, "
             "start from a build that has them."
         )
     return " ".join(sentences)
@@ -212,7 +204,7 @@ def combos(
     require_whole("size", size, least=2)
     require_flag("curve", curve)
     scale = Scale(cards, difficulties)
-    (points,) = (cards.usual_budget() if budget is None else cards.budgets([budget])).values()
+    points = cards.points_of(budget)
     _require_few_sets(cards, size)
     costs = _legal_costs(cards, _sets_up_to(cards, size))
     sets = [hand for hand, cost in costs.items() if hand.bit_count() == size and cost <= points + TOLERANCE]

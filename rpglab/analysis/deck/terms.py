@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 
 import numpy as np
@@ -22,7 +22,7 @@ from rpglab.engine import (
 )
 from rpglab.errors import Error
 from rpglab.formula.tree import Number
-from rpglab.formula.values import Coded, Column
+from rpglab.formula.values import Coded, Column, Mask
 from rpglab.reachability import reachable
 
 # A term's table has an entry for every hand that its cards can make, so there may not be more of those than this.
@@ -135,12 +135,13 @@ class DeckTerms:
         scopes = None if read is None else self._ways_to_hold(source, read)
         if scopes is None:
             return None
-        terms = []
-        for scope in scopes:
-            hands = self.cards.hands_within(scope)
-            is_barred = ~self.cards.allowed(source, hands)
-            terms.append(CardTerm(scope, dict(zip(hands, is_barred.tolist(), strict=True))))
-        return terms
+        return [self._term(scope, lambda hands: ~self.cards.allowed(source, hands)) for scope in scopes]
+
+    def _term(self, scope: Hand, test: Callable[[list[Hand]], Mask]) -> CardTerm:
+        """A term that is 1 for those hands of some cards which pass a test."""
+        hands = self.cards.hands_within(scope)
+        passes = np.full(len(hands), test(hands))
+        return CardTerm(scope, dict(zip(hands, passes.tolist(), strict=True)))
 
     def _ways_to_hold(self, source: EntityId, beside: Hand = 0) -> list[Hand] | None:
         """For each card that brings a source, the cards that decide whether it is then held; None if too many do."""
@@ -156,9 +157,6 @@ class DeckTerms:
         scopes = None if source.section == "abilities" else self._ways_to_hold(source)
         if scopes is None:
             return None
-        terms = []
-        for scope in scopes:
-            hands = self.cards.hands_within(scope)
-            is_held = np.full(len(hands), self.cards.rows(hands).times_held(source) > 0)
-            terms.append(CardTerm(scope, dict(zip(hands, is_held.tolist(), strict=True))))
-        return terms
+        return [
+            self._term(scope, lambda hands: self.cards.rows(hands).times_held(source) > 0) for scope in scopes
+        ]

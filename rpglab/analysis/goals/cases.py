@@ -93,13 +93,9 @@ class _HandPurpose(NamedTuple):
     budget: str
 
 
-def _given_stats(goal: Goal) -> dict[str, Any]:
-    return {"stats": goal.stats} if goal.stats else {}
-
-
-def goal_build(rules: Ruleset, goal: Goal, text: str) -> Build:
+def _goal_build(rules: Ruleset, goal: Goal, text: str) -> Build:
     """The build that a goal means by a class, a path or a named build. The first two get their classes' samples."""
-    return build_named(rules, text, **_given_stats(goal))
+    return build_named(rules, text, stats=goal.stats) if goal.stats else build_named(rules, text)
 
 
 def _own_builds(rules: Ruleset, goal: Goal) -> tuple[dict[str, Build], list[_HandPurpose]]:
@@ -114,7 +110,7 @@ def _own_builds(rules: Ruleset, goal: Goal) -> tuple[dict[str, Build], list[_Han
         }
         return named, [_HandPurpose(*purpose) for purpose in found]
     if goal.builds:
-        return named_builds([goal_build(rules, goal, text) for text in goal.builds]), []
+        return named_builds([_goal_build(rules, goal, text) for text in goal.builds]), []
     return named_builds(rules.default_builds(stats=goal.stats) if goal.stats else rules), []
 
 
@@ -177,7 +173,7 @@ def _budget_numbers(hands: Sequence[_HandPurpose], build_count: int) -> Integers
 
 def _party(rules: Ruleset, goal: Goal, fights: GoalFights) -> dict[str, Build]:
     members = fights.party or compiled_of(rules).fights.entry.party
-    return named_builds([goal_build(rules, goal, text) for text in members])
+    return named_builds([_goal_build(rules, goal, text) for text in members])
 
 
 def _foes_by_encounter(rules: Ruleset, fights: GoalFights) -> dict[str, list[Build]]:
@@ -258,7 +254,7 @@ def _cases_with(rules: Ruleset, goal: Goal, referred: Sequence[str], fought: Fou
             places[text] = own_names.index(loose(text))
         else:
             places[text] = len(builds)
-            builds.append(goal_build(rules, goal, text))
+            builds.append(_goal_build(rules, goal, text))
             names.append(builds[-1].name)
 
     paths = [(resolved_of(build), _tested_levels(compiled, goal, build)) for build in builds]
