@@ -8,14 +8,9 @@ from typing import Any, NamedTuple
 
 from rpglab.analysis.wording import levels_text
 from rpglab.engine import CompiledRules, FormulaPart, FoundPhrase, PhraseText, filled_path
-from rpglab.exchange.class_pages.reading import (
-    ClassReading,
-    ColumnReading,
-    Doubt,
-    numbers_by_level,
-    phrases_in,
-)
-from rpglab.exchange.class_pages.tables import LevelColumn
+from rpglab.exchange.class_pages.reading import ClassReading, Doubt, numbers_by_level, phrases_in
+from rpglab.exchange.class_pages.tables import LevelColumn, set_while_alone
+from rpglab.exchange.column_use import ColumnUse
 from rpglab.formula.notation import spelt
 from rpglab.schema.models.phrases import TABLE_BLANKS, Phrase
 from rpglab.text import joined
@@ -130,15 +125,14 @@ def _read_stats(reading: ClassReading, phrase: Phrase, columns: dict[str, LevelC
     fit = _fit(reading, reading.on_trial(), table.id, wanted)
     for stat in fit.levels:
         lookup = _looked_up(reading, stat, by_row[stat])
-        # A class table speaks of the class alone. With several, the ruleset's own rule holds.
-        reading.add(("modifiers",), [{"stat": stat, "set": f"{lookup}(classlevel)", "when": "classes == 1"}])
+        reading.add(("modifiers",), [set_while_alone(stat, f"{lookup}(classlevel)")])
     for stat, column in columns.items():
         if stat in fit.levels:
-            use = ColumnReading(True, "while it is the only class, the stat", stat)
+            use = ColumnUse(True, "while it is the only class, the stat", stat)
         elif closest:
-            use = ColumnReading(True, f"“{closest.say[0]}”, which has the same numbers for", stat)
+            use = ColumnUse(True, f"“{closest.say[0]}”, which has the same numbers for", stat)
         else:
-            use = ColumnReading(False, f"the ruleset's `{stat}` has the same numbers")
+            use = ColumnUse(False, f"the ruleset's `{stat}` has the same numbers")
         reading.columns[column.heading] = use
     # The phrase's own changes may read any of the stats.
     if fit.levels and all(stats):
@@ -166,11 +160,11 @@ def _read_value(reading: ClassReading, found: FoundPhrase, column: LevelColumn) 
     changed = reading.apply(found._replace(blanks=found.blanks | {TABLE_BLANKS["column"]: lookup}))
     keys = changed[0] if changed else ()
     if keys[:1] == ("values",):
-        reading.columns[column.heading] = ColumnReading(True, "the class value", keys[-1])
+        reading.columns[column.heading] = ColumnUse(True, "the class value", keys[-1])
     elif keys:
-        reading.columns[column.heading] = ColumnReading(True, "the class's", ".".join(keys))
+        reading.columns[column.heading] = ColumnUse(True, "the class's", ".".join(keys))
     else:
-        reading.columns[column.heading] = ColumnReading(False, "another column says the same thing")
+        reading.columns[column.heading] = ColumnUse(False, "another column says the same thing")
 
 
 def read_columns(reading: ClassReading) -> None:

@@ -16,9 +16,9 @@ from rpglab.text import joined, loose
 def _in_description(
     compiled: CompiledRules, page: ClassPage, name: str, phrase: Phrase
 ) -> FoundPhrase | None:
-    for paragraph in next(page.texts_after(lambda label: loose(label) == loose(name)), []):
-        for found in PhraseText(compiled, paragraph.text, is_page=True).anywhere([phrase]):
-            return found
+    for paragraph in page.paragraphs_on(name):
+        if found := PhraseText(compiled, paragraph.text, is_page=True).anywhere([phrase]):
+            return found[0]
     return None
 
 

@@ -43,7 +43,7 @@ def _subject(heading: Passage) -> str:
     return _BEFORE_A_SUBJECT.sub("", bare_name(heading.text))
 
 
-def _lines(passage: Passage) -> Iterator[PageText]:
+def _lines(passage: Passage) -> list[PageText]:
     """A paragraph's lines. One that has no label of its own belongs to a line before it that ends in mid-list."""
     lines: list[PageText] = []
     for offset, line in enumerate(passage.text.split("\n")):
@@ -52,12 +52,12 @@ def _lines(passage: Passage) -> Iterator[PageText]:
             lines[-1] = lines[-1]._replace(text=f"{lines[-1].text} {line}")
         else:
             lines.append(PageText(passage.number + offset, line))
-    return iter(lines)
+    return lines
 
 
 @dataclass(frozen=True)
 class ClassPage:
-    """What a page says of one class. Each method takes a test of whether some words are the label that is wanted."""
+    """What a page says of one class. `is_label` tests whether some words are the label that is wanted."""
 
     file_name: str
     name: str
@@ -122,9 +122,13 @@ class ClassPage:
     def has_heading(self, name: str) -> bool:
         return any(loose(_subject(passage)) == loose(name) for passage in self.passages if passage.depth)
 
+    def paragraphs_on(self, feature: str) -> list[PageText]:
+        """Those under the first heading or label that is a feature's name."""
+        return next(self.texts_after(lambda label: loose(label) == loose(feature)), [])
+
     def description(self, feature: str) -> str:
         """What the page says of a feature, if that is short. A part of it could mislead."""
-        paragraphs = next(self.texts_after(lambda label: loose(label) == loose(feature)), [])
+        paragraphs = self.paragraphs_on(feature)
         # A first line that is no sentence only repeats the level.
         if paragraphs and not paragraphs[0].text.endswith((".", ":", "!", ")")):
             paragraphs = paragraphs[1:] or paragraphs
@@ -165,7 +169,7 @@ def _start(page: MarkdownPage, name: str, after: int, table: RawTable) -> Passag
 
 def _end(page: MarkdownPage, start: Passage, table: RawTable, next_start: float) -> float:
     """Where one class among several ends: at the next, or at the end of the chapter that it stands in."""
-    chapters = (each for each in page.passages if each.depth == 1 < start.depth)
+    chapters = (each for each in page.passages if each.depth == 1 and start.depth > 1)
     return min([next_start, *(each.number for each in chapters if each.number > table.rows[-1].number)])
 
 

@@ -53,9 +53,8 @@ def settle_picks(reading: ClassReading) -> None:
     if own_picks in reading.changes and reading.earlier(*own_picks) is None:
         reading.add(PICKS, list(reading.get(*PICKS) or ()))
     # With no word of picks or slots, there is nothing that it could want lists for.
-    if not reading.table.is_new or not (
-        own_picks in reading.changes or any(each.tries for each in reading.found)
-    ):
+    has_picks_or_slots = own_picks in reading.changes or any(each.tries for each in reading.found)
+    if not (reading.table.is_new and has_picks_or_slots):
         return
     own_lists = set(reading.get(*reading.own("lists")) or ())
     rules = reading.on_trial()

@@ -20,27 +20,21 @@ from rpglab.engine import (
 )
 from rpglab.errors import Error
 from rpglab.exchange.class_pages.tables import ClassTable
+from rpglab.exchange.column_use import ColumnUse
 from rpglab.schema.models.characters import Character
 from rpglab.schema.models.phrases import Phrase
 from rpglab.schema.readers.shapes import folded, value_at
 
-Path = tuple[str, ...]
+# A place in the ruleset, or in a class.
+Keys = tuple[str, ...]
 PICKS = ("learning", "picks")
-
-
-class ColumnReading(NamedTuple):
-    """What a column becomes, as the preview says it; or why it is not needed."""
-
-    is_used: bool
-    words: str
-    target: str = ""
 
 
 class Doubt(NamedTuple):
     """A question that stands for as long as the class has the values that were assumed."""
 
     text: str
-    assumed: dict[Path, Any]
+    assumed: dict[Keys, Any]
 
 
 def phrases_in(compiled: CompiledRules, *places: str) -> list[Phrase]:
@@ -49,7 +43,7 @@ def phrases_in(compiled: CompiledRules, *places: str) -> list[Phrase]:
 
 
 def compiled_with(
-    compiled: CompiledRules, data: Mapping[str, Any], changes: Mapping[Path, Any]
+    compiled: CompiledRules, data: Mapping[str, Any], changes: Mapping[Keys, Any]
 ) -> CompiledRules:
     """Some data with changes, compiled on trial. `compiled` is of much the same data."""
     document = compiled.document
@@ -100,18 +94,18 @@ class ClassReading:
     data: Mapping[str, Any]
     table: ClassTable
     # The result: new values by path.
-    changes: dict[Path, Any] = field(default_factory=dict)
+    changes: dict[Keys, Any] = field(default_factory=dict)
     # By heading.
-    columns: dict[str, ColumnReading] = field(default_factory=dict)
+    columns: dict[str, ColumnUse] = field(default_factory=dict)
     # The phrases that were found, and the places in the class that its page has filled.
     found: list[Phrase] = field(default_factory=list)
-    from_page: list[Path] = field(default_factory=list)
+    from_page: list[Keys] = field(default_factory=list)
     # What was read, and what was assumed or left out.
     notes: list[str] = field(default_factory=list)
     cautions: list[str] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
 
-    def own(self, *keys: str) -> Path:
+    def own(self, *keys: str) -> Keys:
         """A path inside the class."""
         return ("classes", self.table.id, *keys)
 
@@ -123,7 +117,7 @@ class ClassReading:
         """What stood at a path before the changes, or None."""
         return value_at(self.data, path)
 
-    def on_trial(self, more: Mapping[Path, Any] | None = None) -> CompiledRules:
+    def on_trial(self, more: Mapping[Keys, Any] | None = None) -> CompiledRules:
         """The rules with the changes so far, and with some more."""
         return compiled_with(self.compiled, self.data, {**self.changes, **(more or {})})
 
@@ -138,7 +132,7 @@ class ClassReading:
         labels = [lists] if isinstance(lists, str) else lists or []
         return all(self.compiled.abilities_called(label) for label in labels)
 
-    def add(self, keys: Path, entries: list[Any]) -> None:
+    def add(self, keys: Keys, entries: list[Any]) -> None:
         """Appends to a list in the class. Of two picks with one label, the earlier stays."""
         present = list(self.get(*self.own(*keys)) or ())
         for entry in filter(self._is_possible, entries):
@@ -147,7 +141,7 @@ class ClassReading:
                 present.append(entry)
         self.changes[self.own(*keys)] = present
 
-    def _changes_of(self, found: FoundPhrase) -> Iterator[Path]:
+    def _changes_of(self, found: FoundPhrase) -> Iterator[Keys]:
         phrase, blanks = found
         for dotted, template in phrase.sets.items():
             keys = filled_path(dotted, blanks)
@@ -166,7 +160,7 @@ class ClassReading:
             self.add(keys, value if isinstance(value, list) else [value])
             yield keys
 
-    def apply(self, found: FoundPhrase) -> list[Path]:
+    def apply(self, found: FoundPhrase) -> list[Keys]:
         """Makes a phrase's changes, but for what an earlier phrase has set. It returns their places in the class."""
         changed = list(self._changes_of(found))
         self.found.append(found.phrase)

@@ -54,3 +54,8 @@ class ClassTable:
         return [
             value for value, start, end in zip(values, starts, ends, strict=True) for _ in range(start, end)
         ]
+
+
+def set_while_alone(stat: str, formula: str) -> dict[str, str]:
+    """A modifier for a column. A class table speaks of the class alone: with several, the ruleset's own rule holds."""
+    return {"stat": stat, "set": formula, "when": "classes == 1"}

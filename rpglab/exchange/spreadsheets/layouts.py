@@ -113,11 +113,7 @@ def _with_chosen_entries(table: SourceTable, options: ImportOptions) -> SourceTa
     wanted = [column for name in options.columns for column in table.named(name)]
     needed = table.columns[0], table.meaning_one_of("level"), table.meaning_one_of("stat")
     others = [column for column in table.columns if wanted and column not in (*wanted, *needed)]
-    return replace(
-        table,
-        columns=tuple(column for column in table.columns if column not in others),
-        unused=(*table.unused, *((column, "`columns` does not name it") for column in others)),
-    )
+    return table.without_columns(others, "`columns` does not name it")
 
 
 def laid_out(table: SourceTable, options: ImportOptions) -> SourceTable:

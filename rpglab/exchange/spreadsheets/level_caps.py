@@ -24,12 +24,13 @@ def _fit_ruleset(into: Import, records: Sequence[ImportRecord]) -> int:
     top = int(stated or Settings().max_level)
     last_levels = _last_levels(records)
     roots = {name for name, entry in into.entries("classes").items() if not entry.get("parent")}
-    imported = {name for record in records for name in made_by(record, "classes")}
+    imported = set(made_by(records, "classes"))
     has_open_levels = bool(roots - set(last_levels))
-    curves = [record for record in records if EXPERIENCE_TABLE in made_by(record, "tables")]
+    curves = [record for record in records if EXPERIENCE_TABLE in made_by([record], "tables")]
     if last_levels:
         # An experience table says where the game ends only if no class table does.
         records = [record for record in records if record not in curves]
+    can_set_top = stated is None and last_levels and roots <= imported
     first_tables = [record for record in records if record.began]
     highest = max((record.top_level for record in records), default=0)
     if first_tables:
@@ -37,7 +38,7 @@ def _fit_ruleset(into: Import, records: Sequence[ImportRecord]) -> int:
         has_end = _last_levels(first_tables) or any(record.began for record in curves)
         is_open = has_open_levels and roots & imported and not has_end
         top = max(top if is_open else 1, *(record.top_level for record in first_tables))
-    elif stated is None and last_levels and roots <= imported:
+    elif can_set_top:
         top = highest
     # With other classes about, more levels would take them where their rules were never meant to go.
     if highest > top and not has_open_levels:
@@ -45,7 +46,7 @@ def _fit_ruleset(into: Import, records: Sequence[ImportRecord]) -> int:
         earlier = into.compiled.settings.max_level
         if earlier < top and not into.is_new:
             into.warnings.add(f"`settings.max_level` is raised from {earlier} to {top}, to fit the tables.")
-    if top != (stated or Settings().max_level) or (stated is None and last_levels and roots <= imported):
+    if top != (stated or Settings().max_level) or can_set_top:
         into.put(("settings", "max_level"), top)
     return top
 
@@ -69,7 +70,7 @@ def fit_level_caps(into: Import, records: Sequence[ImportRecord], just_read: Col
     """
     top = _fit_ruleset(into, records)
     _check_experience_table(into, top)
-    imported = {name for record in records for name in made_by(record, "classes")}
+    imported = set(made_by(records, "classes"))
     last_levels = _last_levels(records)
     # The designer may have raised a cap by hand, and that will stand.
     reach = max(top, into.compiled.settings.max_level if into.compiled.spec.imports else 0)
@@ -79,17 +80,16 @@ def fit_level_caps(into: Import, records: Sequence[ImportRecord], just_read: Col
         entry = into.get("classes", name)
         if entry is None:
             continue
-        own_cap = entry.get("max_level") or into.get("class_rules", "multi", "max_level")
-        cap = min(int(own_cap or top), top)
-        if last < cap and not entry.get("parent"):
+        own_cap = int(entry.get("max_level") or into.get("class_rules", "multi", "max_level") or 0)
+        if last < min(own_cap or top, top) and not entry.get("parent"):
             into.put(("classes", name, "max_level"), last)
             if name in just_read and name not in imported:
                 into.warnings.add(f"The table of `{name}` ends at level {last}, so now the class does too.")
-        elif name in just_read and last > min(int(own_cap or reach), reach):
-            is_own = own_cap and int(own_cap) <= reach
-            cut_short[
-                (int(own_cap), f"classes.{name}.max_level") if is_own else (reach, "settings.max_level")
-            ].append(name)
+        elif name in just_read:
+            is_own = 0 < own_cap <= reach
+            cap, key = (own_cap, f"classes.{name}.max_level") if is_own else (reach, "settings.max_level")
+            if last > cap:
+                cut_short[cap, key].append(name)
     for (cap, key), names in cut_short.items():
         last = max(last_levels[name] for name in names)
         into.warnings.add(

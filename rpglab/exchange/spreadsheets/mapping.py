@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from rpglab.engine import RESERVED
 from rpglab.errors import RulesetError
+from rpglab.exchange.column_use import ColumnUse
 from rpglab.exchange.spreadsheets.headings import as_formula_name, meaning
 from rpglab.exchange.spreadsheets.options import ImportOptions
 from rpglab.exchange.spreadsheets.tables import SourceColumn, SourceTable
@@ -56,16 +57,6 @@ class TableKind:
     has_subheadings: bool = True
 
 
-class ColumnUse(NamedTuple):
-    """What a column becomes, and under which id; or why it is left out."""
-
-    is_used: bool
-    words: str
-    target: str = ""
-    # Whether the designer may not expect it to be left out.
-    is_notable: bool = False
-
-
 @dataclass(frozen=True)
 class NumberColumn:
     """A column of numbers that has no role. `values` has None for an empty cell."""
@@ -87,11 +78,14 @@ def _key_column(table: SourceTable, kind: TableKind, options: ImportOptions) -> 
     """The one that `key` names; or of those with a fitting heading, the likeliest in which no name repeats."""
     chosen = [column for name in options.key[:1] for column in table.named(name)]
     fitting = [column for meant in kind.keys for column in table.columns if column.meaning == meant]
-    telling_apart = [
-        column for column in fitting if column.is_unique and column.meaning not in ("level", "challenge")
-    ]
+    # With a column `stat`, one entry may go on over several rows.
     may_repeat = table.meaning_one_of("stat") is not None
-    return next(iter(chosen or ([] if may_repeat else telling_apart) or fitting), None)
+    telling_apart = [
+        column
+        for column in fitting
+        if not may_repeat and column.is_unique and column.meaning not in ("level", "challenge")
+    ]
+    return next(iter(chosen or telling_apart or fitting), None)
 
 
 def _only_numbers_rows(column: SourceColumn) -> bool:
@@ -178,9 +172,7 @@ class MappedTable:
         """Puts a column that has been respelt in the place of one that has a role."""
         self.roles = {name: new if column is old else column for name, column in self.roles.items()}
         self.uses[new] = self.uses.pop(old)
-        self.table = replace(
-            self.table, columns=tuple(new if each is old else each for each in self.table.columns)
-        )
+        self.table = self.table.with_column_replaced(old, new)
 
     def leave_out(self, column: SourceColumn, reason: str) -> None:
         """Notes why a column is not used. It loses any role."""
@@ -199,9 +191,7 @@ class MappedTable:
     def write_texts(self, section: str, names: list[str], *keys: str) -> None:
         """Gives each row's entry these keys, from the columns with the roles of the same names."""
         for key in keys:
-            for name, cell in zip(names, self.texts(key), strict=True):
-                if cell:
-                    self.into.claim((section, name, key), cell)
+            self.into.claim_each(section, names, (key,), self.texts(key))
 
     def numbers(self, role: str, *, formulas: bool = False) -> list[CellValue | None]:
         """As `texts`, but read as values. A column of words loses its role."""

@@ -23,14 +23,11 @@ TableInFile = tuple[RawTable, SourceTable | None]
 
 def _with_plain_level(table: SourceTable) -> SourceTable:
     """A page may call the first column `Witch Level`. Only a table that lists features is surely a class's."""
-    first, *others = table.columns
-    if meaning(first.heading.rpartition(" ")[2]) != "level" or not table.meaning_one_of("features"):
-        return table
-    return (
-        table
-        if table.meaning_one_of("level")
-        else replace(table, columns=(replace(first, heading="Level"), *others))
-    )
+    first = table.columns[0]
+    ends_in_level = meaning(first.heading.rpartition(" ")[2]) == "level"
+    if ends_in_level and table.meaning_one_of("features") and not table.meaning_one_of("level"):
+        return table.with_column_replaced(first, replace(first, heading="Level"))
+    return table
 
 
 def _levels(table: SourceTable, options: ImportOptions) -> list[range]:

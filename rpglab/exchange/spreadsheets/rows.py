@@ -50,9 +50,7 @@ def _with_names_told_apart(table: SourceTable, options: ImportOptions) -> Source
     for row, cell in enumerate(key.cells):
         if cell and counts[fold(cell)] > 1:
             cells[row] = " ".join(filter(None, (column.cells[row] for column in (key, *others))))
-    return replace(
-        table, columns=tuple(replace(key, cells=cells) if each is key else each for each in table.columns)
-    )
+    return table.with_column_replaced(key, replace(key, cells=cells))
 
 
 def with_only_entries(table: SourceTable, kind: TableKind, options: ImportOptions) -> SourceTable:

@@ -220,9 +220,7 @@ class _Importer:
 
     def _add_samples(self, into: Import, records: list[ImportRecord]) -> None:
         """A class that an import has made is judged on the same terms as the others, so it needs a sample too."""
-        names = [
-            name for record in records for name in made_by(record, "classes") if into.get("classes", name)
-        ]
+        names = [name for name in made_by(records, "classes") if into.get("classes", name)]
         if not (names and into.get("point_buy")):
             return
         result = with_hand_work(self.history, into.data, Remarks())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -119,6 +119,17 @@ class SourceTable:
         columns = tuple(column.of_rows(kept, places) for column in self.columns) if dropped else self.columns
         return replace(self, places=places, columns=columns)
 
+    def without_columns(self, dropped: Collection[SourceColumn], reason: str) -> SourceTable:
+        """The table with these columns among its `unused`."""
+        return replace(
+            self,
+            columns=tuple(column for column in self.columns if column not in dropped),
+            unused=(*self.unused, *((column, reason) for column in dropped)),
+        )
+
+    def with_column_replaced(self, old: SourceColumn, new: SourceColumn) -> SourceTable:
+        return replace(self, columns=tuple(new if column is old else column for column in self.columns))
+
 
 def _group_titles(layout: TableLayout) -> list[str]:
     """For each column, the title above it. That of merged cells stands in the first of them only."""
@@ -190,8 +201,4 @@ def with_columns_chosen(
     renamed = (replace(column, heading=new_headings.get(column, column.heading)) for column in table.columns)
     table = replace(table, columns=tuple(renamed))
     skipped = dict.fromkeys(column for name in options.skip for column in named(name))
-    return replace(
-        table,
-        columns=tuple(column for column in table.columns if column not in skipped),
-        unused=(*table.unused, *((column, "`skip` names it") for column in skipped)),
-    )
+    return table.without_columns(skipped, "`skip` names it")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -111,6 +111,14 @@ class Import:
             )
         self.put(path, value)
 
+    def claim_each(
+        self, section: str, names: list[str], keys: tuple[str, ...], values: Sequence[Any]
+    ) -> None:
+        """Claims the same keys inside each named entry, for its own value. None leaves an entry as it is."""
+        for name, value in zip(names, values, strict=True):
+            if value is not None:
+                self.claim((section, name, *keys), value)
+
     def is_claimed(self, path: tuple[str, ...]) -> bool:
         """Whether a table of this import has set a path."""
         return folded(path) in self._claims
@@ -129,14 +137,17 @@ class Import:
             return known
         return next((each for each in (name, as_id(name)) if each in self.entries(section)), None)
 
+    def check_name(self, name: str, place: str) -> None:
+        """Notes a name of which no id can be made."""
+        if not as_id(name):
+            self.problems.add_at(place, f"`{name}` cannot be a name. Use a letter or a digit in it.")
+
     def entry(self, section: str, name: str, place: str) -> str:
         """The id of the entry that a cell names. It is made if the ruleset has none."""
         if found := self.find(section, name):
             return found
-        identifier = as_id(name)
-        if not identifier:
-            self.problems.add_at(place, f"`{name}` cannot be a name. Use a letter or a digit in it.")
-            identifier = "_"
+        self.check_name(name, place)
+        identifier = as_id(name) or "_"
         self.put((section, identifier), name_key(identifier, name))
         return identifier
 

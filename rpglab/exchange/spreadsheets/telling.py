@@ -10,9 +10,10 @@ import pandas as pd
 from rpglab.analysis.changes.rule_changes import RuleChange, rule_changes
 from rpglab.arguments import glimpse
 from rpglab.errors import listed
+from rpglab.exchange.column_use import ColumnUse
 from rpglab.exchange.spreadsheets.files import FoundTable
 from rpglab.exchange.spreadsheets.headings import as_id
-from rpglab.exchange.spreadsheets.mapping import HOLDS_WORDS, ColumnUse, MappedTable
+from rpglab.exchange.spreadsheets.mapping import HOLDS_WORDS, MappedTable
 from rpglab.exchange.spreadsheets.running import ImportOutcome
 from rpglab.exchange.spreadsheets.tables import SourceColumn
 from rpglab.exchange.starter import is_example

@@ -25,9 +25,7 @@ def _apply(source: MappedTable) -> None:
     settle_class_columns(source, columns)
     for column in columns:
         holder = "stats" if is_base_of_stat(column) else "values"
-        for name, value in zip(names, column.values, strict=True):
-            if value is not None:
-                into.claim(("classes", name, holder, column.id), value)
+        into.claim_each("classes", names, (holder, column.id), column.values)
     add_growth(source, rates, "classes", names, ["classlevel - 1"] * len(names))
 
 

@@ -11,8 +11,9 @@ from rpglab.exchange.class_pages.pages import bare_name
 from rpglab.exchange.class_pages.reading import ClassReading, is_bundled
 from rpglab.exchange.class_pages.remarks import closing_lines, questions
 from rpglab.exchange.class_pages.tables import ListedFeature
+from rpglab.exchange.column_use import ColumnUse
 from rpglab.exchange.spreadsheets.headings import as_id
-from rpglab.exchange.spreadsheets.mapping import ColumnUse, MappedTable, NumberColumn
+from rpglab.exchange.spreadsheets.mapping import MappedTable, NumberColumn
 from rpglab.text import fold
 
 
@@ -44,11 +45,10 @@ def _set_namesakes_apart(source: MappedTable) -> None:
         return
     for column in source.free_columns():
         stat = into.find("stats", column.heading)
-        if not (stat and is_bundled(into.compiled, "stats", stat)) or known_column(
-            into.compiled, column.heading
-        ):
+        if not (stat and is_bundled(into.compiled, "stats", stat)):
             continue
-        if not (into.get("stats", stat, "hide_zero") or fold(stat) in into.class_values()):
+        is_there_to_be_set = into.get("stats", stat, "hide_zero") or fold(stat) in into.class_values()
+        if not (is_there_to_be_set or known_column(into.compiled, column.heading)):
             source.read_as(column, f"{source.name} {column.heading}")
 
 
@@ -79,8 +79,7 @@ def known_columns(source: MappedTable, columns: list[NumberColumn]) -> list[Numb
 def listed_feature(source: MappedTable, class_id: str, name: str, level: int, row: int) -> ListedFeature:
     """A table only names its features, which may be the ruleset's. A page describes its own."""
     into = source.into
-    if not as_id(name):
-        into.problems.add_at(source.places[row], f"`{name}` cannot be a name. Use a letter or a digit in it.")
+    into.check_name(name, source.places[row])
     if source.table.page and has_words_for_classes(into.compiled):
         return ListedFeature(level, name, as_id(f"{class_id} {bare_name(name)}"))
     shown = bare_name(name) if source.table.page else name
@@ -109,7 +108,7 @@ def write_reading(
         write = into.put if isinstance(value, list | dict) else into.claim
         write(path, value)
     for column in columns:
-        use = ColumnUse(*reading.columns[column.source.heading])
+        use = reading.columns[column.source.heading]
         earlier = source.uses.get(column.source)
         if earlier and earlier != use and (earlier.is_used or use.is_used):
             use = ColumnUse(True, "as far as each class needs it, the stat", earlier.target or use.target)

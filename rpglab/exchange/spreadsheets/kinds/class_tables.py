@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, cast
 
 from rpglab.exchange.class_pages.classes import read_class, rules_as_they_are
-from rpglab.exchange.class_pages.tables import ClassTable, LevelColumn
+from rpglab.exchange.class_pages.tables import ClassTable, LevelColumn, set_while_alone
 from rpglab.exchange.spreadsheets.headings import as_formula_name, split_list
 from rpglab.exchange.spreadsheets.kinds.class_columns import is_base_of_stat, settle_class_columns
 from rpglab.exchange.spreadsheets.kinds.class_phrases import (
@@ -58,8 +58,7 @@ def _read_from_table(into: Import, name: str, table: str, columns: list[NumberCo
     for column in columns:
         lookup = f"{table}.{spelt(column.id)}(classlevel)"
         if is_base_of_stat(column):
-            # A class table speaks of the class alone. With several, the ruleset's own rule holds.
-            setters.append({"stat": column.id, "set": lookup, "when": "classes == 1"})
+            setters.append(set_while_alone(column.id, lookup))
         else:
             into.claim(("classes", name, "values", column.id), lookup)
     earlier = into.get("classes", name, "modifiers") or []

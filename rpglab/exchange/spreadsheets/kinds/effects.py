@@ -126,8 +126,13 @@ def _column_changes(source: MappedTable, column: NumberColumn) -> list[dict[str,
     stat = _stat_of_column(source, column)
     counts_points = "%" in column.source.heading or _is_percentage(source, stat)
     are_shares = [not counts_points and "%" in (cell or "") for cell in column.source.cells]
-    kinds = {is_share for is_share, value in zip(are_shares, column.values, strict=True) if value}
-    becomes = "added to" if True not in kinds else "a percentage on" if False not in kinds else "a change to"
+    filled_are_shares = [is_share for is_share, value in zip(are_shares, column.values, strict=True) if value]
+    if not any(filled_are_shares):
+        becomes = "added to"
+    elif all(filled_are_shares):
+        becomes = "a percentage on"
+    else:
+        becomes = "a change to"
     source.says(column.source, f"{becomes} {'the' if column.is_stat else 'the new'} stat", stat)
     return [
         {"stat": stat, "percent" if is_share else "add": value} if value else None

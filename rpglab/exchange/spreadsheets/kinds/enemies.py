@@ -177,7 +177,7 @@ def _add_as_foes(source: MappedTable, table: _StoredTable, stats: dict[str, Numb
     _warn_of_gaps(source, table, stats)
 
 
-def _quoted(key: object) -> str | None:
+def _key_in_formula(key: object) -> str | None:
     """A key as a formula writes it. None if it has both kinds of quote."""
     if not isinstance(key, str):
         return str(key)
@@ -197,7 +197,7 @@ def _add_as_builds(source: MappedTable, table: _StoredTable, stats: dict[str, Nu
         if not (is_wanted and as_id(name)) or any(column.values[row] is None for column in stats.values()):
             continue
         build = into.entry("builds", name, source.places[row])
-        quoted = _quoted(key)
+        quoted = _key_in_formula(key)
         for stat, column in stats.items():
             into.put(
                 ("builds", build, "stats", stat),
@@ -225,11 +225,11 @@ def _column_names(source: MappedTable, columns: list[NumberColumn]) -> dict[Sour
         typed = as_formula_name(column.source.heading)
         name = _column_name(column.source.heading, typed if column.is_stat else column.id)
         names[column.source] = name if name not in names.values() else f"{name}_{column.source.number}"
-    for words, use in source.uses.items():
-        name = as_id(words.heading)
-        is_kept = use.is_notable or words in (source.roles.get("name"), source.roles.get("description"))
-        if is_kept and name and words not in names and not words.faults:
-            names[words] = name if name not in names.values() else f"{name}_{words.number}"
+    for other, use in source.uses.items():
+        name = as_id(other.heading)
+        is_kept = use.is_notable or other in (source.roles.get("name"), source.roles.get("description"))
+        if is_kept and name and other not in names and not other.faults:
+            names[other] = name if name not in names.values() else f"{name}_{other.number}"
     return names
 
 

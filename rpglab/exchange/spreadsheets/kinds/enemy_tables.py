@@ -12,7 +12,7 @@ from rpglab.text import fold, loose
 _USUAL_ID = "enemies"
 
 
-def _joined(old: Any, new: dict[str, Any]) -> dict[str, Any] | None:
+def _laid_over(old: Any, new: dict[str, Any]) -> dict[str, Any] | None:
     """A table with the new rows over its own. None if the new rows lack some of its columns or go by another key."""
     earlier = KeyedRows.of(old)
     columns = new["columns"]
@@ -40,10 +40,10 @@ def store_table(source: MappedTable, table: dict[str, Any]) -> str:
     is_named = source.options.name or has_own or stands_apart
     identifier = own_id if is_named else _USUAL_ID
     old = into.get("tables", identifier)
-    joined = _joined(old, table) if old else None
-    if old and not joined and not is_named:
+    combined = _laid_over(old, table) if old else None
+    if old and not combined and not is_named:
         identifier = own_id
-    if joined and into.is_claimed(("tables", identifier)):
-        identifier, joined = own_id, None
-    into.claim(("tables", identifier), joined or table)
+    if combined and into.is_claimed(("tables", identifier)):
+        identifier, combined = own_id, None
+    into.claim(("tables", identifier), combined or table)
     return identifier

@@ -65,9 +65,7 @@ def _read_columns(source: MappedTable, names: list[str]) -> list[NumberColumn]:
         if column.id not in values:
             message = f"`{column.source.title}` is no stat of this ruleset, so it changes nothing."
             into.warnings.add_at(source.table.place, f"{message} If it is one, `rename` it.")
-        for name, value in zip(names, column.values, strict=True):
-            if value is not None:
-                into.claim(("items", name, "values", column.id), value)
+        into.claim_each("items", names, ("values", column.id), column.values)
     return changes
 
 

@@ -20,8 +20,8 @@ def read_links(source: MappedTable, role: str, section: str) -> list[Links]:
     """For each row, the entries that its cell names. If no cell names any, the column loses its role."""
     rows = []
     for cell in source.texts(role):
-        is_one_name = cell and source.into.find(section, cell)
-        names = [cell] if cell and is_one_name else split_list(cell or "", ",;|/\n、،")
+        # A cell that is one entry's name as it stands is not split at its commas.
+        names = [cell] if cell and source.into.find(section, cell) else split_list(cell or "", ",;|/\n、،")
         found = {name: source.into.find(section, name) for name in names}
         rows.append(Links(list(filter(None, found.values())), [name for name in names if not found[name]]))
     if role in source.roles and not any(links.ids for links in rows):

@@ -178,9 +178,7 @@ def _apply(source: MappedTable) -> None:
     _grant(source, names)
     for column in source.rest(is_needed=lambda column: False):
         source.says(column.source, "the ability's value", column.id)
-        for name, value in zip(names, column.values, strict=True):
-            if value is not None:
-                into.claim(("abilities", name, "values", column.id), value)
+        into.claim_each("abilities", names, ("values", column.id), column.values)
     idle = [name for name in names if not into.get("abilities", name, "move")]
     if len(idle) == len(names):
         message = "These moves do nothing in a fight. `rename` a column to `Damage` or `Heal`."

@@ -57,13 +57,12 @@ def _read_scores(source: MappedTable, names: list[str]) -> None:
     for column in source.matched_by_meaning(source.rest(formulas=True, is_needed=is_score)):
         if not (column.is_stat or may_add):
             hint = did_you_mean(column.id, into.entries("stats")).removesuffix("?")
-            source.leave_out(column.source, f"the ruleset has no such stat{f'.{hint}' if hint else ''}")
+            reason = "the ruleset has no such stat"
+            source.leave_out(column.source, f"{reason}.{hint}" if hint else reason)
             continue
         into.add_stat(column.id, column.label)
         source.says(column.source, "the stat" if column.is_stat else "a new stat", column.id)
-        for name, value in zip(names, column.values, strict=True):
-            if value is not None:
-                into.claim(("builds", name, "stats", column.id), value)
+        into.claim_each("builds", names, ("stats", column.id), column.values)
         if None in column.values:
             into.warnings.add_at(
                 source.table.place, f"Where `{column.source.title}` is empty, the stat keeps its default."

@@ -110,9 +110,8 @@ def in_files_order(result: Data, current: Data, records: Sequence[ImportRecord])
     """Imported entries stand in the order of their rows, and those written by hand stay where they are."""
     ordered = dict(result)
     for section, entries in result.items():
-        made = [name for record in records for name in made_by(record, section)]
+        made = list(dict.fromkeys(made_by(records, section)))
         if made and isinstance(entries, dict) and current.get(section):
-            made = list(dict.fromkeys(made))
             earlier = current[section]
             others = [name for name in entries if name not in earlier and name not in made]
             order = in_merged_order(entries, [*earlier, *others], made)

@@ -126,7 +126,7 @@ class Merger:
         present = [key for key, value in values.items() if value is not None]
         return {key: values[key] for key in in_merged_order(present, list(kept), list(new))}
 
-    def _chosen(self, old: Any, kept: Any, new: Any, path: tuple[str, ...]) -> Any:
+    def _merged_whole(self, old: Any, kept: Any, new: Any, path: tuple[str, ...]) -> Any:
         """As `merged`, for a value that is not taken apart."""
         if same(old, kept):
             return new
@@ -139,7 +139,8 @@ class Merger:
         ours = _keyed(kept or (), was)
         theirs = _keyed(new or (), was)
         values = {
-            key: self._chosen(was.get(key), ours.get(key), theirs.get(key), path) for key in ours | theirs
+            key: self._merged_whole(was.get(key), ours.get(key), theirs.get(key), path)
+            for key in ours | theirs
         }
         present = [key for key, value in values.items() if value is not None]
         return [values[key] for key in in_merged_order(present, list(ours), list(theirs))]
@@ -197,7 +198,7 @@ class Merger:
         if kept is None or new is None:
             return [(kept or new).get(loose(name)) for name in columns]
         return [
-            self._chosen(
+            self._merged_whole(
                 (old or {}).get(loose(name)), kept.get(loose(name)), new.get(loose(name)), (*place, name)
             )
             for name in columns

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from rpglab.exchange.spreadsheets.sync.merging import Merger
@@ -78,11 +78,12 @@ def places_of(record: ImportRecord) -> Iterator[Written]:
         yield from _places(tuple(key.split(".", 1)), before, after)
 
 
-def made_by(record: ImportRecord, section: str) -> list[str]:
-    """The ids of the entries of a section that an import made."""
+def made_by(records: Iterable[ImportRecord], section: str) -> list[str]:
+    """The ids of the entries of a section that some imports made, in order."""
     prefix = f"{section}."
     return [
         key.removeprefix(prefix)
+        for record in records
         for key in record.wrote
         if key.startswith(prefix) and key not in record.replaced
     ]
