@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rpglab.dice import limits
@@ -161,20 +161,17 @@ def _check_order(modifiers: Sequence[PoolModifier]) -> None:
     for modifier in modifiers:
         if modifier.name in CLAMPS and (latest is None or latest.name not in COUNTS):
             continue
-        if latest is not None and _stage(modifier) < _stage(latest):
+        if latest is not None and stage_of(modifier.name) < stage_of(latest.name):
+            in_order = sorted(modifiers, key=lambda each: stage_of(each.name))
             raise DiceError(
                 f"`{modifier}` cannot come after `{latest}`. Dice are rerolled and exploded, then kept, "
-                f"then counted. If that is what you mean, write `{_as_text(sorted(modifiers, key=_stage))}`."
+                f"then counted. If that is what you mean, write `{''.join(map(str, in_order))}`."
             )
         latest = modifier
 
 
-def _stage(modifier: PoolModifier) -> int:
+def stage_of(name: str) -> int:
     """When a modifier acts: changes come first, then keeps, then counts."""
-    if modifier.name in COUNTS:
+    if name in COUNTS:
         return 2
-    return 1 if modifier.name in KEEPS else 0
-
-
-def _as_text(modifiers: Iterable[PoolModifier]) -> str:
-    return "".join(map(str, modifiers))
+    return 1 if name in KEEPS else 0

@@ -14,6 +14,9 @@ from rpglab.formula.rolling import dice_terms
 from rpglab.formula.symbols import applied, of_constants, text_misused
 from rpglab.formula.tree import Name, Node, Number, Op, Text
 
+# What is not rolled die by die. Of dice terms, only those with a half step get as far as this.
+_DRAWN_WHOLE = (tree.DICE, "rand", "chance", "turn_damage", "save_damage", "attack", "mean")
+
 
 class _Drawing:
     """One roll being drawn. It counts the terms that it has met, so that equal ones get different streams."""
@@ -40,15 +43,7 @@ class _Drawing:
             return self.of(args[2] if is_false else args[1], lets)
         if name in (tree.DICE, tree.GROUP) and not node.shape.half_step:
             return Number(float(self._pool(node, lets)))
-        if looks_inside or name in (
-            tree.DICE,
-            "rand",
-            "chance",
-            "turn_damage",
-            "save_damage",
-            "attack",
-            "mean",
-        ):
+        if looks_inside or name in _DRAWN_WHOLE:
             # These are drawn from their odds as a whole, so the enclosing `let`s go back around them.
             for variable, value in lets.items():
                 node = Op(tree.LET, (value, node), variable)

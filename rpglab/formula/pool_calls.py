@@ -92,8 +92,10 @@ def names_of_pools(node: Node, is_pool: bool = False) -> frozenset[str]:
         return names_of_pools(value, node.extra in in_body) | (in_body - {node.extra})
     if node.name == tree.POOL:
         pool_places = range(call_of(node).pool_count)
-    elif is_pool and node.name in (tree.SUM, tree.CHOOSE):
-        pool_places = range(node.name == tree.CHOOSE, len(node.args))
+    elif is_pool and node.name == tree.SUM:
+        pool_places = range(len(node.args))
+    elif is_pool and node.name == tree.CHOOSE:
+        pool_places = range(1, len(node.args))  # its branches, and not its test
     else:
         pool_places = range(0)
     found = (names_of_pools(arg, place in pool_places) for place, arg in enumerate(node.args))

@@ -105,7 +105,7 @@ def path_to_save(document: Document, destination: str | os.PathLike[str]) -> Pat
     path = destination_path(destination)
     if path in document.inherited_files:
         raise RulesetError(f"This ruleset extends {path.name}, so it cannot replace it. Choose another name.")
-    is_json(path)
+    is_json(path)  # Refuses any other ending than those of YAML and JSON.
     return path
 
 

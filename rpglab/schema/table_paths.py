@@ -122,6 +122,8 @@ def by_name(data: dict[str, Any], path: KeyPath) -> KeyPath:
     rows = KeyedRows.of(data.get("tables", {}).get(path[1]))
     if rows is None or not rows.are_nameable or at >= len(rows.rows):
         return path
-    column = dict[object, str](enumerate(rows.columns)).get(path[4], str(path[4]))
+    # A row that is a list has its cells by index, and one that is a mapping by name.
+    names_by_index: dict[object, str] = dict(enumerate(rows.columns))
+    column = names_by_index.get(path[4], str(path[4]))
     is_named = _position(column, rows.columns) is not None and loose(column) != loose(rows.key)
     return (*path[:2], rows.keys[at], column) if is_named else path

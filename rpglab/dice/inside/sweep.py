@@ -87,10 +87,11 @@ class _Band:
 class _Hearing(dict[_Memories, _Memories]):
     """What the questions remember after a face is shown by certain numbers of dice, by what they did before."""
 
-    def __init__(self, sweep: _Sweep, face: Outcome, counts: tuple[tuple[int, ...], ...]) -> None:
-        self._sweep = sweep
+    def __init__(
+        self, questions: Sequence[PoolQuestion], face: Outcome, counts: tuple[tuple[int, ...], ...]
+    ) -> None:
         self._face = face
-        self._listeners = list(zip([question.hear for question in sweep.questions], counts, strict=True))
+        self._listeners = list(zip([question.hear for question in questions], counts, strict=True))
 
     def __missing__(self, before: _Memories) -> _Memories:
         face = self._face
@@ -176,7 +177,7 @@ class _Sweep:
                 left, kept, ways_of_rolls = zip(*deals, strict=True)
                 counts, taken = showing_in_pools(kept, stage.taken)
                 if counts not in hearings:
-                    hearings[counts] = _Hearing(self, face, counts)
+                    hearings[counts] = _Hearing(self.questions, face, counts)
                 heard = hearings[counts]
                 ways = prod(ways_of_rolls)
                 next_weights = next_stages[_Stage(left, taken)]

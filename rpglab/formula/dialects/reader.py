@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple, NoReturn
 from rpglab import dice
 from rpglab.audience import advice
 from rpglab.dice import Distribution, Outcome, limits
-from rpglab.dice.modifiers import CLAMPS, COUNTS, EXPLOSIONS, KEEPS, NAMES
+from rpglab.dice.modifiers import CLAMPS, EXPLOSIONS, KEEPS, NAMES, stage_of
 from rpglab.dice.numbers import COMPARISONS
 from rpglab.errors import Error, FormulaError
 from rpglab.formula.dialects.hand_steps import DiceChoice
@@ -299,7 +299,7 @@ def is_native(modifiers: list[TypedModifier]) -> bool:
         return False
     stage = 0
     for name in names:
-        own_stage = 2 if name in COUNTS else int(name in KEEPS)
+        own_stage = stage_of(name)
         if own_stage < stage and not (name in CLAMPS and stage == 1):
             return False
         stage = max(stage, own_stage)

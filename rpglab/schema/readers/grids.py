@@ -186,9 +186,9 @@ def grid_of(table: RawTable) -> Grid | None:
     rows = []
     for at, row in enumerate(layout.body):
         faults = [
-            f"{row.place}, column {name}: {faults[at]}"
-            for name, (_, faults) in zip(names, columns, strict=True)
-            if at in faults
+            f"{row.place}, column {name}: {by_row[at]}"
+            for name, (_, by_row) in zip(names, columns, strict=True)
+            if at in by_row
         ]
         problems += faults
         if not faults:

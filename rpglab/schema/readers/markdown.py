@@ -84,7 +84,9 @@ def _without_layout(text: str) -> str:
 
 def _split_row(line: str) -> list[str]:
     cells = escapedSplit(line.strip())
-    return cells[cells[0] == "" : len(cells) - (cells[-1] == "")]
+    # The bars at the ends of a row leave an empty text outside each.
+    start = 1 if cells[0] == "" else 0
+    return cells[start:-1] if cells[-1] == "" else cells[start:]
 
 
 def _is_rule(line: str) -> bool:
@@ -160,14 +162,14 @@ def _parser() -> MarkdownIt:
 def _plain(inline: Token) -> str:
     """The words of a stretch of text. What is struck out is gone."""
     parts = []
-    hidden = False
+    is_struck_out = False
     for token in inline.children or ():
         tag = token.content.lower().replace(" ", "") if token.type == "html_inline" else ""
         if token.type in ("s_open", "s_close"):
-            hidden = token.type == "s_open"
+            is_struck_out = token.type == "s_open"
         elif token.type in ("softbreak", "hardbreak") or tag.startswith(("<br", "</br")):
             parts.append("\n")
-        elif token.type in ("text", "code_inline") and not hidden:
+        elif token.type in ("text", "code_inline") and not is_struck_out:
             parts.append(token.content)
     return "".join(parts)
 
@@ -234,12 +236,12 @@ def _tidied(table: RawTable) -> RawTable:
 def _add_table(tables: list[RawTable], title: str, rows: list[RawRow], *, has_header: bool) -> None:
     """Adds a table, or adds its rows to the earlier one of which it is the rest."""
     if has_header:
-        earlier = [index for index, table in enumerate(tables[-2:]) if _goes_on(table, title, rows)]
-        if not earlier:
-            tables.append(RawTable(title, tuple(rows)))
-            return
-        index = max(len(tables) - 2, 0) + earlier[-1]
-        tables[index] = replace(tables[index], rows=(*tables[index].rows, *rows[1:]))
+        # One other table may stand between its two parts.
+        for index in reversed(range(len(tables))[-2:]):
+            if _goes_on(tables[index], title, rows):
+                tables[index] = replace(tables[index], rows=(*tables[index].rows, *rows[1:]))
+                return
+        tables.append(RawTable(title, tuple(rows)))
     elif tables and tables[-1].title == title and len(rows[0].cells) == len(tables[-1].rows[0].cells):
         tables[-1] = replace(tables[-1], rows=(*tables[-1].rows, *rows))
     elif len(rows) > 1:

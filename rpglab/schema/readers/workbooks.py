@@ -154,10 +154,8 @@ def read_workbook(path: Path, *, hidden: bool = False) -> list[RawTable]:
     raw = read_bytes(path)
     ending = ".ods" if path.suffix.lower() == ".ods" else ".xlsx"
     try:
-        if (
-            sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(raw)).infolist())
-            > MAX_UNPACKED_BYTES
-        ):
+        unpacked_bytes = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(raw)).infolist())
+        if unpacked_bytes > MAX_UNPACKED_BYTES:
             raise LimitError(
                 f"{path.name} unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes. Save the sheet as CSV."
             )

@@ -237,14 +237,9 @@ class Brackets:
         for at, (source, body) in enumerate(zip(sources, bodies, strict=True)):
             entry = EntryText() if source is None else self.entries[source]
             own = None if source is None or (source == 0 and not entry.space) else entry.space
-            if (
-                at > 0
-                and at not in steady
-                and own
-                and "\n" in own
-                and not self.has_line_each
-                and not entry.above
-            ):
+            has_moved = at > 0 and at not in steady
+            began_a_shared_line = own and "\n" in own and not self.has_line_each
+            if has_moved and began_a_shared_line and not entry.above:
                 own = None
             between += _apart(passed[at], is_first=at == 0) + entry.above
             between = self._followed(between, self._space(at, own, passed[at]))

@@ -43,8 +43,8 @@ def stats_read_by_actions(pack: Pack) -> set[str]:
     return {name.partition(".")[2] for name in names}
 
 
-def described(entry: PackEntry | None) -> dict[str, str]:
-    """An entry's name and description."""
+def name_and_description(entry: PackEntry | None) -> dict[str, str]:
+    """Those of the two that an entry has as text."""
     texts = {key: entry.get(key) if entry else None for key in ("name", "description")}
     return {key: text for key, text in texts.items() if isinstance(text, str)}
 
@@ -114,12 +114,16 @@ class _ActionReader:
         """The keys of a move that puts a state on its target. The ruleset is given the condition."""
         entry = self.pack.entries["statuseffect"].get(fold(typed))
         name = entry.identifier if entry else fold(typed)
-        stuns = loose(str(entry.get("type"))) == "stun" if entry else name == _STUN_STATE
-        usual_turns = whole_number(entry.get("duration"), "Duration", 0) if entry else _STUN_TURNS * stuns
+        if entry:
+            stuns = loose(str(entry.get("type"))) == "stun"
+            usual_turns = whole_number(entry.get("duration"), "Duration", 0)
+        else:
+            stuns = name == _STUN_STATE
+            usual_turns = _STUN_TURNS if stuns else 0
         lasts = turns if turns > 0 else usual_turns
         if stuns and lasts <= 0:
             raise LeftOutError("does not say for how many turns it stuns")
-        self.pack.data["conditions"][name] = described(entry) | ({"stuns": True} if stuns else {})
+        self.pack.data["conditions"][name] = name_and_description(entry) | ({"stuns": True} if stuns else {})
         if not stuns:
             self.pack.remarks.skip(f"what the state `{name}` does, which is in the game's code", self.file)
         return {"condition": name} | ({"lasts": lasts} if lasts > 0 else {})
@@ -128,8 +132,10 @@ class _ActionReader:
         move: dict[str, Any] = {}
         amount = self.amount()
         heals = fold(self.values.get("effect", "")) == "heal"
-        if amount and heals == (self.target == "foe"):
-            raise LeftOutError("heals an enemy" if heals else "hurts its own side")
+        if amount and heals and self.target == "foe":
+            raise LeftOutError("heals an enemy")
+        if amount and not heals and self.target != "foe":
+            raise LeftOutError("hurts its own side")
         if amount:
             move["heal" if heals else "damage"] = amount
         if "damage" in move and self.number("Pierce", 0):
@@ -157,7 +163,8 @@ class _ActionReader:
         name = fold(self.identifier)
         if name not in _BUILT_IN:
             raise LeftOutError("has no `Formula`")
-        if (name == _DEFENCE_ID) == (self.target == "foe"):
+        is_meant_for_foes = name != _DEFENCE_ID
+        if is_meant_for_foes != (self.target == "foe"):
             raise LeftOutError("is aimed at the wrong side")
         if name == _DEFENCE_ID:
             return {"shield": f"{self.reading('b.defence')} + {self.number('Defence', _DEFENCE_GAIN)}"}
@@ -215,7 +222,7 @@ def _add_action(pack: Pack, identifier: str, entry: PackEntry | None) -> None:
         # It is still an ability, so that the result of a fight names it among what is not modelled.
         ability = {}
     if ability is not None:
-        pack.data["abilities"][identifier] = described(entry) | ability
+        pack.data["abilities"][identifier] = name_and_description(entry) | ability
     if entry:
         pack.places["abilities", identifier] = entry.body.place
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -34,7 +35,7 @@ def whole_number(value: object, key: str, default: int) -> int:
     try:
         number = float(str(value))
     except ValueError:
-        number = 0.5
+        number = math.nan
     if not (number.is_integer() and abs(number) < 2**31):
         raise LeftOutError(f"has `{str(value)[:40]}` for its `{key}`, and needs a whole number")
     return int(number)

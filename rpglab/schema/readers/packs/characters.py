@@ -15,7 +15,7 @@ from rpglab.arguments import is_number
 from rpglab.formula.parse import parse_or_none
 from rpglab.schema.models.characters import Character
 from rpglab.schema.models.entities import MODIFIER_KINDS
-from rpglab.schema.readers.packs.actions import PLAIN_ATTACK_ID, described
+from rpglab.schema.readers.packs.actions import PLAIN_ATTACK_ID, name_and_description
 from rpglab.schema.readers.packs.battle import LeftOutError, bound_stats, whole_number
 from rpglab.schema.readers.packs.entries import Pack, PackEntry, listed_values
 from rpglab.schema.readers.packs.sheets import spell_keys
@@ -99,7 +99,9 @@ def _character(pack: Pack, entry: PackEntry) -> dict[str, Any]:
     top = pack.data["settings"]["max_level"]
     if level > top:
         raise LeftOutError(f"is above the top level, {top}")
-    character = described(entry) | _class_of(pack, entry) | {"level": level} | _sheet_choices(pack, entry)
+    character = (
+        name_and_description(entry) | _class_of(pack, entry) | {"level": level} | _sheet_choices(pack, entry)
+    )
     numbers = _own_numbers(pack, entry)
     if numbers:
         character["stats"] = numbers

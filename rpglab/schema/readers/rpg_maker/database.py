@@ -119,9 +119,8 @@ class _Files:
 
     def refuse_faults(self) -> None:
         if self.faults:
-            more = f"\nThere are {len(self.faults) - _MOST_FAULTS:,} more." * (
-                len(self.faults) > _MOST_FAULTS
-            )
+            unlisted = len(self.faults) - _MOST_FAULTS
+            more = f"\nThere are {unlisted:,} more." if unlisted > 0 else ""
             fix = "The editor does not write that. Mend it there, or restore the file from a copy."
             raise RulesetError(f"{listed(self.faults[:_MOST_FAULTS])}{more}\n{fix}")
 

@@ -87,9 +87,8 @@ def _patterns(
             unmodelled += skills.left_out_of(skill)
         elif draft.omissions.of(skill):
             unmodelled.append(skill.name)
-        needs = [f"{pool}_left >= {amount}" for pool, amount in cost_of(skill).items()] + skills.unsealed(
-            skill
-        )
+        needs = [f"{pool}_left >= {amount}" for pool, amount in cost_of(skill).items()]
+        needs += skills.unsealed(skill)
         if move is None:
             # No move will refuse it for its cost or its seal.
             conditions, needs = [*conditions, *needs], []
@@ -102,15 +101,16 @@ def _weight(pattern: _Pattern, patterns: list[_Pattern]) -> str | int:
     most = pattern.rating + _RATING_SPAN - sure
     if most <= 0:
         return 0
-    weight = str(most)
+    weight: str | int = most
+    rivals = sorted((each for each in patterns if each.rating > sure), key=lambda each: each.rating)
     # The best rival that can be taken decides, so the highest is tested first.
-    for rival in sorted((each for each in patterns if each.rating > sure), key=lambda each: each.rating):
-        weight = (
-            f"{' and '.join(rival.tests)} ? {max(pattern.rating + _RATING_SPAN - rival.rating, 0)} : {weight}"
-        )
-    if pattern.conditions:
-        return f"{' and '.join(pattern.conditions)} ? {weight if weight == str(most) else f'({weight})'} : 0"
-    return most if weight == str(most) else weight
+    for rival in rivals:
+        beside_rival = max(pattern.rating + _RATING_SPAN - rival.rating, 0)
+        weight = f"{' and '.join(rival.tests)} ? {beside_rival} : {weight}"
+    if not pattern.conditions:
+        return weight
+    bracketed = f"({weight})" if rivals else weight
+    return f"{' and '.join(pattern.conditions)} ? {bracketed} : 0"
 
 
 def _weights(skills: SkillBook, patterns: list[_Pattern]) -> dict[str, str | float]:

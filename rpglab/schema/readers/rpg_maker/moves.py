@@ -172,7 +172,7 @@ class MoveMaker:
             is_bare = not any(letter.isalpha() for letter in hold)
             self.move["chance"] = f"100 * lands({hold}, 0)" if is_bare else f"100 * {hold}"
 
-    def add_state(self, state: DatabaseEntry[StateRecord], odds: str, *, is_resistible: bool) -> None:
+    def _add_state(self, state: DatabaseEntry[StateRecord], odds: str, *, is_resistible: bool) -> None:
         does_nothing_else = "damage" not in self.move and self._count_of_states == 1
         if state.number == DEATH_STATE and self.is_on_foes and does_nothing_else:
             hold = self._hold_of_state(state, odds, is_resistible=is_resistible)
@@ -197,7 +197,7 @@ class MoveMaker:
         elif effect.value1 > 0:
             is_resistible = self.record.hit_type != _CERTAIN
             odds = number(effect.value1 if is_resistible else min(effect.value1, 1))
-            self.add_state(state, odds, is_resistible=is_resistible)
+            self._add_state(state, odds, is_resistible=is_resistible)
 
     def _add_buffs(self, effects: list[EffectRecord]) -> None:
         """Those that are like the first go on together, and the first debuff's rate decides for all."""
@@ -220,6 +220,7 @@ class MoveMaker:
         for effect in self.record.effects:
             is_healing = effect.code == EffectCode.RECOVER_HP and min(effect.value1, effect.value2) >= 0
             is_revival = (effect.code, effect.data_id) == (EffectCode.REMOVE_STATE, DEATH_STATE)
+            is_buff = effect.code in (EffectCode.ADD_BUFF, EffectCode.ADD_DEBUFF)
             if is_healing and not self.is_on_foes:
                 self._add_healing(
                     f"floor((foe.mhp * {number(effect.value1)} + {number(effect.value2)}) * foe.rec)"
@@ -230,9 +231,7 @@ class MoveMaker:
                     self._add_healing(f"(foe.health_left == 0) * chance({number(100 * effect.value1)})")
             elif effect.code == EffectCode.ADD_STATE:
                 self._add_state_effect(effect)
-            elif effect.code in (EffectCode.ADD_BUFF, EffectCode.ADD_DEBUFF) and effect.data_id in range(
-                len(PARAMETERS)
-            ):
+            elif is_buff and 0 <= effect.data_id < len(PARAMETERS):
                 buffs.append(effect)
             elif not is_revival:
                 self._omit(_UNMODELLED_EFFECTS.get(effect.code, f"the unknown effect {effect.code}"))
@@ -254,8 +253,11 @@ class MoveMaker:
             if count > 1:
                 move |= {"target": "foes", "reach": count}
         elif extra_hits or self.repeats * count > 1:
-            hits = f"{self.repeats} + {extra_hits}" if extra_hits else self.repeats
-            move["hits"] = f"{count} * ({hits})" if extra_hits and count > 1 else hits * count
+            if extra_hits:
+                hits_each = f"{self.repeats} + {extra_hits}"
+                move["hits"] = f"{count} * ({hits_each})" if count > 1 else hits_each
+            else:
+                move["hits"] = self.repeats * count
             if move["target"] == "foe" and count == 1:
                 # Each hit on a `foe` would take its own target, and the engine's repeats all go to the same one.
                 move |= {"target": "foes", "reach": 1}
@@ -276,7 +278,7 @@ class MoveMaker:
             return None
         if attack_state:
             odds = f"{number(self.rate_of_attack_states)} * {self.draft.read('inflicts', attack_state)}"
-            self.add_state(attack_state, odds, is_resistible=True)
+            self._add_state(attack_state, odds, is_resistible=True)
         self._add_effects()
         if not self.move.keys() & {"damage", "heal", "condition"}:
             return None

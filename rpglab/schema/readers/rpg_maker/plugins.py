@@ -22,7 +22,7 @@ _BATTLE_WORDS = re.compile(
     r"(?i)battle|combat|damage|skill|element|param|passive|buff|states?(?:core|\b)|enem(?:y|ies)|critical|counter"
     r"|accuracy|lifesteal|equip|[acs]tb\b|戦闘|バトル|ダメージ|スキル|ステート|战斗|전투"
 )
-UNREADABLE = "js/plugins.js cannot be read, so any plugin may be on"
+_UNREADABLE = "js/plugins.js cannot be read, so any plugin may be on"
 
 
 def _plugin_list(path: Path, assumed_encoding: str | None) -> Any:
@@ -52,7 +52,7 @@ def battle_plugins(game: Path, assumed_encoding: str | None) -> list[str]:
     except (Error, ValueError, RecursionError):
         plugins = None
     if not (isinstance(plugins, list) and all(isinstance(plugin, dict) for plugin in plugins)):
-        return [UNREADABLE]
+        return [_UNREADABLE]
     return [
         str(each.get("name")) for each in plugins if each.get("status") and _touches_fights(each, path.parent)
     ]

@@ -22,7 +22,7 @@ from rpglab.schema.readers.rpg_maker.states import Buffs, why_left_out
 from rpglab.schema.readers.rpg_maker.traits import traits_of
 
 PLAIN_ATTACK = "attack"
-NO_TP = "gaining the TP that skills cost"
+
 # A skill's `occasion`: always, or in battle.
 _IN_FIGHTS = (0, 1)
 _Skill = DatabaseEntry[SkillRecord]
@@ -47,7 +47,10 @@ class SkillBook:
         self.database = draft.database
         self._buffs = Buffs(draft)
         self._translate = cache(partial(translated, state_stat=draft.state_stat))
-        self._forms: dict[object, str] = {}
+        # The ids of the abilities that have been made on request, so that each is made once.
+        self._forms: dict[tuple[_Skill, str], str] = {}
+        self._second_actions: dict[str, str] = {}
+        self._waiting = ""
         # By the number of each skill that can be used in a fight: what tactics call it.
         self.moves: dict[int, str] = {}
         self._add_attack_element()
@@ -88,7 +91,7 @@ class SkillBook:
         tests = [*filter(None, [move.get("when")]), *self._actors_needs(skill), *self.unsealed(skill)]
         keys: dict[str, Any] = {"move": move | {"when": " and ".join(tests)} if tests else move}
         if skill.record.tp_cost > 0:
-            self.draft.omissions.add(Topic.SKILLS, NO_TP, skill)
+            self.draft.omissions.add(Topic.SKILLS, "gaining the TP that skills cost", skill)
         return keys | {"cost": cost_of(skill)} if cost_of(skill) else keys
 
     def _add_skill(self, skill: _Skill) -> None:
@@ -166,7 +169,7 @@ class SkillBook:
 
     def as_second_action(self, move_id: str) -> str:
         """The same move as a bonus action, for an enemy that acts twice."""
-        if move_id not in self._forms:
+        if move_id not in self._second_actions:
             data = self.draft.data
             plain: dict[str, Any] = {"name": "Attack", "move": {"damage": data["combat"].get("damage")}}
             ability = plain if move_id == PLAIN_ATTACK else data["abilities"][move_id]
@@ -174,15 +177,15 @@ class SkillBook:
                 "name": f"{ability['name']} (second action)",
                 "move": ability["move"] | {"takes": "bonus"},
             }
-            self._forms[move_id] = self.draft.add_extra("abilities", f"{move_id}_second", keys)
-        return self._forms[move_id]
+            self._second_actions[move_id] = self.draft.add_extra("abilities", f"{move_id}_second", keys)
+        return self._second_actions[move_id]
 
     def waiting(self) -> str:
         """The move of an enemy whose action does nothing here."""
-        if None not in self._forms:
+        if not self._waiting:
             keys = {"name": "Does nothing", "move": {"damage": 0}}
-            self._forms[None] = self.draft.add_extra("abilities", "does_nothing", keys)
-        return self._forms[None]
+            self._waiting = self.draft.add_extra("abilities", "does_nothing", keys)
+        return self._waiting
 
     def granted_by(self, owner: Owner) -> list[str]:
         """The abilities that the traits of an actor, a class or an item give."""

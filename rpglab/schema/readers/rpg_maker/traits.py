@@ -94,9 +94,8 @@ def traits_of(owner: Owner, code: TraitCode) -> list[TraitRecord]:
 
 def acts_twice(owner: Owner) -> bool:
     """Whether it is an enemy with exactly one more action in each turn, which is what a bonus action can stand for."""
-    return owner.kind == "enemy" and [trait.value for trait in traits_of(owner, TraitCode.ACTION_TIMES)] == [
-        1
-    ]
+    chances = [trait.value for trait in traits_of(owner, TraitCode.ACTION_TIMES)]
+    return owner.kind == "enemy" and chances == [1]
 
 
 def debuff_rate(draft: ProjectDraft, parameter: int) -> str:
