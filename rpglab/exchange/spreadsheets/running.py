@@ -104,6 +104,14 @@ def _steps(history: ImportHistory, fresh: list[_Step]) -> list[_Step]:
     return steps
 
 
+def _warn_of_damaged_cells(mapped: MappedTable) -> None:
+    """Among numbers, a damaged cell stops the import. Among words it would pass for a description or a tag."""
+    for column in mapped.roles.values():
+        for row, fault in column.faults.items():
+            message = f"{fault} Until then it is read as it stands."
+            mapped.into.warnings.add_at(column.places[row], message, column.title)
+
+
 class _Importer:
     """Holds what the stages of one import share."""
 
@@ -211,6 +219,8 @@ class _Importer:
                 kind.apply(mapped)
         except RulesetError as problem:
             into.problems.add(str(problem))
+        if not into.problems:
+            _warn_of_damaged_cells(mapped)
 
     def _ruleset(self, result: Data) -> Ruleset:
         if self.outcome.base is not None:

@@ -210,3 +210,26 @@ def test_health_that_is_a_roll_fights_with_its_mean(written):
 def test_an_experience_table_ends_a_new_game_that_has_no_class_table(written):
     files = [written("Class,HP\nLord,18\n"), written("Level,EXP\n1,0\n2,50\n", "xp.csv")]
     assert rpglab.import_table(files).build("lord 1").gain(9999).level == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Enemy,HP,Attack,Description\nRat,5,2,Small\nBat,4,1,#REF!\nOgre,30,6,Big\n",
+        "Item,Price,Description\nRope,5,Long\nLamp,4,#REF!\nTent,30,Big\n",
+        "Card,Cost,Description\nSwift,1,Fast\nLame,2,#REF!\nTall,3,Big\n",
+    ],
+)
+def test_a_damaged_cell_among_words_that_are_used_is_named(imported, text):
+    with pytest.warns(rpglab.RulesetWarning, match="line 3, column Description: .*#REF!.*as it stands"):
+        imported(text)
+
+
+def test_an_accuracy_of_0_never_misses_and_says_so(imported):
+    text = "Move,Damage,Heal,Accuracy\nSwift,5,,0\nSure,6,,-\nWild,10,,80\nMend,,3,0\n"
+    with pytest.warns(rpglab.RulesetWarning, match="line 2, column Accuracy: An accuracy of 0") as caught:
+        rules = imported(text, into=GAME)
+    assert "The same goes" not in str(caught[0].message)
+    knight = rules.build("knight 1", abilities=["swift", "sure", "wild"])
+    moves = rpglab.move_table(knight, against=knight).set_index("move")
+    assert moves.loc[["swift", "sure", "wild"], "damage"].tolist() == [5, 6, 8]

@@ -227,8 +227,9 @@ def _column_names(source: MappedTable, columns: list[NumberColumn]) -> dict[Sour
         names[column.source] = name if name not in names.values() else f"{name}_{column.source.number}"
     for other, use in source.uses.items():
         name = as_id(other.heading)
-        is_kept = use.is_notable or other in (source.roles.get("name"), source.roles.get("description"))
-        if is_kept and name and other not in names and not other.faults:
+        has_role = other in (source.roles.get("name"), source.roles.get("description"))
+        is_kept = has_role or (use.is_notable and not other.faults)
+        if is_kept and name and other not in names:
             names[other] = name if name not in names.values() else f"{name}_{other.number}"
     return names
 

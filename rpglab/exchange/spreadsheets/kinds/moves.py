@@ -12,6 +12,7 @@ from rpglab.exchange.spreadsheets.kinds.links import read_known_links
 from rpglab.exchange.spreadsheets.mapping import MappedTable, Role, TableKind
 from rpglab.exchange.spreadsheets.tables import SourceColumn
 from rpglab.exchange.spreadsheets.target import Import
+from rpglab.exchange.spreadsheets.values import read_number_or_roll
 from rpglab.text import loose
 
 # By the format's word for a target, what tables write for it.
@@ -102,8 +103,16 @@ def _hit_chances(source: MappedTable) -> list[float]:
             source.refuse(row, source.roles["accuracy"], f"`{value}` is not a chance. Write a percentage.")
         chances.append(0 if isinstance(value, str) else value or 0)
     scale = 100 if max(chances) <= 1 else 1
-    # Tables mark a move that cannot miss with a dash or an empty cell.
+    # Tables mark a move that cannot miss with a dash, an empty cell or a 0.
     return [round(scale * chance, 6) or 100 for chance in chances]
+
+
+def _warn_of_zero_accuracy(source: MappedTable, moves: list[dict[str, Any]]) -> None:
+    """Unlike a dash, a 0 could also mean what it says."""
+    message = "An accuracy of 0 is read as never missing. Write a dash for that, or else the percentage."
+    for row, cell in enumerate(source.texts("accuracy")):
+        if cell and "damage" in moves[row] and read_number_or_roll(cell.rstrip("% ")) == 0:
+            source.into.warnings.add_at(source.places[row], message, source.roles["accuracy"].title)
 
 
 def _damage_types(source: MappedTable) -> list[str | None]:
@@ -167,6 +176,7 @@ def _apply(source: MappedTable) -> None:
     into = source.into
     names = source.ids("abilities", source.key)
     moves = _read_moves(source)
+    _warn_of_zero_accuracy(source, moves)
     uses = source.numbers("uses", formulas=True)
     for row, name in enumerate(names):
         for key, value in moves[row].items():
