@@ -9,6 +9,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from rpglab.analysis.columns import undrawn_values
 from rpglab.analysis.key_stats import main_stats
 from rpglab.arguments import as_list, glimpse, is_number
 from rpglab.engine import (
@@ -17,23 +18,20 @@ from rpglab.engine import (
     Builds,
     CompiledModifier,
     CompiledRules,
-    Evaluator,
     Query,
     ResolvedBuild,
     Rows,
-    View,
     ad_hoc_formula,
     by_ruleset,
     compiled_of,
     evaluator_for,
-    number_column,
     queries,
     resolved_of,
     state_of,
     warn_of_lacking_abilities,
 )
 from rpglab.errors import BuildError
-from rpglab.formula.functions import Numbers, tidy
+from rpglab.formula.functions import tidy
 
 # Each stat is looked at as it stands, one step up and two steps up.
 _STEPS = (0, 1, 2)
@@ -63,11 +61,6 @@ def _default_columns(compiled: CompiledRules, builds: Sequence[Build], scores: l
     return main
 
 
-def _means(evaluator: Evaluator, query: Query) -> Numbers:
-    """A `rolled` stat counts as its mean, and not as what the build drew."""
-    return number_column(evaluator, query.seen_as(View(drawn=False)).work, query.name)
-
-
 def _worth_table(
     named: dict[str, Build],
     columns: list[str] | None,
@@ -94,7 +87,7 @@ def _worth_table(
     ]
     evaluator = evaluator_for(compiled, Rows.along(variants))
     warn_of_lacking_abilities([evaluator], watched)
-    values = np.column_stack([_means(evaluator, query) for query in watched])
+    values = np.column_stack([undrawn_values(evaluator, query) for query in watched])
     by_steps = values.reshape(-1, len(_STEPS), len(watched))
     now, one_up, two_up = (by_steps[:, steps].ravel() for steps in _STEPS)
     keys = [(name, levels[name], stat, query.name) for name, stat, query in product(named, scores, watched)]

@@ -108,13 +108,13 @@ def table(
     """Show builds' stats, level by level."""
     from rpglab import compare, load
     from rpglab.cli.building import make_builds
-    from rpglab.cli.layout import builds_text
+    from rpglab.cli.layout import build_tables_text
     from rpglab.exchange.export import as_text
 
     made = make_builds(load(ruleset), builds or [], stats or [], sample=sample)
     frame = compare(made, columns or None)
     if format is Format.text:
-        say(builds_text(frame, compact=not columns))
+        say(build_tables_text(frame, compact=not columns))
     else:
         emit(as_text(frame, format))
 
@@ -165,17 +165,17 @@ def check(
     rules = rpglab.load(ruleset)
     if not any(compiled_of(rules).document.data.values()):
         raise Error(f"{ruleset} is empty, so there is nothing to check. Is it the file that you meant?")
-    standing = judge_goals(rules, goals or None)
+    judged = judge_goals(rules, goals or None)
     if format is not Format.text:
-        emit(as_text(standing.table, format))
-    elif not standing.verdicts and not standing.faults:
+        emit(as_text(judged.table, format))
+    elif not judged.verdicts and not judged.faults:
         say(f"{rules.name} loads, and has no `goals` to test.")
     else:
         has_levels = compiled_of(rules).classes.top_level() > 1
-        say(goals_text(standing, with_levels=has_levels))
-    if standing.faults:
-        raise Error(listed(fault.message for fault in standing.faults.values()))
-    raise typer.Exit(0 if standing.table["passed"].all() else 1)
+        say(goals_text(judged, with_levels=has_levels))
+    if judged.faults:
+        raise Error(listed(fault.message for fault in judged.faults.values()))
+    raise typer.Exit(0 if judged.table["passed"].all() else 1)
 
 
 @app.command()

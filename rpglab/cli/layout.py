@@ -10,7 +10,7 @@ from typing import TypeAlias
 import pandas as pd
 import wcwidth
 
-from rpglab.analysis.goals.verdicts import Standing
+from rpglab.analysis.goals.verdicts import JudgedGoals
 from rpglab.analysis.wording import levels_text
 from rpglab.text import COLUMN_GAP, aligned_rows, brief, counted, printable
 
@@ -60,7 +60,7 @@ def _tables(frame: pd.DataFrame) -> Iterator[str]:
         yield "\n".join(aligned_rows(zip(*block, strict=True), right_from=0))
 
 
-def builds_text(frame: pd.DataFrame, *, compact: bool) -> str:
+def build_tables_text(frame: pd.DataFrame, *, compact: bool) -> str:
     """A table for each build. With `compact`, the stats that never change share one line."""
     parts = []
     for name, rows in frame.groupby("build", sort=False):
@@ -75,9 +75,9 @@ def builds_text(frame: pd.DataFrame, *, compact: bool) -> str:
     return "\n\n".join(parts)
 
 
-def goals_text(standing: Standing, *, with_levels: bool) -> str:
+def goals_text(judged: JudgedGoals, *, with_levels: bool) -> str:
     """A line for each goal, the details of those that fail, and a count."""
-    verdicts = standing.verdicts.values()
+    verdicts = judged.verdicts.values()
     lines = []
     for verdict in verdicts:
         if not verdict.failing:
@@ -88,6 +88,6 @@ def goals_text(standing: Standing, *, with_levels: bool) -> str:
         blame = f"To blame: {verdict.blame}." if verdict.blame else ""
         details = (verdict.description, verdict.worst, blame)
         lines += [wrapped(detail, indent=" " * 6) for detail in details if detail]
-    lines += [f"ERROR {fault.name} could not be worked out" for fault in standing.faults.values()]
+    lines += [f"ERROR {fault.name} could not be worked out" for fault in judged.faults.values()]
     met = sum(not verdict.failing for verdict in verdicts)
-    return "\n".join([*lines, f"{met} of {counted(len(verdicts) + len(standing.faults), 'goal')} met."])
+    return "\n".join([*lines, f"{met} of {counted(len(verdicts) + len(judged.faults), 'goal')} met."])

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rpglab.analysis.findings.measuring import asked_columns, without_luck
+from rpglab.analysis.columns import asked_columns
+from rpglab.analysis.findings.measuring import without_luck
 from rpglab.analysis.findings.multiclassing import multiclassing
 from rpglab.analysis.findings.single_classes import dominated, empty_levels, spikes
 from rpglab.analysis.findings.survey import Advice, Finding, Survey
 from rpglab.analysis.findings.terms import terms_of
-from rpglab.analysis.findings.verdicts import find_class, too_strong_or_weak
+from rpglab.analysis.findings.verdicts import too_strong_or_weak
 from rpglab.analysis.search.space import require_level, shared_character
 from rpglab.engine import Ruleset, compiled_of, require_ruleset, resolve_choices
 from rpglab.errors import Error
@@ -65,7 +66,7 @@ def _checked_survey(
         None if max_classes is None else int(max_classes),
         choices,
         character.stats,
-        None if focus is None else find_class(compiled, focus),
+        None if focus is None else compiled.names.index["classes"].find(focus),
     )
     if steady is not rules:
         survey.note("Rolled stats count as their means.")

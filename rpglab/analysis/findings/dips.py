@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rpglab.analysis.columns import values_of
 from rpglab.analysis.findings.sample_mixes import Mix, mix_of, sample_build, with_scores
-from rpglab.analysis.findings.single_classes import values_of
 from rpglab.analysis.findings.survey import Finding, Survey
 from rpglab.analysis.key_stats import lead, sign_of
 from rpglab.engine import (
@@ -52,7 +52,7 @@ class Split(NamedTuple):
         return len(self.levels) == 2 and dipped <= DIP_LEVELS and dipped < self.levels[self.main]
 
 
-class Contest:
+class MixContest:
     """Some splits as they are built from the samples, against the pure samples."""
 
     def __init__(self, survey: Survey, level: int, pure_classes: list[str], shortlist: list[Split]) -> None:

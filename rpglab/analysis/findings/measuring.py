@@ -24,12 +24,10 @@ from rpglab.engine import (
     evaluator_of,
     named_builds,
     number_column,
-    queries,
     reached_from,
     resolved_of,
     stat_query,
 )
-from rpglab.errors import BuildError
 from rpglab.formula.functions import Numbers
 from rpglab.text import brief, percent_text
 
@@ -69,8 +67,6 @@ class Measured:
     bands: list[range]
     # By build, band and measure. It is NaN where a build stops before the end of a band.
     means: Numbers
-    # By build and measure, the value at the build's own level.
-    at_top: Numbers
     # By build, level from 0, and measure. It is NaN where a build has no such level.
     by_level: Numbers
 
@@ -121,16 +117,6 @@ def without_luck(rules: Ruleset) -> Ruleset:
     if compiled not in _UNROLLED:
         _UNROLLED[compiled] = rules.edit({("stats", name, "rolled"): False for name in rolled})
     return _UNROLLED[compiled]
-
-
-def asked_columns(compiled: CompiledRules, columns: str | Iterable[str] | None) -> list[Query] | None:
-    """What a caller's `columns` asks to judge by."""
-    if columns is None:
-        return None
-    asked = queries(compiled, columns)
-    if not asked or not all(sign_of(compiled, query) for query in asked):
-        raise BuildError("`columns` takes stats or formulas to judge by. None may say `better: neither`.")
-    return asked
 
 
 def _mean_chance(compiled: CompiledRules, rolls: Sequence[str]) -> Measure:
@@ -203,11 +189,8 @@ def measure_builds(
         by_level[which, level, place] = known[query.name]
     bands = _bands(min(max(firsts), *tops), tops)
     means = np.stack([by_level[:, band.start : band.stop].mean(axis=1) for band in bands], axis=1)
-    at_top = by_level[np.arange(len(builds)), tops]
     # Rounded, so that sums in another order still tie.
-    return Measured(
-        dict(builds), measures, is_guessed, bands, np.round(means, 9), np.round(at_top, 9), by_level
-    )
+    return Measured(dict(builds), measures, is_guessed, bands, np.round(means, 9), by_level)
 
 
 def measure(rules: Ruleset, asked: list[Query] | None, builds: Mapping[str, Build] | None = None) -> Measured:

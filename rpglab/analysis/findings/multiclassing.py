@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rpglab.analysis.findings.dips import DIP_LEVELS, Contest, Split
+from rpglab.analysis.findings.dips import DIP_LEVELS, MixContest, Split
 from rpglab.analysis.findings.sample_mixes import sample_build
 from rpglab.analysis.findings.survey import Advice, Finding, Survey
 from rpglab.analysis.key_stats import lead, sign_of
@@ -79,7 +79,7 @@ class _Splits:
         self.survey = survey
         self.level = level
         self.space = space_of(survey.rules, level, None, None, None, survey.choices)
-        most_while_quick = int((np.cumsum(self.space.counts, dtype=float) <= QUICK_SPLITS).sum()) - 1
+        most_while_quick = self.space.most_classes_within(QUICK_SPLITS)
         # How many classes the search for the best split combines. Dips need only two.
         self.max_classes = min(survey.max_classes or max(most_while_quick, 2), self.space.most)
         self.scores = _fair_scores(self.space)
@@ -186,7 +186,7 @@ def multiclassing(survey: Survey) -> Iterator[Finding]:
         survey.note(*search.sentences_about(tops[0], 0))
         survey.note("No pure class is legal, so there is none to compare the splits with.")
         return
-    contest = Contest(survey, level, [str(name) for name in search.pure["first"]], search.shortlist(tops))
+    contest = MixContest(survey, level, [str(name) for name in search.pure["first"]], search.shortlist(tops))
     survey.note(*search.sentences_about(tops[0], len(contest.mixes)))
     for column in range(len(survey.columns)):
         yield from contest.winner(column)

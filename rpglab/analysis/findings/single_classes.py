@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import compress, permutations
 from typing import TypeAlias
 
 import numpy as np
 
+from rpglab.analysis.columns import values_of
 from rpglab.analysis.features import features
 from rpglab.analysis.findings.survey import Finding, Survey
 from rpglab.analysis.key_stats import comparable_stats, lead, sign_of
 from rpglab.analysis.wording import levels_text
 from rpglab.engine import (
     CompiledRules,
-    Evaluator,
     Query,
     ResolvedBuild,
     Rows,
@@ -25,7 +25,6 @@ from rpglab.engine import (
     evaluator_for,
     evaluator_of,
     levels_of,
-    number_column,
     problems_of,
     queries,
     resolved_of,
@@ -41,11 +40,6 @@ _MOST_NAMED = 3
 
 # A build that may be dominated, and a rival with the same scores.
 _Rivalry: TypeAlias = tuple[ResolvedBuild, ResolvedBuild]
-
-
-def values_of(evaluator: Evaluator, wanted: Sequence[Query]) -> Numbers:
-    """A row for each of the evaluator's, and a column for each query."""
-    return np.column_stack([number_column(evaluator, query.work, query.name) for query in wanted])
 
 
 def _born_as(resolved: ResolvedBuild, other: ResolvedBuild) -> ResolvedBuild:

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from rpglab.analysis.findings.measuring import Measured, asked_columns, measure, ranks_of, without_luck
+from rpglab.analysis.columns import asked_columns
+from rpglab.analysis.findings.measuring import Measured, measure, ranks_of, without_luck
 from rpglab.analysis.findings.terms import terms_of
 from rpglab.engine import Ruleset, compiled_of, require_ruleset
 from rpglab.formula.functions import Numbers

@@ -11,7 +11,7 @@ from rpglab.analysis.findings.strength import LASTING_EDGE, Standing, on_ratio_s
 from rpglab.analysis.findings.survey import Finding, Survey, has_class
 from rpglab.analysis.wording import builds_text, levels_text
 from rpglab.arguments import name_glimpse
-from rpglab.engine import CompiledRules, Ruleset, compiled_of, require_ruleset, resolved_of
+from rpglab.engine import CompiledRules, Ruleset, compiled_of, resolved_of
 from rpglab.errors import BuildError, suggest
 from rpglab.formula.functions import Numbers
 from rpglab.text import joined, number_text
@@ -20,7 +20,7 @@ from rpglab.text import joined, number_text
 _ABOUT_AS_GOOD = 0.95
 # A class with a smaller edge than this, either way, is in line with the others.
 _NOTABLE_EDGE = 1.1
-# Of the builds that tie, so many are named. More are only counted.
+# Of the builds that one outclasses, so many are named. More are only counted.
 _MOST_NAMED = 3
 
 
@@ -140,9 +140,8 @@ def _in_line(standing: Standing) -> str:
 
 def verdict_on(rules: Ruleset, class_id: str) -> str:
     """One sentence on how a class stands, with its numbers. Of several subclasses, the furthest out speaks."""
-    require_ruleset("verdict_on", rules)
     compiled = compiled_of(rules)
-    class_id = find_class(compiled, class_id)
+    class_id = compiled.names.index["classes"].find(class_id)
     title = compiled.names.of("classes", class_id)
     measured = measure(without_luck(rules), None)
     own = builds_with(measured, class_id) if measured.are_classes else []
@@ -192,31 +191,3 @@ def outclassings(measured: Measured, found: list[Finding]) -> Iterator[str]:
                 f"{standing.name} outclasses {whom}: it is about as "
                 "good or better in each of these stats, and far ahead on the whole."
             )
-
-
-def extremes(measured: Measured) -> Iterator[str]:
-    """For each stat, who has most and who has least."""
-    levels, means = measured.overall()
-    tops = {build.level for build in measured.builds.values()}
-    for place, each in enumerate(measured.measures):
-        values, when = means[:, place], _at(measured, levels, "over" if len(levels) > 1 else "at")
-        if each.is_chance and len(tops) == 1:
-            # A table of odds is of the builds as they stand, so this is the figure that can be checked against one.
-            values, when = measured.at_top[:, place], _at(measured, list(tops))
-        heading = f"{each.label},{when}" if when else each.label
-        best, worst = (each.sign * pick(each.sign * values) for pick in (np.max, np.min))
-        if each.text(best) == each.text(worst):
-            yield f"{heading}: all average {each.text(best)}."
-            continue
-        first, last = (
-            [
-                name
-                for name, value in zip(measured.names, values, strict=True)
-                if each.text(value) == each.text(end)
-            ]
-            for end in (best, worst)
-        )
-        yield (
-            f"{heading}: at the top, {builds_text(first, _MOST_NAMED)} {'averages' if len(first) == 1 else 'average'} "
-            f"{each.text(best)}; at the bottom, {builds_text(last, _MOST_NAMED)} {each.text(worst)}."
-        )

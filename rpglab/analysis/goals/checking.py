@@ -188,10 +188,9 @@ def check(rules: Ruleset, goals: str | Iterable[str] | None = None, *, cases: bo
     require_ruleset("check", rules)
     require_flag("cases", cases)
     if cases:
-        hearing = hear(rules, goals, _cases_of_goal)
-        hearing.raise_any_fault()
-        return _case_table(rules, hearing)
-    result, faults = check_each(rules, goals)
-    if faults:
-        raise next(iter(faults.values()))
-    return result
+        by_case = hear(rules, goals, _cases_of_goal)
+        by_case.raise_any_fault()
+        return _case_table(rules, by_case)
+    by_level = hear(rules, goals, _rows_by_level)
+    by_level.raise_any_fault()
+    return _level_table(rules, by_level)

@@ -32,7 +32,7 @@ class Fault(NamedTuple):
     message: str
 
 
-class Standing(NamedTuple):
+class JudgedGoals(NamedTuple):
     """How a ruleset fares. Each goal is in `verdicts` or in `faults`, by its id and in the ruleset's order."""
 
     verdicts: dict[str, Verdict]
@@ -78,7 +78,7 @@ def verdicts(rules: Ruleset, result: pd.DataFrame) -> dict[str, Verdict]:
     }
 
 
-def judge_goals(rules: Ruleset, goals: str | Iterable[str] | None = None) -> Standing:
+def judge_goals(rules: Ruleset, goals: str | Iterable[str] | None = None) -> JudgedGoals:
     """Test the goals as `check` does, but so that one faulty goal never hides the others.
 
     Args:
@@ -91,4 +91,4 @@ def judge_goals(rules: Ruleset, goals: str | Iterable[str] | None = None) -> Sta
     compiled = compiled_of(rules)
     table, errors = check_each(rules, goals)
     faults = {goal: Fault(_goal_name(compiled, goal), str(error)) for goal, error in errors.items()}
-    return Standing(verdicts(rules, table), faults, table)
+    return JudgedGoals(verdicts(rules, table), faults, table)

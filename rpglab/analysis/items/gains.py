@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from rpglab.analysis.columns import query_reads, undrawn_values
 from rpglab.analysis.key_stats import sign_of
 from rpglab.engine import (
     CompiledRules,
@@ -17,15 +18,12 @@ from rpglab.engine import (
     Query,
     ResolvedBuild,
     Rows,
-    View,
     evaluator_at,
     evaluator_for,
     fight_reads,
     is_trained_in,
     may_hold,
-    number_column,
     reached_from,
-    reads_of,
     reported,
     second_slot_of,
     slot_of,
@@ -82,7 +80,8 @@ def _kit_beside(compiled: CompiledRules, resolved: ResolvedBuild, item: str) -> 
     has_pair_in_slot = (
         slot and sum(gear.count for gear in kit if second_slot_of(compiled, gear.name) == slot) > 1
     )
-    for tried in ((),) if has_pair_in_slot else dict.fromkeys((kit, ())):
+    kits = [kit, ()] if kit and not has_pair_in_slot else [()]
+    for tried in kits:
         names = [item, *(gear.name for gear in tried)]
         if _may_wear(compiled, _wearing(resolved, (*tried, Gear(name=item))), names):
             return tried
@@ -125,7 +124,7 @@ class TryOn:
 
     def changes(self, query: Query) -> Numbers:
         """By item and build, how much better the item makes a stat or a formula. A rolled stat counts as its mean."""
-        values = number_column(self.evaluator, query.seen_as(View(drawn=False)).work, query.name)
+        values = undrawn_values(self.evaluator, query)
         change = sign_of(self.compiled, query) * (values[self._with] - values[self._without])
         return np.where(self._usable, np.round(change, 9) + 0.0, np.nan)
 
@@ -141,10 +140,7 @@ class TryOn:
 
 def reached_by(compiled: CompiledRules, queries: Sequence[Query]) -> set[Quantity]:
     """The stats among some queries, and all that the queries may read."""
-    starts: list[Quantity] = []
-    for query in queries:
-        starts += reads_of(compiled, query.formula) if query.formula else [Quantity("stat", query.name)]
-    return reached_from(compiled, starts)
+    return reached_from(compiled, [read for query in queries for read in query_reads(compiled, query)])
 
 
 def _counts_in_itself(compiled: CompiledRules) -> set[str]:
@@ -173,9 +169,9 @@ def default_queries(try_on: TryOn) -> list[Query]:
         missed = modified - reached_by(compiled, judged)
         others = [query for query in others if missed & reached_by(compiled, [query])]
     raised = [query for query in others if try_on.is_raised(query)]
-    feeding = {
-        each for query in raised for each in reached_by(compiled, [query]) - {Quantity("stat", query.name)}
-    }
+    feeding: set[Quantity] = set()
+    for query in raised:
+        feeding |= reached_by(compiled, [query]) - {Quantity("stat", query.name)}
     own_worth = _counts_in_itself(compiled)
     kept = [
         query for query in raised if query.name in own_worth or Quantity("stat", query.name) not in feeding

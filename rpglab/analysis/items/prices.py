@@ -8,7 +8,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from rpglab.analysis.findings.measuring import asked_columns
+from rpglab.analysis.columns import asked_columns
 from rpglab.analysis.items.curves import FEWEST_ITEMS
 from rpglab.analysis.items.gains import TryOn, default_queries
 from rpglab.analysis.items.shelves import FREE, NO_PATTERN, NOT_MEASURED, TOO_FEW, Shelf, Shop, shelves_of
@@ -130,10 +130,10 @@ def _note(shop: Shop, buyers: Mapping[str, Build], shelves: Sequence[Shelf], ver
     lines += map(_rates_text, mixed[:_MOST_SHELVES_NOTED])
     if len(mixed) > _MOST_SHELVES_NOTED:
         lines.append('`attrs["rates"]` has the other groups.')
-    meanings = [
-        f"`{verdict}` means that {why}" for verdict, why in _EXPLANATIONS.items() if verdict in verdicts
+    lines += [
+        f"`{verdict}` means that {why}." for verdict, why in _EXPLANATIONS.items() if verdict in verdicts
     ]
-    return "\n".join([*lines, *(f"{meaning}." for meaning in meanings)])
+    return "\n".join(lines)
 
 
 def price_items(

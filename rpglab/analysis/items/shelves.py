@@ -61,11 +61,11 @@ class Shop:
         Items with no slot are of all kinds, so there it is what the item raises most, by the usual change.
         """
         sizes = self.changes[item] / self.usual_changes
-        in_slot = self.changes[self.slots == self.slots[item]]
-        popularity = (in_slot > 0).sum(axis=0) * bool(self.slots[item])
-        return int(
-            max(np.flatnonzero(sizes >= sizes.max() / 3), key=lambda query: (popularity[query], sizes[query]))
-        )
+        if not self.slots[item]:
+            return int(sizes.argmax())
+        popularity = (self.changes[self.slots == self.slots[item]] > 0).sum(axis=0)
+        raised_much = np.flatnonzero(sizes >= sizes.max() / 3)
+        return int(max(raised_much, key=lambda query: (popularity[query], sizes[query])))
 
     def training(self, item: int) -> tuple[str, ...]:
         """The tags that say who is trained in an item, such as `heavy`."""

@@ -17,7 +17,6 @@ from rpglab.engine import (
     Evaluator,
     Grant,
     Quantity,
-    Query,
     Rows,
     edges_of,
     evaluator_for,
@@ -94,9 +93,6 @@ class Dependence:
 
     def of_formula(self, formula: BoundFormula | None, stat: str = "") -> list[Quantity]:
         return list(reads_of(self.compiled, formula, stat=stat))
-
-    def of_query(self, query: Query) -> list[Quantity]:
-        return self.of_formula(query.formula) if query.formula else [Quantity("stat", query.name)]
 
     def _find_edges(self, quantity: Quantity) -> Iterator[Edge]:
         kind, name, owner = quantity

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from rpglab.analysis.columns import stats_named_in
 from rpglab.analysis.search.orders import Orders
 from rpglab.analysis.search.ranking import SplitSearch
 from rpglab.analysis.search.space import space_of
@@ -31,11 +32,8 @@ def _search(
     if not wanted:
         raise BuildError("Name at least one stat or formula to make as high as possible.")
     condition = None if where is None else ad_hoc_formula(compiled, where, ("where",))
-    stats = compiled.names.index["stats"].by_fold
-    in_condition = [stats[name.id] for name in condition.names if name.id in stats] if condition else []
-    return SplitSearch(orders, wanted, condition, top).run(
-        queries(compiled, in_condition) + queries(compiled, columns)
-    )
+    others = stats_named_in(compiled, condition) + queries(compiled, columns)
+    return SplitSearch(orders, wanted, condition, top).run(others)
 
 
 def frontier(

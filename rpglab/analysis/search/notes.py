@@ -5,10 +5,10 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 
-import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
+from rpglab.analysis.columns import query_reads
 from rpglab.analysis.search.dependence import Dependence
 from rpglab.analysis.search.orders import Orders
 from rpglab.analysis.search.space import Space, SplitBatch
@@ -48,7 +48,7 @@ def caveats(dependence: Dependence, wanted: Sequence[Query]) -> Iterator[str]:
     space = dependence.space
     rolled = {Quantity("stat", name) for name, stat in space.compiled.stats.items() if stat.entry.rolled}
     for query in wanted:
-        reads = dependence.of_query(query)
+        reads = query_reads(space.compiled, query)
         if space.most > 2 and dependence.depends_on_order(reads):
             yield f"`{query.name}` depends on the order of the later classes, and each split was tried in one order."
         if rolled and not rolled.isdisjoint(dependence.reach(reads)):
@@ -90,6 +90,5 @@ def with_gate_note(frame: pd.DataFrame, orders: Orders, legal: int, extra: Itera
 
 def smaller_search(space: Space, splits: float) -> str:
     """The argument that would bring a search within so many splits."""
-    counts = space.counts
-    most = int(np.searchsorted(np.cumsum(counts, dtype=float), splits, side="right")) - 1
-    return f"`max_classes={most}`" if any(counts[: most + 1]) else "fewer `classes` or a lower `level`"
+    most = space.most_classes_within(splits)
+    return f"`max_classes={most}`" if any(space.counts[: most + 1]) else "fewer `classes` or a lower `level`"

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from rpglab.analysis.columns import query_reads
 from rpglab.analysis.key_stats import sign_of
 from rpglab.analysis.search.contenders import class_parts, contending_caps, within_caps
 from rpglab.analysis.search.dependence import Dependence
@@ -56,7 +57,7 @@ _QUICK_SECONDS = 20
 _TRIAL = 4_000
 
 
-class Split(NamedTuple):
+class SplitRow(NamedTuple):
     """One row of a batch: its classes' numbers in the order taken, and the levels of each."""
 
     classes: list[int]
@@ -67,7 +68,7 @@ class FoundSplits(NamedTuple):
     """Distinct scores, best first, each with the simplest split that has it and how many do."""
 
     scores: Numbers
-    splits: list[Split]
+    splits: list[SplitRow]
     weight: Numbers
 
 
@@ -129,11 +130,11 @@ class SplitSearch:
         kept = np.arange(min(self.top, len(starts))) if self.top else _undominated(scores[best_first[starts]])
         rows = best_first[starts[kept]]
 
-        def split_in(row: int) -> Split:
+        def split_in(row: int) -> SplitRow:
             if row < len(earlier.splits):
                 return earlier.splits[row]
             row -= len(earlier.splits)
-            return Split(batch.classes[row].tolist(), batch.levels[row].tolist())
+            return SplitRow(batch.classes[row].tolist(), batch.levels[row].tolist())
 
         self.found = FoundSplits(scores[rows], [split_in(row) for row in rows], weight[kept])
 
@@ -192,7 +193,7 @@ class SplitSearch:
         self.found = contest.found
 
     def _take_every_split(self, dependence: Dependence) -> None:
-        reads = [read for objective in self.objectives for read in dependence.of_query(objective)]
+        reads = [read for objective in self.objectives for read in query_reads(self.compiled, objective)]
         reads += dependence.of_formula(self.where)
         if self._can_merge(dependence, reads):
             with suppress(TooManyStates):
@@ -224,7 +225,7 @@ class SplitSearch:
 
     def _table(self, wanted: Sequence[Query]) -> pd.DataFrame:
         """The splits that were kept, worked out again with all the wanted columns."""
-        by_size: dict[int, dict[int, Split]] = defaultdict(dict)
+        by_size: dict[int, dict[int, SplitRow]] = defaultdict(dict)
         for row, split in enumerate(self.found.splits):
             by_size[len(split.classes)][row] = split
         parts = []

@@ -103,6 +103,10 @@ class Space:
         counts[1] = sum(cap >= level for cap in self.alone)
         return [count if size >= self.fewest else 0 for size, count in enumerate(counts)]
 
+    def most_classes_within(self, splits: float) -> int:
+        """The highest limit on classes under which there are no more than so many splits."""
+        return int(np.searchsorted(np.cumsum(self.counts, dtype=float), splits, side="right")) - 1
+
     def batches(self, size: int) -> Iterator[SplitBatch]:
         """All splits into so many classes, with those after the first in the ruleset's order."""
         if size < self.fewest:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rpglab.analysis.columns import query_reads
 from rpglab.analysis.search.dependence import Dependence
 from rpglab.analysis.search.notes import (
     caveats,
@@ -136,7 +137,7 @@ def splits(
         )
     dependence = Dependence(space)
     warn_of_abilities_out_of_reach(dependence, wanted)
-    reads = [read for query in wanted for read in dependence.of_query(query)]
+    reads = [read for query in wanted for read in query_reads(space.compiled, query)]
     with_order = space.most > 2 and (orders.can_fail or dependence.depends_on_order(reads))
     table = _SplitTable(space, wanted, with_order=with_order)
     for batch in with_small_ones_joined(map(orders.legal, with_progress(space))):

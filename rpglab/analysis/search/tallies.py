@@ -118,12 +118,8 @@ class Tallying:
             return self._settle_for_one_class(quantity, *support)
         match quantity.kind:
             case "classes" | "mastered":
-                return (
-                    self._add_tallies(
-                        "sum", [ClassTerm(name, (), _column_of(quantity)) for name in self.caps]
-                    )
-                    or []
-                )
+                terms = [ClassTerm(name, (), _column_of(quantity)) for name in self.caps]
+                return self._add_tallies("sum", terms) or []
             case "class":
                 return self._settle_class_value(quantity)
             case "stat":

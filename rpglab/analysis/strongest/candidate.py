@@ -8,6 +8,7 @@ from functools import cache
 from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
+from rpglab.engine import PickSlot
 from rpglab.schema.models.fields import read_number
 
 # Each score's stat and its text.
@@ -24,6 +25,9 @@ class Picked(NamedTuple):
     level: int
     owner: str
     ability: str
+
+    def is_in(self, slot: PickSlot) -> bool:
+        return (self.level, self.owner) == (slot.level, slot.owner)
 
 
 class Candidate(NamedTuple):

@@ -75,8 +75,8 @@ class Changes:
 
     def _scores(self, candidate: Candidate) -> Iterator[Change]:
         terms = self.terms
-        for scores in terms.score_sets[: 0 if terms.score_costs else None]:
-            yield partial(Candidate._replace, scores=scores)
+        if not terms.score_costs:
+            yield from (partial(Candidate._replace, scores=scores) for scores in terms.score_sets)
         for stat in terms.scores:
             others = [other for other in terms.scores if other != stat]
             for text in terms.score_costs:
@@ -141,10 +141,8 @@ class Changes:
 
     def _spare_points(self, candidate: Candidate) -> Iterator[Change]:
         for stat in self.terms.scores:
-            for leaving in [
-                (),
-                *combinations(self._listed("gear", candidate) if self.terms.items else (), 1),
-            ]:
+            worn = self._listed("gear", candidate) if self.terms.items else ()
+            for leaving in [(), *combinations(worn, 1)]:
                 yield partial(self.all_in, stat, leaving)
 
     # Skills, cards and gear.
@@ -236,11 +234,7 @@ class Changes:
         free = list(self.terms.openings(candidate))
         # A pick that fits few openings is matched before one that fits many.
         options = {
-            pick: [
-                each
-                for each in free
-                if (each.slot.level, each.slot.owner) == pick[:2] and self.terms.fits(pick.ability, each)
-            ]
+            pick: [each for each in free if pick.is_in(each.slot) and self.terms.fits(pick.ability, each)]
             for pick in candidate.picks
         }
         for pick in sorted(candidate.picks, key=lambda pick: len(options[pick])):
@@ -276,12 +270,11 @@ class Changes:
         take = partial(partial, self._with_pick)
         held = [pick.ability for pick in candidate.picks]
         openings = terms.openings(candidate)
-        is_scored_early = len(terms.request.levels) > 1
         for pick in candidate.picks:
             yield take([pick], "", [], 0)
             if terms.is_timed:
                 yield from (take([pick], pick.owner, [pick.ability], place) for place in (0, 1, -1))
-        if is_scored_early:
+        if terms.is_scored_early:
             yield from (partial(self._with_picks_swapped, *pair) for pair in combinations(candidate.picks, 2))
         for name in self.menu.abilities:
             ability = self.compiled.abilities[name]
@@ -294,12 +287,8 @@ class Changes:
                 yield from (take([], owner, [name], place) for place in places)
                 if needs:
                     yield take([], owner, [*needs, name], 0)
-                if is_scored_early or self._with_pick([], owner, [name], 0, candidate) is None:
-                    rivals = (
-                        pick
-                        for pick in candidate.picks
-                        if any((slot.level, slot.owner) == pick[:2] for slot in fitting)
-                    )
+                if terms.is_scored_early or self._with_pick([], owner, [name], 0, candidate) is None:
+                    rivals = (pick for pick in candidate.picks if any(map(pick.is_in, fitting)))
                     yield from (take([pick], owner, [name], 0) for pick in rivals if pick.owner == owner)
 
     def ways_to_fill(self, candidate: Candidate, owner: str) -> Iterator[Candidate]:

@@ -50,7 +50,7 @@ class _Lister:
             if is_open and len({*held, name}) <= terms.request.max_classes:
                 room = min(left, classes.top_level(name) - held[name])
                 # A run that leaves levels over needs another class to take them.
-                for levels in range(room, 0 if terms.request.max_classes > 1 else room - 1, -1):
+                for levels in range(room, 0, -1) if terms.request.max_classes > 1 else [room]:
                     yield from self._paths_after(start + (name,) * levels)
 
     def paths(self, candidate: Candidate) -> Iterator[Candidate]:
@@ -150,35 +150,32 @@ class _Lister:
 
     def _all_picks(self, openings: tuple[Opening, ...]) -> list[tuple[Picked, ...]]:
         terms = self.terms
-        # The levels of the openings that can stand in for each other, by the first of them.
+        # The openings, in groups that can stand in for each other.
         alike: dict[object, list[Opening]] = {}
         for opening in openings:
             slot = opening.slot
-            alike.setdefault(
-                (slot.owner, slot.lists, opening.highest, terms.is_timed and slot.level), []
-            ).append(opening)
+            level = slot.level if terms.is_timed else None
+            alike.setdefault((slot.owner, slot.lists, opening.highest, level), []).append(opening)
         found: list[tuple[Picked, ...]] = [()]
         for group in alike.values():
             names = [name for name in terms.menu.abilities if terms.fits(name, group[0])]
-            longer = (
-                tuple(
-                    sorted(
-                        [
-                            *picks,
-                            *(
-                                Picked(at.slot.level, at.slot.owner, name)
-                                for at, name in zip(group, chosen, strict=False)
-                            ),
-                        ]
-                    )
-                )
-                for picks in found
-                for chosen in self._choices_for(len(group), names, Counter(pick.ability for pick in picks))
+            longer = self._listed(
+                more for picks in found for more in self._with_picks_in(group, names, picks)
             )
-            found = list({self._essence(picks): picks for picks in reversed(self._listed(longer))}.values())[
-                ::-1
-            ]
+            # Of those that are the same in essence, the first is kept.
+            distinct = {self._essence(picks): picks for picks in reversed(longer)}
+            found = list(reversed(distinct.values()))
         return found
+
+    def _with_picks_in(
+        self, group: Sequence[Opening], names: Sequence[str], picks: tuple[Picked, ...]
+    ) -> Iterator[tuple[Picked, ...]]:
+        """The picks, with each way to fill none, some or all of a group's openings."""
+        for chosen in self._choices_for(len(group), names, Counter(pick.ability for pick in picks)):
+            added = [
+                Picked(slot.level, slot.owner, name) for (slot, _), name in zip(group, chosen, strict=False)
+            ]
+            yield tuple(sorted([*picks, *added]))
 
     def _choices_for(self, count: int, names: Sequence[str], held: Counter[str]) -> Iterator[tuple[str, ...]]:
         yield ()
@@ -188,7 +185,7 @@ class _Lister:
                     yield (name, *rest)
 
     def _essence(self, picks: tuple[Picked, ...]) -> object:
-        return picks if self.terms.is_timed else tuple(sorted(pick[1:] for pick in picks))
+        return picks if self.terms.is_timed else tuple(sorted((pick.owner, pick.ability) for pick in picks))
 
     def picks(self, candidate: Candidate) -> Iterator[Candidate]:
         return (candidate._replace(picks=picks) for picks in self._picks_in(self.terms.openings(candidate)))

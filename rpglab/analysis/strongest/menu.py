@@ -33,7 +33,7 @@ def _pick_formulas(compiled: CompiledRules) -> Iterator[BoundFormula | None]:
     yield growth.class_picks.amount if growth.class_picks else None
 
 
-class Menu:
+class SearchMenu:
     """The options of each kind that can matter. A kind that the caller has given is left empty.
 
     A choice matters if a number reads it, or if the gate, the price or the training of a choice that matters does.

@@ -25,7 +25,7 @@ _FEWEST_SHAKES, _MOST_SHAKES = 2, 6
 _TRIES_FOR_A_CHANGE = 6
 
 
-class Search:
+class BuildSearch:
     """It leaves what it finds among the scorer's ratings. `work` is how much of the scorer's it may take."""
 
     def __init__(self, scorer: Scorer, work: float, seed: int) -> None:
@@ -34,7 +34,7 @@ class Search:
         self.climber = Climber(scorer)
         self.shapes = self.climber.shapes
         self._work = work
-        self._can_be_thorough = not scorer.plans_days and len(self.terms.request.levels) == 1
+        self._can_be_thorough = not scorer.plans_days and not self.terms.is_scored_early
         self._random = random.Random(seed)
         # The builds that have been given each further class, and the families that came of that.
         self._parents: set[Candidate] = set()

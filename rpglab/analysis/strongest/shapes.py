@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
-from itertools import permutations
+from itertools import islice, permutations
 
 from rpglab.analysis.strongest.candidate import Candidate, Scores
 from rpglab.analysis.strongest.changes import Change, Changes
@@ -183,7 +183,7 @@ class Shapes:
         return self.mended(candidate._replace(path=path)) if Counter(path) == candidate.classes else None
 
     def _orders(self, path: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-        is_scored_early = len(self.terms.request.levels) > 1
+        is_scored_early = self.terms.is_scored_early
         for name, count in Counter(path).items():
             rest = tuple(each for each in path if each != name)
             for place in range(len(rest) + 1) if is_scored_early else (0, len(rest)):
@@ -198,6 +198,10 @@ class Shapes:
         others = [each for each in candidate.subclasses if self.compiled.classes.root(each) != name]
         return self.mended(candidate._replace(subclasses=(*others, *filter(None, [subclass]))), [name])
 
+    def _has_choice_of_subclass(self, name: str) -> bool:
+        classes = self.compiled.classes
+        return any(each != classes.default_subclasses.get(name) for each in classes.subclasses[name])
+
     def within_classes(self, candidate: Candidate) -> list[Change]:
         """The changes that keep its classes. A mix must not fall back to one of them before it has been improved."""
         held = candidate.classes
@@ -205,8 +209,7 @@ class Shapes:
             partial(self._with_subclass, name, subclass)
             for name, levels in held.items()
             for subclass in self.terms.subclass_options(name, levels)
-            if len(self.compiled.classes.subclasses[name])
-            > (name in self.compiled.classes.default_subclasses)
+            if self._has_choice_of_subclass(name)
         ]
         if self.terms.has_own_path:
             return found
@@ -243,16 +246,14 @@ class Shapes:
             for count in sorted({*range(1, _LONGEST_DIP + 1), levels // 2, levels} - {0})
         ]
 
-    def _of_people(self, people: str | None, way: int | None, candidate: Candidate) -> Candidate | None:
-        """`way` is the number of a way to spend the people's own picks."""
+    def _of_people(self, people: str | None, candidate: Candidate) -> Candidate:
         picks = tuple(pick for pick in candidate.picks if pick.owner != NO_CLASS or not candidate.path)
-        changed = self.mended(candidate._replace(people=people, picks=picks))
-        if way is None:
-            return changed
-        return next(
-            (each for place, each in enumerate(self.changes.ways_to_fill(changed, NO_CLASS)) if place == way),
-            None,
-        )
+        return self.mended(candidate._replace(people=people, picks=picks))
+
+    def _of_people_with_picks(self, people: str | None, way: int, candidate: Candidate) -> Candidate | None:
+        """`way` is the number of a way to spend the people's own picks."""
+        ways = self.changes.ways_to_fill(self._of_people(people, candidate), NO_CLASS)
+        return next(islice(ways, way, None), None)
 
     def _with_scores_swapped(
         self, first: str, second: str, people: str | None, candidate: Candidate
@@ -263,7 +264,7 @@ class Shapes:
         improve = tuple((other.get(stat, stat), points) for stat, points in candidate.improve)
         if any(stat not in self.terms.menu.improvable for stat, _ in improve):
             return None
-        return self._of_people(people, None, candidate._replace(scores=swapped, improve=improve))
+        return self._of_people(people, candidate._replace(scores=swapped, improve=improve))
 
     def other_main_scores(self, candidate: Candidate, peoples: Iterable[str]) -> list[Change]:
         """The dearest score changes places with another, perhaps with a people that suits that."""
@@ -283,13 +284,13 @@ class Shapes:
         ]
 
     def peoples(self, candidate: Candidate, peoples: Iterable[str | None]) -> list[Change]:
+        """Each other people, with its own picks unspent and in some of the ways to spend them."""
         found: list[Change] = []
         for people in peoples:
-            change = partial(self._of_people, people, None)
-            changed = change(candidate) if people != candidate.people else None
-            if changed:
-                found.append(change)
-            if changed and people in self.compiled.growth.people_picks:
-                ways = range(len(list(self.changes.ways_to_fill(changed, NO_CLASS))))
-                found += [partial(self._of_people, people, way) for way in ways]
+            if people == candidate.people:
+                continue
+            found.append(partial(self._of_people, people))
+            if people in self.compiled.growth.people_picks:
+                ways = self.changes.ways_to_fill(self._of_people(people, candidate), NO_CLASS)
+                found += [partial(self._of_people_with_picks, people, way) for way, _ in enumerate(ways)]
         return found

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
+from rpglab.analysis.columns import query_reads, stats_named_in
 from rpglab.analysis.findings.measuring import MEAN_CHANCE
 from rpglab.analysis.key_stats import sign_of
 from rpglab.analysis.search.frontier import best
@@ -19,7 +20,7 @@ from rpglab.analysis.strongest.answers import best_rows, unspent
 from rpglab.analysis.strongest.candidate import Candidate
 from rpglab.analysis.strongest.listing import every_candidate
 from rpglab.analysis.strongest.scoring import Scorer
-from rpglab.analysis.strongest.searching import Search
+from rpglab.analysis.strongest.searching import BuildSearch
 from rpglab.analysis.strongest.shapes import Shapes
 from rpglab.analysis.strongest.terms import Request, Terms
 from rpglab.analysis.wording import levels_text
@@ -28,7 +29,6 @@ from rpglab.engine import (
     BoundFormula,
     Build,
     CompiledRules,
-    Quantity,
     Query,
     Rows,
     Ruleset,
@@ -136,7 +136,7 @@ def _objective(compiled: CompiledRules, typed: str | None) -> Query:
 def _best_of_two_classes(terms: Terms, objective: Query, where: str | None) -> Iterator[Build]:
     """`best` is exact over the splits, so that starting from its answer makes sure of doing no worse."""
     request = terms.request
-    if terms.has_own_path or len(request.levels) > 1 or min(request.max_classes, len(request.classes)) < 2:
+    if terms.has_own_path or terms.is_scored_early or min(request.max_classes, len(request.classes)) < 2:
         return
     choices = request.given.model_dump(by_alias=True, exclude_unset=True)
     tree = terms.compiled.classes
@@ -167,9 +167,9 @@ def _first_paths(shapes: Shapes) -> Iterator[str]:
     for name in request.classes:
         dips = [shapes.paths_from(main, [name] * _FIRST_DIP) for main in included if name not in included]
         for path in (shapes.paths_from(name), *dips):
-            for option in (
-                terms.subclass_options(path[0], path.count(path[0])) if len(path) == terms.level else ()
-            ):
+            if len(path) != terms.level:
+                continue
+            for option in terms.subclass_options(path[0], path.count(path[0])):
                 yield path_by_id(path, {path[0]: option} if option else {})
 
 
@@ -198,13 +198,14 @@ def _rate_candidates(scorer: Scorer, seed: int, others: Iterable[Build], effort:
         if can_list:
             scorer.rate(candidates)
         else:
-            search = Search(scorer, total, seed)
+            search = BuildSearch(scorer, total, seed)
             search.run(_starts(search.shapes, others))
     return can_list
 
 
 def _what_was_chosen(terms: Terms) -> Iterator[str]:
     compiled, menu, request = terms.compiled, terms.menu, terms.request
+    # By kind of choice: the options that were searched, and whether it is worth saying if there were none.
     kinds = {
         "classes": (request.classes and not terms.has_own_path, False),
         "scores": (terms.scores or len(terms.score_sets) > 1, terms.cheapest_scores),
@@ -224,7 +225,7 @@ def _what_was_chosen(terms: Terms) -> Iterator[str]:
         yield "This game has no `point_buy`, so the scores are the defaults or those of some class's sample."
     if terms.items and not compiled.growth.wealth:
         yield "It has no `settings.wealth`, so gear is free."
-    elif terms.items and len(request.levels) > 1:
+    elif terms.items and terms.is_scored_early:
         yield f"Gear is bought at level {request.levels[0]}."
     elif (
         not terms.items
@@ -247,9 +248,8 @@ def _note(scorer: Scorer, where: str | None, seed: int, *, is_exact: bool, is_em
         " ".join(_what_was_chosen(terms)),
     ]
     if len(levels) > 1:
-        lines.append(
-            f"Each number is the mean over {levels_text(levels)}{', and `where` holds at the last' * bool(where)}."
-        )
+        proviso = ", and `where` holds at the last" if where else ""
+        lines.append(f"Each number is the mean over {levels_text(levels)}{proviso}.")
     if is_empty:
         lines.append(f"None that was tried is legal and has `{where}`.")
     if scorer.failures:
@@ -353,12 +353,9 @@ def strongest(
     compiled = compiled_of(rules)
     wanted = _objective(compiled, objective)
     condition: BoundFormula | None = None if where is None else ad_hoc_formula(compiled, where, ("where",))
-    stats = compiled.names.index["stats"].by_fold
-    in_condition = [stats[name.id] for name in condition.names if name.id in stats] if condition else []
-    others = queries(compiled, in_condition) + queries(compiled, columns)
+    others = stats_named_in(compiled, condition) + queries(compiled, columns)
     request = _request(rules, {**choices, "level": level}, over, classes, include, max_classes)
-    reads = reads_of(compiled, wanted.formula) if wanted.formula else [Quantity("stat", wanted.name)]
-    terms = Terms(request, [*reads, *reads_of(compiled, condition)])
+    terms = Terms(request, [*query_reads(compiled, wanted), *reads_of(compiled, condition)])
 
     scorer = Scorer(terms, wanted, sign_of(compiled, wanted) or 1, condition)
     was_listed = _rate_candidates(scorer, int(seed), _best_of_two_classes(terms, wanted, where), effort)

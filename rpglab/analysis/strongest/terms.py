@@ -11,7 +11,7 @@ from math import ceil, inf
 from typing import Any, NamedTuple
 
 from rpglab.analysis.strongest.candidate import Candidate, Picked, Scores
-from rpglab.analysis.strongest.menu import Menu
+from rpglab.analysis.strongest.menu import SearchMenu
 from rpglab.engine import (
     Build,
     EntityId,
@@ -84,9 +84,10 @@ class Terms:
         self.has_own_path = bool(request.start.path)
         closed = {key for key in self.given.model_fields_set if getattr(self.given, key) is not None}
         self.closed = closed | (_SAMPLED if self.given.sample else set())
-        self.menu = Menu(compiled, request.start, self.closed, reads)
+        self.menu = SearchMenu(compiled, request.start, self.closed, reads)
+        self.is_scored_early = len(request.levels) > 1
         # Where a build is scored along its way, the order of all its choices matters.
-        self.is_timed = len(request.levels) > 1 or self.menu.timing_matters()
+        self.is_timed = self.is_scored_early or self.menu.timing_matters()
         self.score_costs = {number_text(score): cost for score, cost in compiled.growth.score_costs.items()}
         self.scores = [] if self.given.sample else self.menu.scores
         self._rules_read_choices = self.menu.is_read_by_pick_rules("stat", "traits", "items", "trained")

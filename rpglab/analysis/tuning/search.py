@@ -67,7 +67,7 @@ def _moved(point: Points, index: int, places: Integers) -> Points:
     return points
 
 
-class Search:
+class DialSearch:
     """One search of a landscape. `seed` is what its random steps are drawn from."""
 
     def __init__(self, land: Landscape, effort: Effort, seed: int) -> None:

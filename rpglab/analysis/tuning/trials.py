@@ -56,6 +56,10 @@ def progress_bar(title: str, total: int, unit: str = " tries") -> tqdm[Any]:
     return tqdm(desc=title, total=total, leave=False, unit=unit, delay=QUIET_SECONDS)
 
 
+def _candidate_count(columns: DialColumns) -> int:
+    return len(next(iter(columns.values())))
+
+
 def _is_plain(rules: Ruleset, dial: Dial) -> bool:
     """Whether all of a dial's values are numbers that `edit` would take."""
     knob = compiled_of(rules).spec.knobs.get(str(dial.keys[1])) if dial.keys[0] == "knobs" else None
@@ -154,7 +158,7 @@ class Trials:
     @on_trial()
     def scores(self, columns: DialColumns) -> Scores:
         """A row for each candidate, and a column for each of the `goal_ids`."""
-        count = len(next(iter(columns.values())))
+        count = _candidate_count(columns)
         others = [index for index in columns if index not in self._numbers]
         rows_by_setting = defaultdict(list)
         for row in range(count):
@@ -165,7 +169,7 @@ class Trials:
         return table
 
     def _scores_under(self, setting: tuple[tuple[int, Any], ...], columns: DialColumns) -> Scores:
-        count = len(next(iter(columns.values())))
+        count = _candidate_count(columns)
         batched = self._prepared(setting) if count > 1 or not setting else None
         if batched:
             numbers = {place: columns[index] for place, index in enumerate(self._numbers) if index in columns}
@@ -180,7 +184,7 @@ class Trials:
 
     def in_parts(self, columns: DialColumns, executor: Executor | None) -> Generator[Scores]:
         """As `scores`, a few rows at a time and in order. Close it, as `results_of` says."""
-        count = len(next(iter(columns.values())))
+        count = _candidate_count(columns)
         size = _SLOW_JOB if self.are_slow else _QUICK_JOB
         work = partial(_judge_here, self)
         if executor is not None:

@@ -22,7 +22,7 @@ from rpglab.analysis.tuning.dials import Candidates, Dial, DialSet, changed_valu
 from rpglab.analysis.tuning.landscape import Landscape, Points
 from rpglab.analysis.tuning.ranges import DialValue, from_decimal, number_in
 from rpglab.analysis.tuning.scores import Scores, differ, missed_goals, together
-from rpglab.analysis.tuning.search import SPARING, THOROUGH, Search
+from rpglab.analysis.tuning.search import SPARING, THOROUGH, DialSearch
 from rpglab.analysis.tuning.trials import DialColumns, Trials, goals_to_meet, progress_bar
 from rpglab.arguments import require_whole
 from rpglab.engine import Ruleset, require_ruleset
@@ -159,7 +159,7 @@ def _checked(
     return outcome, [f"{goal}: {verdict.worst}" for goal, verdict in missed.items() if verdict.worst]
 
 
-def _best_point(search: Search, land: Landscape) -> tuple[Points, Obstacles | None]:
+def _best_point(search: DialSearch, land: Landscape) -> tuple[Points, Obstacles | None]:
     point = search.run()
     if land.passes(point):
         return point, None
@@ -192,7 +192,7 @@ def _search(
     was_interrupted = False
     with progress_bar("Searching", effort.tries + 4 * effort.values * len(dials)) as progress:
         land = Landscape(dials, partial(_judged, trials, executor, progress))
-        search = Search(land, effort, seed)
+        search = DialSearch(land, effort, seed)
         try:
             point, found = _best_point(search, land)
         except KeyboardInterrupt:

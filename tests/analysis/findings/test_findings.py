@@ -288,7 +288,7 @@ def test_srd51_multiclass_findings_reproduce():
         ({"stats": {"vim": 3}}, "vim"),
         ({"picks": ["x"]}, "one build"),
         ({"focus": "gaurd"}, "guard"),
-        ({"focus": 3}, "no class"),
+        ({"focus": 3}, "Name the class as text"),
         ({"colour": "red"}, "colour"),
     ],
 )
