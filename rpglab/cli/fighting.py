@@ -16,14 +16,15 @@ import pandas as pd
 
 from rpglab.cli.terminal import emit, note, say
 from rpglab.combat.encounter import encounter
+from rpglab.combat.encounter_frames import story_texts
 from rpglab.combat.encounter_table import EncounterRow, default_levels, encounter_row, encounter_table
-from rpglab.combat.sides import build_named, default_party, party_at, party_of
+from rpglab.combat.sides import FoeReader, build_named, default_party, party_at, party_of
 from rpglab.engine import RESTS, Build, Ruleset, compiled_of
 from rpglab.errors import BuildError, Error, listed
 from rpglab.exchange.export import as_text
 from rpglab.schema.models.goals import level_range
 from rpglab.schema.readers.files import file_path, write_atomically
-from rpglab.text import aligned_rows, brief, loose, percent_text
+from rpglab.text import aligned_rows, loose, percent_text
 
 # A worker loads the rules anew for each level, which pays only if it then has many encounters to fight.
 _LEAST_ENCOUNTERS_FOR_WORKERS = 20
@@ -35,12 +36,11 @@ def _read_party(rules: Ruleset, members: list[str]) -> list[Build]:
         raise BuildError(
             f"{rules.name} has no `combat.party`. Name each member with --party, such as a class or a build."
         )
+    classes = compiled_of(rules).names.index["classes"]
     for text in members:
-        parts = text.split(",")
-        if len(parts) > 1 and all(
-            compiled_of(rules).names.index["classes"].get(part.strip()) for part in parts
-        ):
-            options = " ".join(f"--party {part.strip()}" for part in parts)
+        parts = [part.strip() for part in text.split(",")]
+        if len(parts) > 1 and all(map(classes.get, parts)):
+            options = " ".join(f"--party {part}" for part in parts)
             raise BuildError(f"Each --party names one member. For several, write {options}.")
     party = [build_named(rules, text) for text in members] or default_party(rules)
     for typed, build in zip(members, party, strict=False):
@@ -68,21 +68,20 @@ def _read_foes(rules: Ruleset, words: list[str]) -> list[Any]:
         if compiled_of(rules).names.index["encounters"].get(word) or loose(word) in RESTS:
             stages.append(word)
             continue
-        counted = re.fullmatch(r"(.+?)\s*=\s*(\d{1,9})", word)
-        if not counted and (word.isdecimal() or "=" in word):
+        with_count = re.fullmatch(r"(.+?)\s*=\s*(\d{1,9})", word)
+        if not with_count and (word.isdecimal() or "=" in word):
             raise Error(f"`{word}` is no enemy. Put a whole number after the name, as in `goblin=3`.")
         if not (stages and isinstance(stages[-1], Counter)):
             stages.append(Counter())
-        stages[-1][counted[1] if counted else word] += int(counted[2]) if counted else 1
+        enemy, count = with_count.groups() if with_count else (word, "1")
+        stages[-1][enemy] += int(count)
     return stages
 
 
 def _table_text(table: pd.DataFrame) -> str:
     """The chance to win, with a line for each encounter; or for each level, if there are many."""
-    titles = table.attrs["titles"]
-    wins = table.pivot_table(index="encounter", columns="level", values="win", sort=False).rename(
-        index=titles
-    )
+    wins = table.pivot_table(index="encounter", columns="level", values="win", sort=False)
+    wins = wins.rename(index=table.attrs["titles"])
     if len(wins.columns) > max(len(wins), 12):
         wins = wins.T
     rows = [["Level", *map(str, wins.columns)]]
@@ -93,11 +92,7 @@ def _table_text(table: pd.DataFrame) -> str:
 
 
 def _log_text(story: pd.DataFrame) -> str:
-    headings = [name.replace("_", " ").capitalize() for name in story.columns]
-    rows = [
-        [brief(cell) if isinstance(cell, float) else str(cell) for cell in row] for row in story.to_numpy()
-    ]
-    return "\n".join([*aligned_rows([headings, *rows]), story.attrs["note"]])
+    return "\n".join([*aligned_rows(story_texts(story)), story.attrs["note"]])
 
 
 def _write_picture(table: pd.DataFrame, path: Path) -> None:
@@ -113,15 +108,12 @@ def _write_picture(table: pd.DataFrame, path: Path) -> None:
 
 
 def _own_level(rules: Ruleset, stages: list[Any], members: list[str]) -> list[int] | None:
-    """A party whose members are just classes meets a lone encounter at the level that it is meant for."""
+    """A party whose members are just classes has the level that its first encounter is meant for."""
     compiled = compiled_of(rules)
     typed = members or compiled.fights.entry.party
-    name = (
-        compiled.names.index["encounters"].get(stages[0]) if stages and isinstance(stages[0], str) else None
-    )
     if not stages or not all(map(compiled.names.index["classes"].get, typed)):
         return None
-    level = compiled.spec.encounters[name].level if name else None
+    level = FoeReader(rules, len(typed)).intended_level(stages[0])
     if level is None and compiled.classes.top_level() > 1:
         raise Error(
             "The party has no level. Give it one, as in `--level 3`, or a range, as in `--level 1-10`."
@@ -148,6 +140,7 @@ def run_fight(
     picture: str | None,
     format: str,
 ) -> None:
+    """One fight; or a table, if there are no foes, several levels or a picture. `options` are keywords of both."""
     path = file_path(picture, "fights.png") if picture else None
     if path and path.suffix.lower() != ".png":
         raise Error(f"The heat map is a PNG, so `{path.name}` must end in .png. For a table, use --format.")

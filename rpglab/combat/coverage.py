@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from weakref import WeakKeyDictionary
 
 from rpglab.engine import (
@@ -65,7 +65,8 @@ def changes_fights(compiled: CompiledRules, move: CompiledMove) -> bool:
     )
 
 
-def _held_abilities(evaluator: Evaluator) -> list[EntityId]:
+def held_abilities(evaluator: Evaluator) -> list[EntityId]:
+    """Those that the evaluator's one row has."""
     abilities = (EntityId("abilities", name) for name in evaluator.compiled.abilities)
     return [each for each in abilities if each in evaluator.possible and numbers_of(evaluator, each.held) > 0]
 
@@ -77,7 +78,7 @@ def _sorted_features(build: Build) -> tuple[list[str], list[str]]:
     words = compiled.fights.entry.needs_no_move
     needing_none = {name for word in words for name in compiled.abilities_called(word)}
     left_out, assumed = [], []
-    for ability in _held_abilities(state.evaluator()):
+    for ability in held_abilities(state.evaluator()):
         move = compiled.fights.moves.get(ability.id)
         if move and move.is_assumed and changes_fights(compiled, move):
             assumed.append(compiled.names.of(*ability))
@@ -117,7 +118,7 @@ def coverage_notes(fighters: Mapping[str, Build]) -> list[str]:
         notes.append(
             f"No picks are spent for {joined(unpicked)}, and so the moves that they could give are missing."
         )
-    assumed: Iterable[str] = dict.fromkeys(name for _, names in sorted_features.values() for name in names)
+    assumed = dict.fromkeys(name for _, names in sorted_features.values() for name in names)
     if assumed:
         notes.append(
             f"With `effects` and no `move`, each use of {joined(assumed, 'or')} is taken to last one round and to "

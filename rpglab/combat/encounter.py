@@ -14,12 +14,11 @@ from rpglab.combat.coverage import coverage_notes, unmodelled_features
 from rpglab.combat.endings import FightOdds, require_rounds
 from rpglab.combat.fighters import FighterCache
 from rpglab.combat.matchup import matchup_notes
-from rpglab.combat.sides import FoeReader, Foes, party_at, party_of, require_one_game
-from rpglab.combat.simulation.fighting import BOTH_FALL, LOSE, STALLED, UNRESOLVED, WIN
+from rpglab.combat.sides import FoeReader, Foes, foes_by_kind, party_at, party_of, require_one_game
 from rpglab.combat.simulation.runs import Setup, Simulation, Totals
-from rpglab.combat.solvers import Round
+from rpglab.combat.solvers import BOTH_FALL, LOSE, STALLED, UNRESOLVED, WIN, Round
 from rpglab.combat.tactics import GivenTactics, read_overrides
-from rpglab.engine import Build, Builds, Ruleset, compiled_of
+from rpglab.engine import Builds, Ruleset, compiled_of
 from rpglab.errors import Error, LimitError
 from rpglab.markup import rendered
 from rpglab.text import aligned_rows, counted
@@ -135,14 +134,10 @@ class Encounter(FightOdds):
     def _reward(self, key: str) -> float:
         return sum(foe.reward(key) for stage in self._setup.stages for foe in stage.foes)
 
-    def _fighters(self) -> dict[str, Build]:
-        foes = {foe.kind: foe.build for stage in self._setup.stages for foe in stage.foes}
-        return {**self._setup.party, **foes}
-
     @property
     def unmodelled(self) -> dict[str, list[str]]:
         """By fighter, the names of its features that play no part here, since the rules give them no numbers."""
-        return unmodelled_features(self._fighters())
+        return unmodelled_features({**self._setup.party, **foes_by_kind(self._setup.stages)})
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -160,7 +155,7 @@ class Encounter(FightOdds):
             rounds = counted(self._setup.max_rounds, "round")
             notes.append(f"A fight that nobody has won after {rounds} is stopped, and counts as unresolved.")
         party = self._setup.party
-        foes = {foe.kind: foe.build for stage in self._setup.stages for foe in stage.foes}
+        foes = foes_by_kind(self._setup.stages)
         return (*notes, NO_MAP, *matchup_notes(party, foes), *coverage_notes({**party, **foes}))
 
     def to_frame(self) -> pd.DataFrame:

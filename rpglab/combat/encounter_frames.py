@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rpglab.combat.simulation.fighting import BOTH_FALL, LOSE, STALLED, UNRESOLVED, WIN
 from rpglab.combat.simulation.kits import RETURNING
 from rpglab.combat.simulation.ledger import StoryLine
 from rpglab.combat.simulation.runs import Simulation, Totals
+from rpglab.combat.solvers import BOTH_FALL, LOSE, STALLED, UNRESOLVED, WIN
 from rpglab.combat.wording import move_id, move_name
 from rpglab.formula.functions import tidy
 from rpglab.noted_frame import shown_in_full
@@ -55,7 +55,8 @@ def _members(simulation: Simulation, totals: Totals, runs: int) -> pd.DataFrame:
     names = [entrant.name for entrant in simulation.party]
     done: dict[tuple[str, str], float] = defaultdict(float)
     for (combatant, _, what), amount in totals.ledger.totals.items():
-        done[combatant.name, what] += amount * combatant.is_in_party / runs
+        if combatant.is_in_party:
+            done[combatant.name, what] += amount / runs
     return pd.DataFrame(
         {
             "member": names,
@@ -111,6 +112,15 @@ def story_frame(totals: Totals, *, is_series: bool) -> pd.DataFrame:
     return shown_in_full(frame if is_series else frame.drop(columns="fight"), note)
 
 
+def story_texts(story: pd.DataFrame) -> list[list[str]]:
+    """The table of `Encounter.log` as it is shown: its headings, and then its rows."""
+    headings = [name.replace("_", " ").capitalize() for name in story.columns]
+    rows = [
+        [brief(cell) if isinstance(cell, float) else str(cell) for cell in row] for row in story.to_numpy()
+    ]
+    return [headings, *rows]
+
+
 def _one_decimal(number: float) -> str:
     return brief(round(number, 1))
 
@@ -154,7 +164,7 @@ def _fight_rows(frames: EncounterFrames) -> Iterator[list[str]]:
 def card_tables(frames: EncounterFrames) -> list[tuple[list[list[str]], int | None]]:
     """The card's tables as text, each under its headings, with the first of its columns that are aligned right."""
     has_pools = not _pools_drawn_on(frames).empty
-    members = [["Member", "Falls", "Health left", "Also left" * has_pools], *_member_rows(frames)]
+    members = [["Member", "Falls", "Health left", "Also left" if has_pools else ""], *_member_rows(frames)]
     tables = [
         ([["Fight", "Get through", "Rounds", "Health left"], *_fight_rows(frames)], 1),
         (members, None),

@@ -18,7 +18,7 @@ from rpglab.combat.coverage import coverage_notes
 from rpglab.combat.encounter import NO_MAP, Encounter, require_runs
 from rpglab.combat.endings import require_rounds
 from rpglab.combat.fighters import FighterCache
-from rpglab.combat.sides import FoeReader, Foes, Stage, party_at, party_of, require_one_game
+from rpglab.combat.sides import FoeReader, Foes, Stage, foes_by_kind, party_at, party_of, require_one_game
 from rpglab.combat.simulation.runs import Setup
 from rpglab.combat.tactics import GivenTactics, read_overrides
 from rpglab.engine import RESTS, Build, Builds, Ruleset, compiled_of, levels_of, next_threshold, resolved_of
@@ -77,7 +77,12 @@ def encounter_row(name: str, level: int, party: Mapping[str, Build], fight: Enco
     return EncounterRow(
         name,
         level,
-        *(fight.win, fight.error, fight.lose, fight.draw, fight.unresolved, fight.mean_rounds),
+        win=fight.win,
+        error=fight.error,
+        lose=fight.lose,
+        draw=fight.draw,
+        unresolved=fight.unresolved,
+        mean_rounds=fight.mean_rounds,
         falls=float(members["falls"].sum()),
         health_left=float(members["health_left"].sum() / (members["health"].sum() or nan)),
         experience=fight.experience,
@@ -109,11 +114,8 @@ def _named_encounters(reader: FoeReader, first: Build, given: object) -> dict[st
     if isinstance(given, Mapping) and is_by_name:
         entries = [(str(name), foes) for name, foes in given.items()]
     else:
-        listed = (
-            [given]
-            if isinstance(given, Mapping)
-            else as_list(first.rules.encounters if given is None else given)
-        )
+        asked = first.rules.encounters if given is None else given
+        listed = [asked] if isinstance(asked, Mapping) else as_list(asked)
         # Only a series has rests.
         if any(isinstance(foes, str) and loose(foes) in RESTS for foes in listed):
             listed = [listed]
@@ -240,7 +242,7 @@ def encounter_table(
             f"This table has {len(named) * len(wanted):,} rows, and the limit is {MAX_TABLE_CELLS:,}. "
             "Name fewer `levels` or `encounters`."
         )
-    kinds = {foe.kind: foe.build for each in named.values() for stage in each for foe in stage.foes}
+    kinds = foes_by_kind(stage for stages in named.values() for stage in stages)
     require_one_game([first, *kinds.values()])
     overrides = read_overrides(tactics, [*members, *kinds])
     notes = coverage_notes({**party_at(members, wanted[-1]), **kinds})
@@ -256,8 +258,8 @@ def encounter_table(
         order = {name: place for place, name in enumerate(named)}
         rows = sorted(progress, key=lambda row: order[row.encounter])
     table = pd.DataFrame(rows, columns=list(EncounterRow._fields)).astype({"fights_to_level": float})
-    is_id = compiled_of(first).spec.encounters.__contains__
-    titles = {name: reader.title(name, named[name]) if is_id(name) else name for name in named}
+    ids = compiled_of(first).spec.encounters
+    titles = {name: reader.title(name, named[name]) if name in ids else name for name in named}
     table.attrs["labels"] = dict(_LABELS)
     precision = f"Each row is {runs:,} runs from seed {seed}."
     return with_note(

@@ -95,7 +95,7 @@ class _MoveRows:
         toll = self.user.compiled.fights.toll_of(move)
         foe = self.facing.foe
         by_condition = Facing(foe, foe).figure(Use(toll), "damage") if toll else 0
-        return damage * bool(move.entry.again) + float(by_condition)
+        return (damage if move.entry.again else 0) + float(by_condition)
 
     def _casts_from_full(self, use: Use) -> float:
         """With every pool that can pay for it from its own upwards."""

@@ -53,6 +53,10 @@ class Stage(NamedTuple):
     is_long_rest: bool = False
 
 
+def foes_by_kind(stages: Iterable[Stage]) -> dict[str, Build]:
+    return {foe.kind: foe.build for stage in stages for foe in stage.foes}
+
+
 def build_named(rules: Ruleset, text: str, **choices: Any) -> Build:
     """The build that a ruleset means by a class, a path or a named build. The first two get their classes' samples."""
     names = compiled_of(rules).names
@@ -235,13 +239,16 @@ class FoeReader:
             raise BuildError("This series has rests and no fight. Put an encounter between them.")
         return stages
 
+    def _encounter_id(self, given: object) -> str | None:
+        return self._compiled.names.index["encounters"].get(given) if isinstance(given, str) else None
+
     def intended_level(self, given: object) -> int | None:
         """The party's level that a named encounter is meant for, if it says."""
-        name = self._compiled.names.index["encounters"].get(given) if isinstance(given, str) else None
+        name = self._encounter_id(given)
         return self._compiled.spec.encounters[name].level if name else None
 
     def title(self, given: object, stages: Sequence[Stage]) -> str:
-        name = self._compiled.names.index["encounters"].get(given) if isinstance(given, str) else None
+        name = self._encounter_id(given)
         if name:
             return self._compiled.names.of("encounters", name)
         fights = [stage for stage in stages if stage.foes]

@@ -32,8 +32,9 @@ MAX_WORK = 20_000_000_000
 DamageTaken: TypeAlias = tuple[Outcome, Outcome]
 # For each turn, the chance that a target falls in it, and that it still stands.
 Turns: TypeAlias = Iterator[tuple[float, float]]
-# The first places of a chain are the four ways in which a fight ends.
-_WIN, _LOSE, _BOTH, _STALLED = range(4)
+# How a fight ends. These are the fields of `Round`, in their order.
+WIN, LOSE, BOTH_FALL, STALLED, UNRESOLVED = range(5)
+# A chain's first places are the first four of those.
 _ENDS = 4
 # A chain's multiplications are scattered through memory, and cost about this many of a race's.
 _SCATTERED = 40
@@ -176,8 +177,8 @@ class _Fight:
         """The way in which the fight has ended, or None while both stand."""
         a_down, b_down = state[0] >= self.health[0], state[1] >= self.health[1]
         if a_down:
-            return _BOTH if b_down else _LOSE
-        return _WIN if b_down else None
+            return BOTH_FALL if b_down else LOSE
+        return WIN if b_down else None
 
     def moves(self, state: DamageTaken) -> Iterator[tuple[DamageTaken, float]]:
         """Each state that a round can lead to, with its chance. A state may come more than once."""
@@ -229,7 +230,7 @@ def _transitions(fight: _Fight) -> tuple[list[int], list[int], list[float]]:
                 states.append(after)
             reached[place] += chance
         if list(reached) == [origin]:
-            reached = {_STALLED: 1.0}
+            reached = {STALLED: 1.0}
         origins += [origin] * len(reached)
         goals += reached
         chances += reached.values()
@@ -251,4 +252,4 @@ def chain(a: Fighter, b: Fighter, first: str) -> Iterator[Round]:
         work += _SCATTERED * len(chances)
         _require_within(work, MAX_WORK, "steps of work")
         now = np.bincount(goals, now[origins] * chances, len(now))
-        yield Round(now[_WIN], now[_LOSE], now[_BOTH], now[_STALLED], now[_ENDS:].sum())
+        yield Round(now[WIN], now[LOSE], now[BOTH_FALL], now[STALLED], now[_ENDS:].sum())

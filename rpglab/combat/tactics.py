@@ -92,7 +92,7 @@ def _sources(fighter: Fighter, name: str, overrides: Overrides, side: str) -> li
 
 def conduct_of(fighter: Fighter, name: str, overrides: Overrides, *, is_in_party: bool) -> Conduct:
     compiled = fighter.compiled
-    sources = _sources(fighter, name, overrides, _SIDES[is_in_party])
+    sources = _sources(fighter, name, overrides, "party" if is_in_party else "enemies")
     aims = (tactics.aim for tactics, _ in sources if tactics.aim)
     thresholds = (tactics.heal_below for tactics, _ in sources if tactics.heal_below is not None)
     # An empty `priority` that is written out asks for the default choice, whatever the later sources say.

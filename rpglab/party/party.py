@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from math import isfinite
-from numbers import Real
 from typing import Any
 
 import pandas as pd
 
-from rpglab.arguments import glimpse
+from rpglab.arguments import glimpse, is_number
 from rpglab.engine import (
     Build,
     NameIndex,
@@ -69,7 +67,7 @@ def _given_numbers(name: str, numbers: Any) -> dict[str, float]:
         key = fold(str(typed)).replace("defense", "defence")
         if key not in BATTLE_NUMBERS:
             raise BuildError(f"There is no battle number `{typed}`.{suggest(str(typed), BATTLE_NUMBERS)}")
-        if isinstance(value, bool) or not isinstance(value, Real) or not isfinite(value):
+        if not is_number(value):
             raise BuildError(f"The {key} of `{name}` must be a number, and is {glimpse(value)}.")
         found[key] = int(float(value)) if float(value).is_integer() else float(value)
     return found

@@ -7,14 +7,12 @@ from collections.abc import Iterator, Mapping
 from rpglab.analysis.findings.measuring import Measured
 from rpglab.analysis.key_stats import rolled_with_checks
 from rpglab.analysis.wording import builds_text
-from rpglab.combat.coverage import unmodelled_features
+from rpglab.combat.coverage import held_abilities, unmodelled_features
 from rpglab.engine import (
     Build,
     CompiledRules,
-    EntityId,
     Quantity,
     compiled_of,
-    numbers_of,
     points_on_scores,
     reached_from,
     resolved_of,
@@ -69,16 +67,11 @@ def features_without_numbers(builds: Mapping[str, Build]) -> dict[str, list[str]
     starts = [Quantity("stat", stat) for stat in compiled.stats]
     starts += [Quantity("success", stat) for stat in compiled.check_of]
     read = reached_from(compiled, starts)
-    abilities = (EntityId("abilities", name) for name in compiled.abilities)
-    unread = [ability for ability in abilities if ability.held not in read]
     found = {}
     for name, build in builds.items():
-        evaluator = state_of(build).evaluator()
-        held = [
-            each for each in unread if each in evaluator.possible and numbers_of(evaluator, each.held) > 0
-        ]
-        if held:
-            found[name] = [compiled.names.of(*ability) for ability in held]
+        unread = [each for each in held_abilities(state_of(build).evaluator()) if each.held not in read]
+        if unread:
+            found[name] = [compiled.names.of(*ability) for ability in unread]
     return found
 
 

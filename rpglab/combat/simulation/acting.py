@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from rpglab.combat.simulation.field import ALL_DAY, NOBODY, Field
+from rpglab.combat.simulation.field import ALL_DAY, NOBODY, Battlefield
 from rpglab.combat.simulation.lookups import CRITICAL_HIT, MISS
 from rpglab.combat.wording import move_name, use_name
 from rpglab.dice.limits import MAX_ATTACKS
@@ -26,7 +26,9 @@ _LONGEST = 10**6
 _NEVER = np.finfo(float).max
 
 
-def _random_foe(field: Field, first_places: Integers, count: int, cells: Integers, luck: Numbers) -> Integers:
+def _random_foe(
+    field: Battlefield, first_places: Integers, count: int, cells: Integers, luck: Numbers
+) -> Integers:
     """Counts along the foes, one place at a time, until it has passed as many who stand as luck says."""
     to_pass = (luck * field.foes_left(cells)).astype(np.int16)
     chosen = np.zeros(len(cells), dtype=np.int16)
@@ -36,7 +38,7 @@ def _random_foe(field: Field, first_places: Integers, count: int, cells: Integer
     return first_places + chosen
 
 
-def first_foe(field: Field, cells: Integers, aim: str, *purpose: object) -> Integers:
+def first_foe(field: Battlefield, cells: Integers, aim: str, *purpose: object) -> Integers:
     """The foe whom each strikes. Rows of a few foes are slow in numpy, so it goes through them place by place."""
     places = field.sides[1 - field.side_of(cells)]
     first_places = field.first_cells.take(cells) + places[0]
@@ -54,7 +56,7 @@ def first_foe(field: Field, cells: Integers, aim: str, *purpose: object) -> Inte
     return first_places + chosen
 
 
-def foe_ranks(field: Field, cells: Integers, aim: str, *purpose: object) -> tuple[Integers, Numbers]:
+def foe_ranks(field: Battlefield, cells: Integers, aim: str, *purpose: object) -> tuple[Integers, Numbers]:
     """Each one's foes, with a number for each. The lowest is struck first, and those who are down have infinity."""
     foes = field.around(cells, 1 - field.side_of(cells))
     health = field.health.take(foes)
@@ -85,7 +87,7 @@ class Act:
 
     def __init__(
         self,
-        field: Field,
+        field: Battlefield,
         move: CompiledMove,
         purpose: tuple[object, ...],
         aim: str = "weakest",

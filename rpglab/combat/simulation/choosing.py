@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from rpglab.combat.simulation.acting import Act, Users
-from rpglab.combat.simulation.field import Field
+from rpglab.combat.simulation.field import Battlefield
 from rpglab.combat.simulation.kits import Kit
 from rpglab.combat.simulation.weighing import Weighing
 from rpglab.formula.functions import Numbers
@@ -75,7 +75,7 @@ def _choose(weighing: Weighing, purpose: tuple[object, ...]) -> Integers:
 class Turn:
     """The fighters go on choosing until none has anything left that is worth doing."""
 
-    def __init__(self, field: Field, kit: Kit, cells: Integers, slot: int) -> None:
+    def __init__(self, field: Battlefield, kit: Kit, cells: Integers, slot: int) -> None:
         self.field = field
         self.kit = kit
         self.cells = cells

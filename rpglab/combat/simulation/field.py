@@ -24,6 +24,11 @@ NOBODY = -1
 ALL_DAY = 2**30
 
 
+def are_running(timers: Integers) -> Mask:
+    """The marks that are on, and will run out."""
+    return (timers > 0) & (timers < ALL_DAY)
+
+
 class Entrant(NamedTuple):
     """One fighter of a stage."""
 
@@ -33,7 +38,7 @@ class Entrant(NamedTuple):
     whole_health: float
 
 
-class Field:
+class Battlefield:
     """Every array here has an entry for each cell: fight by fight, and in each the party and then its enemies.
 
     A call takes at most one cell from each fight. A mark's timer counts halves of its holder's turns, since it runs
@@ -130,9 +135,8 @@ class Field:
         }
 
     def _left_of(self, pool: str, cells: Integers) -> Numbers:
-        places, untouched = np.array([entrant.kit.pools[pool] for entrant in self.entrants])[
-            self.place_of[cells]
-        ].T
+        by_entrant = np.array([entrant.kit.pools[pool] for entrant in self.entrants])
+        places, untouched = by_entrant[self.place_of[cells]].T
         is_spent_from = places >= 0
         untouched[is_spent_from] = self.stock[cells[is_spent_from], places[is_spent_from].astype(np.intp)]
         return untouched
@@ -171,14 +175,14 @@ class Field:
 
     # Changing.
 
-    def pay(self, kit: Kit, cells: Integers, places: Integers, times: Numbers = 1) -> None:
+    def pay(self, kit: Kit, cells: Integers, places: Integers) -> None:
         """Takes what a use costs from each cell. `places` are those of the uses in the kit."""
         if not kit.stocks:
             return
         prices = kit.prices(self.state.take(cells))[np.arange(len(cells)), places]
         for payer in range(kit.payers.shape[1]):
             stocks = kit.payers[places, payer]
-            amounts = prices[:, payer] * times
+            amounts = prices[:, payer]
             self.stock[cells, stocks] -= amounts
             if kit.health_place is not None:
                 self._set_health(cells, self.health[cells] - amounts * (stocks == kit.health_place))
@@ -275,8 +279,7 @@ class Field:
             self._end_mark(cells[rows[marks == mark]], mark)
 
     def end_passing_marks(self, cells: Integers) -> None:
-        timers = self.timer[cells]
-        self.end_marks(cells, (timers > 0) & (timers < ALL_DAY))
+        self.end_marks(cells, are_running(self.timer[cells]))
 
     def stop_sustaining(self, cells: Integers) -> None:
         cells = cells[self._may_sustain[cells]]
@@ -291,7 +294,7 @@ class Field:
         """Half a turn passes for some fighters."""
         if self.tables.marks:
             timers = self.timer.take(cells, axis=0)
-            is_running = (timers > 0) & (timers < ALL_DAY)
+            is_running = are_running(timers)
             if np.count_nonzero(is_running):
                 self.timer[cells] = timers - is_running
                 self.end_marks(cells, timers == 1)
@@ -306,7 +309,7 @@ class Field:
                 self.tell(freed, "", freed, partial("shakes off {}".format, name))
                 self._end_mark(freed, mark)
 
-    def take_party_from(self, earlier: Field, fights: Integers) -> None:
+    def take_party_from(self, earlier: Battlefield, fights: Integers) -> None:
         """Carries the party over from some fights of an earlier field, one for each of these."""
         theirs = earlier.around(fights * earlier.width, PARTY).ravel()
         mine = self.around(np.arange(self.count) * self.width, PARTY).ravel()

@@ -8,20 +8,18 @@ import numpy as np
 
 from rpglab.combat.simulation.acting import Act, Users, first_foe
 from rpglab.combat.simulation.choosing import Turn
-from rpglab.combat.simulation.field import ALL_DAY, ENEMIES, NOBODY, PARTY, Field
+from rpglab.combat.simulation.field import ENEMIES, NOBODY, PARTY, Battlefield, are_running
 from rpglab.combat.simulation.kits import RETURNING, Kit
 from rpglab.combat.simulation.tables import Pairs
+from rpglab.combat.solvers import BOTH_FALL, LOSE, STALLED, UNRESOLVED, WIN
 from rpglab.engine import Use
 from rpglab.formula.values import Integers, Mask
-
-# How a fight ends. These are the fields of `solvers.Round`, in their order.
-WIN, LOSE, BOTH_FALL, STALLED, UNRESOLVED = range(5)
 
 
 class Fight:
     """Steps through the places in the order of turns. At each, whoever stands there acts, in all fights at once."""
 
-    def __init__(self, field: Field) -> None:
+    def __init__(self, field: Battlefield) -> None:
         self.field = field
         self.tables = field.tables
         # Fighters who can act together: those of one side who have the same kit, or no choice and the same aim.
@@ -57,7 +55,7 @@ class Fight:
 
     def _pay_tolls(self, cells: Integers, slot: int) -> None:
         field = self.field
-        has_toll = self.tables.pay_tolls(field.state[cells])
+        has_toll = self.tables.tolls_held(field.state[cells])
         for place in np.flatnonzero(has_toll.any(axis=0)).tolist():
             toll = self.tables.tolls[place]
             holders = cells[has_toll[:, place] & (field.health[cells] > 0)]
@@ -150,7 +148,7 @@ class Fight:
         """Of some fights in which a round has changed nothing, those in which nobody can ever be hurt."""
         field = self.field
         timers = field.timer.reshape(field.count, -1).take(fights, axis=0)
-        fights = fights[~np.any((timers > 0) & (timers < ALL_DAY), axis=1)]
+        fights = fights[~are_running(timers).any(axis=1)]
         for place in range(field.width):
             if len(fights):
                 fights = fights[~self._can_hurt(place, fights)]

@@ -20,7 +20,7 @@ from rpglab.formula.values import Integers, Mask
 RETURNING = "returning"
 
 
-class Group(NamedTuple):
+class UseGroup(NamedTuple):
     """Some of a kit's uses: their places in the kit, and their numbers in the tables."""
 
     places: Integers
@@ -160,39 +160,39 @@ class Kit:
         parts = [_parts(use) for use in self.uses]
         return np.array([[not mine.isdisjoint(theirs) for theirs in parts] for mine in parts])
 
-    def group(self, uses: Iterable[Use]) -> Group:
+    def group(self, uses: Iterable[Use]) -> UseGroup:
         places = np.array([self.uses.index(use) for use in uses], dtype=np.intp)
-        return Group(places, tuple(self.numbers[places].tolist()))
+        return UseGroup(places, tuple(self.numbers[places].tolist()))
 
     def _in_turn(self) -> list[Use]:
         return [use for use in self.uses if use.takes not in ("hit", "rest")]
 
     @cached_property
-    def strikes(self) -> Group:
+    def strikes(self) -> UseGroup:
         """What it can aim at foes in its turn."""
         return self.group(use for use in self._in_turn() if use.move.entry.is_aimed_at_foes)
 
     @cached_property
-    def attacks(self) -> Group:
+    def attacks(self) -> UseGroup:
         """Those of them that take its action and deal damage."""
         strikes = (self.uses[place] for place in self.strikes.places)
         return self.group(use for use in strikes if use.takes == "action" and "damage" in use.move.formulas)
 
     @cached_property
-    def areas(self) -> Group:
+    def areas(self) -> UseGroup:
         return self.group(use for use in self._in_turn() if use.move.entry.target == "foes")
 
     @cached_property
-    def riders(self) -> Group:
+    def riders(self) -> UseGroup:
         return self.group(use for use in self.uses if use.takes == "hit")
 
     @cached_property
-    def by_move(self) -> dict[CompiledMove, Group]:
+    def by_move(self) -> dict[CompiledMove, UseGroup]:
         moves = dict.fromkeys(use.move for use in self.uses)
         return {move: self.group(use for use in self.uses if use.move is move) for move in moves}
 
     @cached_property
-    def first_uses(self) -> dict[CompiledMove, Group]:
+    def first_uses(self) -> dict[CompiledMove, UseGroup]:
         """As `by_move`, without the repeats."""
         return {
             move: self.group(use for use in self.uses if use.move is move and not use.is_again)
@@ -235,7 +235,7 @@ class Kit:
         return np.array([use.move.entry.returns is not None for use in self.uses])
 
     @cached_property
-    def paid_strikes(self) -> Group:
+    def paid_strikes(self) -> UseGroup:
         """The strikes beside the plain attack and the repeats."""
         strikes = (self.uses[place] for place in self.strikes.places)
         return self.group(use for use in strikes if use.move.source and not use.is_again)

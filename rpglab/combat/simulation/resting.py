@@ -9,7 +9,7 @@ import numpy as np
 
 from rpglab.combat.fighters import FighterState
 from rpglab.combat.simulation.acting import Act, Users
-from rpglab.combat.simulation.field import Field
+from rpglab.combat.simulation.field import Battlefield
 from rpglab.combat.simulation.kits import Kit
 from rpglab.combat.simulation.weighing import in_order
 from rpglab.combat.wording import move_name
@@ -22,7 +22,7 @@ from rpglab.text import brief
 _MOST_USES_AT_A_REST = 200
 
 
-def _each_fighter(field: Field) -> Iterator[tuple[Kit, Integers]]:
+def _each_fighter(field: Battlefield) -> Iterator[tuple[Kit, Integers]]:
     for place, entrant in enumerate(field.entrants):
         yield entrant.kit, np.arange(field.count) * field.width + place
 
@@ -31,7 +31,7 @@ def _rest_moves(kit: Kit) -> list[CompiledMove]:
     return [move for move in kit.by_move if move.entry.takes == "rest"]
 
 
-def _use_once(field: Field, kit: Kit, move: CompiledMove, cells: Integers, nth: int) -> Integers:
+def _use_once(field: Battlefield, kit: Kit, move: CompiledMove, cells: Integers, nth: int) -> Integers:
     """Uses a move, in its cheapest way, where it can be used and is of use. It gives back those who did."""
     uses = kit.by_move[move]
     allies = field.around(cells, field.side_of(cells))
@@ -58,7 +58,14 @@ def _use_once(field: Field, kit: Kit, move: CompiledMove, cells: Integers, nth: 
     return cells[rows]
 
 
-def _buy_back(field: Field, kit: Kit, move: CompiledMove, cells: Integers) -> None:
+def _use_while_of_use(field: Battlefield, kit: Kit, move: CompiledMove, cells: Integers) -> None:
+    for nth in range(_MOST_USES_AT_A_REST):
+        if not len(cells):
+            return
+        cells = _use_once(field, kit, move, cells, nth)
+
+
+def _buy_back(field: Battlefield, kit: Kit, move: CompiledMove, cells: Integers) -> None:
     """Buys the dearest points first, since those are the best. One use of the ability covers all of it."""
     assert move.source
     alone = FighterState(kit.fighter).alone()
@@ -89,7 +96,7 @@ def _buy_back(field: Field, kit: Kit, move: CompiledMove, cells: Integers) -> No
         field.stock[cells, own_uses] -= has_bought
 
 
-def make_ready(field: Field, sides: Container[int]) -> None:
+def make_ready(field: Battlefield, sides: Container[int]) -> None:
     """Uses the moves that are made ready for the first fight after a long rest, and then hold until the next."""
     for kit, cells in _each_fighter(field):
         for move in _rest_moves(kit) if field.side_of(cells) in sides else ():
@@ -100,13 +107,13 @@ def make_ready(field: Field, sides: Container[int]) -> None:
                     _use_once(field, kit, move, unready, 0)
 
 
-def after_fight(field: Field) -> None:
+def after_fight(field: Battlefield) -> None:
     field.end_passing_marks(np.arange(len(field.health)))
     for kit, cells in _each_fighter(field):
         field.stock[np.ix_(cells, np.flatnonzero(kit.back_after_fight))] = 1
 
 
-def short_rest(field: Field) -> None:
+def short_rest(field: Battlefield) -> None:
     for kit, cells in _each_fighter(field):
         places = np.flatnonzero(kit.back_at_short_rest)
         field.stock[np.ix_(cells, places)] = kit.sizes[places]
@@ -116,17 +123,15 @@ def short_rest(field: Field) -> None:
             field.heal(cells, field.whole_health[cells] * is_standing)
     for kit, everyone in _each_fighter(field):
         for move in _rest_moves(kit):
-            cells = everyone if "heal" in move.formulas else everyone[:0]
-            for nth in range(_MOST_USES_AT_A_REST):
-                if len(cells):
-                    cells = _use_once(field, kit, move, cells, nth)
+            if "heal" in move.formulas:
+                _use_while_of_use(field, kit, move, everyone)
     for kit, cells in _each_fighter(field):
         for move in _rest_moves(kit):
             if move.buys:
                 _buy_back(field, kit, move, cells)
 
 
-def long_rest(field: Field) -> None:
+def long_rest(field: Battlefield) -> None:
     field.end_marks(np.arange(len(field.health)), field.timer > 0)
     for kit, cells in _each_fighter(field):
         field.stock[cells, : len(kit.stocks)] = kit.sizes

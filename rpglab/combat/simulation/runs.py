@@ -12,11 +12,12 @@ from rpglab.combat.fighters import FighterCache
 from rpglab.combat.sides import Stage
 from rpglab.combat.simulation import resting
 from rpglab.combat.simulation.draws import cell_keys
-from rpglab.combat.simulation.field import ENEMIES, PARTY, Entrant, Field
-from rpglab.combat.simulation.fighting import UNRESOLVED, WIN, Fight
+from rpglab.combat.simulation.field import ENEMIES, PARTY, Battlefield, Entrant
+from rpglab.combat.simulation.fighting import Fight
 from rpglab.combat.simulation.kits import Kit, marks_of
 from rpglab.combat.simulation.ledger import Combatant, Ledger
 from rpglab.combat.simulation.tables import Tables
+from rpglab.combat.solvers import UNRESOLVED, WIN
 from rpglab.combat.tactics import Overrides, conduct_of
 from rpglab.engine import Build
 from rpglab.errors import RulesetError
@@ -54,7 +55,7 @@ class Totals:
         self.by_stage = np.zeros((len(setup.stages), 4))
 
     def close(
-        self, field: Field, fights: Integers, runs: Integers, endings: Integers, lengths: Integers
+        self, field: Battlefield, fights: Integers, runs: Integers, endings: Integers, lengths: Integers
     ) -> None:
         """Takes in some runs that are over."""
         party = field.around(fights * field.width, PARTY)
@@ -124,7 +125,7 @@ class Simulation:
 
     def _play_batch(self, runs: Integers, totals: Totals) -> None:
         setup = self.setup
-        field: Field | None = None
+        field: Battlefield | None = None
         # The fights of the last field that go on, and the rounds that each has taken so far.
         fights = np.arange(len(runs))
         lengths = np.zeros(len(runs), dtype=np.intp)
@@ -133,7 +134,7 @@ class Simulation:
             entrants = [*self.party, *enemies]
             earlier = field
             keys = cell_keys(setup.seed, number, runs, len(entrants))
-            field = Field(stage.title, entrants, self.tables, totals.ledger, keys)
+            field = Battlefield(stage.title, entrants, self.tables, totals.ledger, keys)
             if earlier:
                 field.take_party_from(earlier, fights)
             fights = np.arange(len(runs))

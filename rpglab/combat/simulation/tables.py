@@ -113,7 +113,7 @@ class Tables:
     def are_stunned(self, states: Integers) -> Mask:
         return self._memo(self._afflictions)(states)[:, 0] > 0
 
-    def pay_tolls(self, states: Integers) -> Mask:
+    def tolls_held(self, states: Integers) -> Mask:
         """For each state, and each condition of `tolls`, whether it has that."""
         return self._memo(self._afflictions)(states)[:, 1:] > 0
 
@@ -157,7 +157,7 @@ class Tables:
         moment = pairs.moment() if self._reads_the_moment(formula) else None
         return self._memo(self._formula, formula)(pairs.own, pairs.foe, moment=moment)[:, 0]
 
-    def _steady_damage(self, own: int, foe: int, _: None = None) -> list[float]:
+    def _steady_damage(self, own: int, foe: int, _: None) -> list[float]:
         mine, theirs = self.states[own], self.states[foe]
         if self._afflictions(own, None)[0]:
             return [0.0]

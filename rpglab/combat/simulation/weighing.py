@@ -10,8 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from rpglab.combat.simulation.acting import foe_ranks
-from rpglab.combat.simulation.field import Field
-from rpglab.combat.simulation.kits import Group, Kit
+from rpglab.combat.simulation.field import Battlefield
+from rpglab.combat.simulation.kits import Kit, UseGroup
 from rpglab.combat.simulation.tables import Pairs
 from rpglab.engine import CompiledMove, EntityId
 from rpglab.formula.functions import Numbers
@@ -44,7 +44,7 @@ class Weighing:
     """
 
     def __init__(
-        self, field: Field, kit: Kit, cells: Integers, free: Mask, foes: tuple[Integers, Mask]
+        self, field: Battlefield, kit: Kit, cells: Integers, free: Mask, foes: tuple[Integers, Mask]
     ) -> None:
         self.field = field
         self.tables = field.tables
@@ -66,7 +66,7 @@ class Weighing:
 
     @classmethod
     def of_turn(
-        cls, field: Field, kit: Kit, cells: Integers, free: Mask, turn: tuple[object, ...]
+        cls, field: Battlefield, kit: Kit, cells: Integers, free: Mask, turn: tuple[object, ...]
     ) -> Weighing:
         weighing = cls(field, kit, cells, free, in_order(*foe_ranks(field, cells, kit.conduct.aim, *turn)))
         if kit.draws_blindly:
@@ -130,7 +130,7 @@ class Weighing:
         to_lose = field.health[self.allies].sum(axis=1) / (taken + _TINY)
         return np.minimum(to_win, to_lose).clip(1, 1000)
 
-    def _rounds(self, uses: Group, pairs: Pairs) -> Numbers:
+    def _rounds(self, uses: UseGroup, pairs: Pairs) -> Numbers:
         """For how many rounds each use will be of any good."""
         lasts = _known(self.tables.figures(uses.numbers, "lasts", pairs))
         return np.minimum(np.floor(lasts), self._rounds_to_go[:, None])
@@ -181,7 +181,7 @@ class Weighing:
             worth += now[:, None]
         return worth
 
-    def _reached(self, move: CompiledMove, uses: Group, pairs: Pairs, are_open: Mask) -> Mask:
+    def _reached(self, move: CompiledMove, uses: UseGroup, pairs: Pairs, are_open: Mask) -> Mask:
         """By fighter, use and target."""
         reach = (
             _known(self.tables.figures(uses.numbers, "reach", pairs))
@@ -190,7 +190,7 @@ class Weighing:
         )
         return are_open[:, None, :] & (np.arange(1, are_open.shape[1] + 1) <= reach[:, :, None])
 
-    def _weigh_condition_on_foes(self, move: CompiledMove, uses: Group) -> None:
+    def _weigh_condition_on_foes(self, move: CompiledMove, uses: UseGroup) -> None:
         assert move.condition
         is_new = self._timers(self.foes, move.condition) == 0
         count = (self._reached(move, uses, self.pairs, self.foes_stand) & is_new[:, None, :]).sum(axis=2)
@@ -205,7 +205,7 @@ class Weighing:
         self.worth[:, uses.places] += chance * rounds * count * each_round[:, None]
         self.is_new[:, uses.places] |= (count > 0) & (chance > 0)
 
-    def _weigh_repeats(self, move: CompiledMove, uses: Group) -> None:
+    def _weigh_repeats(self, move: CompiledMove, uses: UseGroup) -> None:
         """A repeat that takes the action is worth only what it deals beyond the attack that it replaces."""
         each = self.worth[:, uses.places]
         if move.entry.again == "action":
@@ -218,7 +218,7 @@ class Weighing:
             return self.allies == self.cells[:, None]
         return self._allies_stand | move.entry.revives
 
-    def _gains_of_allies(self, move: CompiledMove, uses: Group) -> Numbers:
+    def _gains_of_allies(self, move: CompiledMove, uses: UseGroup) -> Numbers:
         """What a move's condition is worth on each ally, over the time that it will last."""
         assert move.condition
         rounds = self._rounds(uses, self.field.pairs(self.cells, self.cells)).max(axis=1, keepdims=True)
@@ -232,7 +232,7 @@ class Weighing:
             self.allies == self.cells[:, None], self._worth_on_self(move, move.condition, rounds), gains
         )
 
-    def _weigh_help(self, move: CompiledMove, uses: Group) -> None:
+    def _weigh_help(self, move: CompiledMove, uses: UseGroup) -> None:
         field = self.field
         shares = field.health[self.allies] / np.maximum(field.whole_health[self.allies], _TINY)
         candidates = self._candidates(move)
@@ -306,7 +306,7 @@ class Weighing:
             if is_in_turn and not move.entry.is_aimed_at_foes:
                 self._weigh_help(move, uses)
 
-    def weigh(self, aimed_at_foes: Group) -> None:
+    def weigh(self, aimed_at_foes: UseGroup) -> None:
         """Fills in the attributes, given those of the free uses that are aimed at foes."""
         kit = self.kit
         if self.usable[:, aimed_at_foes.places].any():
