@@ -145,8 +145,9 @@ def _name_part(ax: Axes, name: str, left: float, width: float, row: int, points_
     size = style.TEXT_SIZE - 1.5
     fitting = [text for text in (name, on_two_lines) if style.text_width(text, size=size) <= room]
     if fitting:
-        look = style.literal(size, colour=style.DARK_INK) | {"ha": "center", "va": "center"}
-        ax.text(left + width / 2, row, fitting[0], linespacing=0.95, in_layout=False, **look)
+        look = style.literal(size, colour=style.DARK_INK)
+        look.update(ha="center", va="center", linespacing=0.95, in_layout=False)
+        ax.text(left + width / 2, row, fitting[0], **look)
 
 
 def _bars_of_builds(ax: Axes, frame: pd.DataFrame) -> None:

@@ -13,6 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PatchCollection
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.transforms import ScaledTranslation
+from matplotlib.typing import ColorType
 
 from rpglab.errors import Error
 from rpglab.plots.drawing import style
@@ -200,8 +201,9 @@ def _draw_list(ax: Axes | None, frame: pd.DataFrame, cells: Sequence[_LevelCell]
     ax.set_ylabel("Level", **style.literal())
     labels = [f"{name}   {span}".strip() for name, span in zip(class_names, spans, strict=True)]
     ax.set_yticks(tops[:-1], labels, **style.literal())
+    colours: dict[str, ColorType] = {_GAINED: style.ink(), _CHOICE: style.ink(0.6), _EMPTY: _WARNING}
     for top, lines, cell in zip(tops, texts, cells, strict=False):
-        colour = {_EMPTY: _WARNING, _CHOICE: style.ink(0.6)}.get(cell.kind, style.ink())
+        colour = colours[cell.kind]
         for place, line in enumerate(lines):
             ax.text(0.05, top + place, line, va="center", **style.literal(colour=colour))
     return ax
