@@ -274,7 +274,7 @@ class MappedTable:
         into = self.into
         own = (as_formula_name(column.heading) for column in self.free_columns())
         known = (fold(name) for section in ("stats", "actions", "knobs") for name in into.entries(section))
-        return {*own, *known, *RESERVED, "foe"}
+        return {*own, *known, *RESERVED, "foe", "health_left"}
 
     def _checked(self, column: SourceColumn, read: ReadCells) -> list[CellValue | None]:
         """The values, with each slip refused and counted as 0."""

@@ -22,6 +22,8 @@ CellValue: TypeAlias = int | float | str
 _TRUTHS = {"yes": 1, "true": 1, "no": 0, "false": 0, "none": 0}
 # What programs write for a cell that has no value.
 _BLANKS = ("n/a", "nan", "null", "\\n")
+# Any other name that stands alone in a cell is more likely a word than a formula.
+_LONE_NAMES = ("level", "classlevel", "health_left", "foe.health_left")
 _SIGNED = r"[+-]?[\d.,]{1,30}"
 _WITH_UNIT = re.compile(
     rf"(?P<number>{_SIGNED}) ?(?P<unit>[%$€£¥₽]|[^\W\d_]{{1,12}}\.?)|(?P<sign>[$€£¥₽])(?P<sum>{_SIGNED})"
@@ -98,7 +100,7 @@ def _formula(cell: str, names: Container[str]) -> str | None:
     if formula is None:
         return None
     reads_known = any(name.id.partition(".")[0] in names for name in formula.names)
-    is_formula = isinstance(formula.tree, Op) or fold(cell) in ("level", "classlevel")
+    is_formula = isinstance(formula.tree, Op) or fold(cell) in _LONE_NAMES
     return cell if reads_known and is_formula else None
 
 

@@ -233,3 +233,9 @@ def test_an_accuracy_of_0_never_misses_and_says_so(imported):
     knight = rules.build("knight 1", abilities=["swift", "sure", "wild"])
     moves = rpglab.move_table(knight, against=knight).set_index("move")
     assert moves.loc[["swift", "sure", "wild"], "damage"].tolist() == [5, 6, 8]
+
+
+def test_an_engines_hp_is_present_health(imported):
+    rules = imported("Skill,Formula\nGravity,b.hp / 2\nRevenge,a.hp\n", into=GAME)
+    moves = [rules.get(f"abilities.{name}.move.damage") for name in ("gravity", "revenge")]
+    assert moves == ["foe.health_left / 2", "health_left"]

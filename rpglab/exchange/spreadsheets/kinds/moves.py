@@ -35,15 +35,18 @@ _SIDELESS = {
 }
 # The keys of a move that a column of that name sets to a number or a formula.
 _AMOUNTS = ("damage", "heal", "hits", "shield", "reach", "chance", "lasts")
+_FIGHTERS_NAME = re.compile(r"(?<![\w.])(?P<fighter>[ab])\.(?P<name>[^\W\d]\w*)")
+
+
+def _own_name(found: re.Match[str]) -> str:
+    # To those engines, `hp` is what is left, and not the stat.
+    name = "health_left" if found["name"] == "hp" else found["name"]
+    return f"foe.{name}" if found["fighter"] == "b" else name
 
 
 def _with_fighters_named(column: SourceColumn) -> SourceColumn:
     """`atk - foe.def` for `a.atk - b.def`, as many engines write it."""
-    cells = [
-        cell and re.sub(r"(?<![\w.])b\.(?=[^\W\d])", "foe.", re.sub(r"(?<![\w.])a\.(?=[^\W\d])", "", cell))
-        for cell in column.cells
-    ]
-    return replace(column, cells=cells)
+    return replace(column, cells=[cell and _FIGHTERS_NAME.sub(_own_name, cell) for cell in column.cells])
 
 
 def _pool_of(into: Import, column: SourceColumn) -> str | None:
