@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +28,7 @@ from rpglab.report.page import page_path
 from rpglab.report.parts import Section, usual_level
 from rpglab.report.pictures import PHONE, Drawing, picture
 from rpglab.schema.readers.files import write_atomically
-from rpglab.text import aligned_rows, joined
+from rpglab.text import aligned_rows, counted, joined
 
 _CURVE_HEIGHT = 3.0
 
@@ -188,10 +189,13 @@ class _Reviewer:
             "Empty levels", " ".join(sentences) or "Every level brings a feature, a pick or an improvement."
         )
 
+    @cached_property
+    def idle_features(self) -> list[str]:
+        """Those that have no numbers yet."""
+        return list(dict.fromkeys(chain.from_iterable(features_without_numbers(self._builds).values())))
+
     def without_numbers(self) -> Section:
-        names = dict.fromkeys(
-            name for names in features_without_numbers(self._builds).values() for name in names
-        )
+        names = self.idle_features
         title = "Features with no numbers yet"
         if not names:
             return Section(title, "There are none.")
@@ -221,7 +225,7 @@ class Review:
     """One page on one class. `rpglab.review` makes it. It displays in a notebook, and prints without its pictures.
 
     Attributes:
-        verdict: The sentence that it opens with.
+        verdict: What it opens with.
     """
 
     def __init__(self, title: str, verdict: str, sections: list[Section]) -> None:
@@ -276,7 +280,7 @@ def review(rules: Ruleset, name: str, *, level: int | None = None) -> Review:
         level: The level at which builds are searched. By default, a little over half the top one.
 
     Returns:
-        The page. It displays in a notebook, its `verdict` is the opening sentence, and `save("name.html")` writes it.
+        The page. It displays in a notebook, its `verdict` is what it opens with, and `save("name.html")` writes it.
 
     Raises:
         Error: If there is no such class or level. A section that cannot be worked out says so, and the others appear.
@@ -303,4 +307,8 @@ def review(rules: Ruleset, name: str, *, level: int | None = None) -> Review:
         sections.append(Section("Its sample", about))
     reviewer = _Reviewer(without_luck(rules), name, level)
     title = f"{reviewer.title} in {rules.name}"
-    return Review(title, verdict_on(rules, name), [*sections, *_sections(reviewer)])
+    verdict = verdict_on(rules, name)
+    if reviewer.idle_features:
+        count = counted(len(reviewer.idle_features), "feature")
+        verdict += f" This leaves out its {count} with no numbers yet, so it may be stronger than it looks."
+    return Review(title, verdict, [*sections, *_sections(reviewer)])

@@ -33,6 +33,7 @@ def page():
 
 def test_it_says_all_that_an_author_asks(page):
     assert page.verdict.startswith("Titan <b> is too strong")
+    assert "leaves out its 1 feature with no numbers yet" in page.verdict
     for words in (
         "one was made for this page from that of Scholar",
         "60 (1 of 3)",
