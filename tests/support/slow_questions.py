@@ -8,7 +8,9 @@ from tqdm import tqdm
 
 def counting(rules):
     print("This must not get among the replies.")
-    with tqdm(total=2, mininterval=0) as bar:
+    with tqdm(total=2, mininterval=0, leave=False) as bar:
+        for _ in tqdm(range(4), mininterval=0, leave=False):
+            pass
         bar.update()
     return rules.build().value("hp")
 

@@ -28,7 +28,7 @@ def test_a_worker_answers_reports_progress_is_stopped_and_is_replaced(monkeypatc
             heard.append(replies.get(timeout=PATIENCE))
         return heard
 
-    assert {("progress", 50), ("answer", 7), ("done", "")} <= set(ask(counting))
+    assert ask(counting) == [("progress", 0), ("progress", 50), ("answer", 7), ("done", "")]
     first = ask(process_id)[0].content
     assert first != os.getpid()
 

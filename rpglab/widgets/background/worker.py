@@ -18,6 +18,7 @@ from rpglab.widgets.background.messages import Question, Reply, replies_to
 
 # The studio's own process comes first, since someone is waiting for it to draw.
 _POLITENESS = 10
+_LINE_UP = "\x1b[A"
 
 
 class _ProgressReader(io.TextIOBase):
@@ -25,9 +26,14 @@ class _ProgressReader(io.TextIOBase):
 
     def __init__(self, send: Callable[[Reply], None]) -> None:
         self._send = send
+        self._is_on_inner_bar = False
 
     def write(self, text: str) -> int:
-        if found := re.search(r"(\d+)%\|", text):
+        # A bar within another goes down a line to draw itself, and then back up.
+        if text and not text.replace("\n", "").replace(_LINE_UP, ""):
+            self._is_on_inner_bar = _LINE_UP not in text
+        found = re.search(r"(\d+)%\|", text)
+        if found and not self._is_on_inner_bar:
             self._send(Reply("progress", int(found[1])))
         return len(text)
 
@@ -54,13 +60,14 @@ def main() -> None:
             replies.write(pickle.dumps(reply))
             replies.flush()
 
-    sys.stdout = sys.stderr = _ProgressReader(send)
+    sys.stdout = io.StringIO()
     questions: SimpleQueue[Any] = SimpleQueue()
     Thread(target=_listen, args=[questions], daemon=True).start()
     # One ruleset is mostly asked several things in a row, and is then compiled once.
     rules_from = lru_cache(maxsize=1)(pickle.loads)
     while True:
         rules, call = questions.get()
+        sys.stderr = _ProgressReader(send)
         function, arguments = pickle.loads(call)
         for reply in replies_to(Question(function, rules_from(rules), arguments)):
             send(reply)
