@@ -121,7 +121,6 @@ from rpglab.engine.model.fight_rules import (
     ROUND_NUMBER,
     SHIELD_LEFT,
     CompiledMove,
-    is_short_rest,
 )
 from rpglab.engine.model.keys import ALL_ACTIONS, CHARACTER, CHOSEN, LEVEL, NO_CLASS, RANK, EntityId, Quantity
 from rpglab.engine.model.name_index import NameIndex
@@ -260,7 +259,6 @@ __all__ = [
     "improvement_points",
     "is_on_offer",
     "is_pool_call",
-    "is_short_rest",
     "is_trained_in",
     "lacks_its_action",
     "legal_rows",

@@ -12,7 +12,7 @@ from rpglab.combat.fighters import Fighter, FighterState
 from rpglab.combat.simulation.lookups import Memo
 from rpglab.combat.simulation.tables import Tables
 from rpglab.combat.tactics import Conduct
-from rpglab.engine import CompiledMove, EntityId, Use, is_short_rest
+from rpglab.engine import CompiledMove, EntityId, Use
 from rpglab.formula.functions import Numbers
 from rpglab.formula.values import Integers, Mask
 
@@ -140,19 +140,15 @@ class Kit:
                 found[name] = -1, size - self.fighter.resolved.spent.get(name, 0)
         return found
 
-    def _recharge(self, stock: EntityId) -> str:
-        compiled = self.fighter.compiled
-        if stock.section == "stats":
-            return compiled.stats[stock.id].entry.recharge
-        return compiled.abilities[stock.id].entry.recharge
-
     @cached_property
     def back_after_fight(self) -> Mask:
         return np.array([stock.section == RETURNING for stock in self.stocks], dtype=bool)
 
     @cached_property
     def back_at_short_rest(self) -> Mask:
-        return np.array([is_short_rest(self._recharge(stock)) for stock in self.stocks], dtype=bool)
+        return np.array(
+            [self.fighter.compiled.is_back_at_short_rest(stock) for stock in self.stocks], dtype=bool
+        )
 
     @cached_property
     def clashes(self) -> Mask:

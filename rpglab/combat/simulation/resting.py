@@ -13,7 +13,7 @@ from rpglab.combat.simulation.field import Battlefield
 from rpglab.combat.simulation.kits import Kit
 from rpglab.combat.simulation.weighing import in_order
 from rpglab.combat.wording import move_name
-from rpglab.engine import CompiledMove, EntityId, is_short_rest
+from rpglab.engine import CompiledMove, EntityId
 from rpglab.formula.functions import TOLERANCE
 from rpglab.formula.values import Integers
 from rpglab.text import brief
@@ -118,7 +118,7 @@ def short_rest(field: Battlefield) -> None:
         places = np.flatnonzero(kit.back_at_short_rest)
         field.stock[np.ix_(cells, places)] = kit.sizes[places]
         health = kit.fighter.health_stat
-        if health and is_short_rest(kit.fighter.compiled.stats[health].entry.recharge):
+        if health and kit.fighter.compiled.is_back_at_short_rest(EntityId("stats", health)):
             is_standing = field.health[cells] > 0
             field.heal(cells, field.whole_health[cells] * is_standing)
     for kit, everyone in _each_fighter(field):

@@ -31,7 +31,7 @@ from rpglab.formula.parse import Formula
 from rpglab.schema.document import Document
 from rpglab.schema.models.combat import Combat
 from rpglab.schema.models.ruleset import Stat
-from rpglab.text import fold
+from rpglab.text import fold, loose
 
 ENTITY_SECTIONS = ("classes", "abilities", "peoples", "estates", "items", "traits", "conditions")
 # Some things are held and have no entry: the lack of a class, and a card together with its action.
@@ -143,6 +143,11 @@ class CompiledRules:
     def is_score(self, stat: str) -> bool:
         """Whether a stat is put in, and not worked out from others."""
         return not self.stats[stat].is_action and self.stats[stat].entry.formula is None
+
+    def is_back_at_short_rest(self, stock: EntityId) -> bool:
+        """Whether a pool or an ability has a `recharge` such as `short rest` or `short or long rest`."""
+        entry = self.stats[stock.id].entry if stock.section == "stats" else self.abilities[stock.id].entry
+        return loose(entry.recharge).startswith("short")
 
     def ceiling_of(self, stat: str) -> BoundFormula | None:
         """The highest rating with which an action or a stat can be rolled."""

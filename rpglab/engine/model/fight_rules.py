@@ -9,7 +9,6 @@ from rpglab.engine.model.records import BoundFormula
 from rpglab.formula.functions import Signature
 from rpglab.schema.models.combat import Combat
 from rpglab.schema.models.moves import Move
-from rpglab.text import loose
 
 # What stands before each name that is read from the other fighter.
 FOE = "foe."
@@ -28,11 +27,6 @@ PLAIN_ATTACK = "attack"
 
 DAY = "day"
 DAY_SIGNATURE = Signature((), (("fights", 4), ("rounds", 4), ("short_rests", 2), ("targets", 1)))
-
-
-def is_short_rest(words: str) -> bool:
-    """Whether a `recharge` says that any rest will do, as `short rest` and `short or long rest` do."""
-    return loose(words).startswith("short")
 
 
 @dataclass(frozen=True, eq=False)

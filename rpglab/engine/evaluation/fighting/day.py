@@ -29,7 +29,7 @@ from rpglab.engine.evaluation.results import numbers_of
 from rpglab.engine.evaluation.rows import NOTHING, ONE, Rows
 from rpglab.engine.model.compiled_rules import CompiledRules, Wiring
 from rpglab.engine.model.dependencies import fight_reads, reached_from
-from rpglab.engine.model.fight_rules import FOES_LEFT, CompiledMove, is_short_rest
+from rpglab.engine.model.fight_rules import FOES_LEFT, CompiledMove
 from rpglab.engine.model.keys import EntityId, Quantity
 from rpglab.engine.model.resolved_build import Holding
 from rpglab.errors import BuildError, LimitError, RulesetError
@@ -246,11 +246,9 @@ class _Day:
 
     def _stock(self, stock: EntityId, row: int) -> Stock:
         size = max(_at(self.sizes[stock], row), 0)
-        if stock.section == "abilities":
-            return Stock(stock, size, is_short_rest(self.compiled.abilities[stock.id].entry.recharge))
-        entry = self.compiled.stats[stock.id].entry
-        size = max(size - _LAST_BREATH, 0) if entry.binds == "health" else size
-        return Stock(stock, size, is_short_rest(entry.recharge))
+        if stock.section == "stats" and self.compiled.stats[stock.id].entry.binds == "health":
+            size = max(size - _LAST_BREATH, 0)
+        return Stock(stock, size, self.compiled.is_back_at_short_rest(stock))
 
     def problem(self, row: int) -> DayProblem:
         offers: list[Offer] = []
