@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rpglab import plots
 from rpglab.combat.day import day
 from rpglab.combat.encounter import Encounter, encounter
+from rpglab.combat.encounter_frames import story_texts
 from rpglab.combat.encounter_table import default_levels, encounter_table
 from rpglab.combat.sides import build_named, party_at, party_of
 from rpglab.engine import Build, EntityId, Ruleset, build_from, compiled_of
@@ -14,7 +15,6 @@ from rpglab.errors import BuildError, listed
 from rpglab.markup import escaped
 from rpglab.plots.pictures import Picture
 from rpglab.schema.models.characters import Character
-from rpglab.text import brief
 from rpglab.widgets.answers.drawing import finished
 
 
@@ -92,14 +92,13 @@ def days_damage(rules: Ruleset, line_up: LineUp) -> NotedPicture:
 def log_html(rules: Ruleset, line_up: LineUp, run: int | str) -> str:
     """`run` is as `Encounter.log` takes it."""
     story = _fight(rules, line_up).log(run)
+    headings, *lines = story_texts(story)
 
-    def row(tag: str, cells: list[object]) -> str:
-        texts = (brief(cell) if isinstance(cell, float) else str(cell) for cell in cells)
+    def row(tag: str, texts: list[str]) -> str:
         return "<tr>" + "".join(f"<{tag}>{escaped(text)}</{tag}>" for text in texts) + "</tr>"
 
-    headings = row("th", [name.replace("_", " ").capitalize() for name in story.columns])
-    rows = "".join(row("td", cells) for cells in story.to_numpy().tolist())
-    return f"<p><b>{escaped(story.attrs['note'])}</b></p><table>{headings}{rows}</table>"
+    rows = row("th", headings) + "".join(row("td", line) for line in lines)
+    return f"<p><b>{escaped(story.attrs['note'])}</b></p><table>{rows}</table>"
 
 
 def encounter_titles(rules: Ruleset) -> dict[str, str]:
