@@ -15,7 +15,7 @@ from rpglab import plots
 from rpglab.analysis.features import features
 from rpglab.analysis.findings.measuring import Measure, Measured, measure, ranks_of, without_luck
 from rpglab.analysis.findings.terms import features_without_numbers, terms_of
-from rpglab.analysis.findings.verdicts import builds_with, find_class, verdict_on
+from rpglab.analysis.findings.verdicts import builds_with, verdict_on
 from rpglab.analysis.search.space import require_level
 from rpglab.analysis.strongest.guide import guide
 from rpglab.analysis.strongest.strongest import strongest
@@ -292,7 +292,7 @@ def review(rules: Ruleset, name: str, *, level: int | None = None) -> Review:
     """
     require_ruleset("review", rules)
     compiled = compiled_of(rules)
-    name = find_class(compiled, name)
+    name = compiled.names.index["classes"].find(name)
     if level is not None:
         require_whole("level", level, least=1)
         require_level(compiled, level, [compiled.classes.root(name)])

@@ -10,9 +10,7 @@ from rpglab.analysis.findings.measuring import Measure, Measured, measure, ranks
 from rpglab.analysis.findings.strength import LASTING_EDGE, Standing, on_ratio_scale
 from rpglab.analysis.findings.survey import Finding, Survey, has_class
 from rpglab.analysis.wording import builds_text, levels_text
-from rpglab.arguments import name_glimpse
-from rpglab.engine import CompiledRules, Ruleset, compiled_of, resolved_of
-from rpglab.errors import BuildError, suggest
+from rpglab.engine import Ruleset, compiled_of, resolved_of
 from rpglab.formula.functions import Numbers
 from rpglab.text import joined, number_text
 
@@ -22,15 +20,6 @@ _ABOUT_AS_GOOD = 0.95
 _NOTABLE_EDGE = 1.1
 # Of the builds that one outclasses, so many are named. More are only counted.
 _MOST_NAMED = 3
-
-
-def find_class(compiled: CompiledRules, typed: object) -> str:
-    """The id of a class or a subclass, from any of its names."""
-    found = compiled.names.index["classes"].get(typed) if isinstance(typed, str) else None
-    if not found:
-        name = name_glimpse(typed)
-        raise BuildError(f"There is no class `{name}`.{suggest(name, list(compiled.spec.classes))}")
-    return found
 
 
 def builds_with(measured: Measured, class_id: str) -> list[int]:
