@@ -13,6 +13,13 @@ def signed(number: float) -> str:
     return f"{'+' if number > 0 else '−'}{brief(abs(number))}"
 
 
+def tone_of(better: str, *, is_rise: bool) -> str:
+    """Whether a change is "good", "bad" or neither (""), by what its stat says is `better`."""
+    if better == "neither":
+        return ""
+    return "good" if is_rise == (better == "higher") else "bad"
+
+
 def builds_text(names: Sequence[str], most: int) -> str:
     """`Bard and Monk`; or, of more than so many, `5 builds`."""
     return joined(names) if len(names) <= most else counted(len(names), "build")

@@ -12,14 +12,14 @@ import wcwidth
 
 from rpglab.analysis.goals.verdicts import JudgedGoals
 from rpglab.analysis.wording import levels_text
-from rpglab.text import COLUMN_GAP, aligned_rows, brief, counted, printable
+from rpglab.text import COLUMN_GAP, aligned_rows, brief, counted, one_line, printable
 
 # One column of a table: its heading, and then its cells.
 _TextColumn: TypeAlias = list[str]
 
 
 def _cell_text(value: object) -> str:
-    return brief(value) if isinstance(value, float) else printable(" ".join(str(value).split()))
+    return brief(value) if isinstance(value, float) else printable(one_line(str(value)))
 
 
 def _terminal_width() -> int:

@@ -15,7 +15,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from rpglab.analysis.wording import signed
+from rpglab.analysis.wording import signed, tone_of
 from rpglab.arguments import as_list, name_glimpse
 from rpglab.errors import Error, suggest
 from rpglab.plots.drawing import style
@@ -25,6 +25,7 @@ from rpglab.plots.drawing.table import label, spelling
 
 MAX_STRIPS = 40
 COLOURS = {"Buff": "#0072b2", "Nerf": "#d55e00", "Other change": "#6b7280"}
+_KIND_BY_TONE = {"good": "Buff", "bad": "Nerf", "": "Other change"}
 _COLUMNS = ["build", "level", "stat", "before", "after"]
 # Sizes, in points.
 _ROW_HEIGHT = 21.0
@@ -57,12 +58,7 @@ def _cell(level: int, before: float | str, after: float | str, better: str) -> _
     if not (isinstance(before, Real) and isinstance(after, Real)):
         return _ChangeCell(level, "Other change", np.nan, 0, "text")
     amount = float(after) - float(before)
-    if better == "neither":
-        kind = "Other change"
-    elif (amount > 0) == (better == "higher"):
-        kind = "Buff"
-    else:
-        kind = "Nerf"
+    kind = _KIND_BY_TONE[tone_of(better, is_rise=amount > 0)]
     share = abs(amount) / (max(abs(before), abs(after)) or 1)
     return _ChangeCell(level, kind, amount, share, _short_amount(amount))
 

@@ -29,7 +29,7 @@ from rpglab.plots.drawing.cells import (
 )
 from rpglab.plots.drawing.spots import Spot, leave_spots
 from rpglab.plots.drawing.table import require_table
-from rpglab.text import loose, number_text, titled
+from rpglab.text import loose, number_text, one_line, titled
 
 # The kinds of cell, from best to worst. They differ in lightness, so that they can be told apart without colour.
 _CELLS = {
@@ -127,7 +127,7 @@ def cases(
     mesh = paint_cells(ax, kinds, ListedColormap(list(_CELLS.values())), Normalize(-0.5, len(_CELLS) - 0.5))
     heading = title or frame.attrs.get("titles", {}).get(goal, titled(goal))
     style.dress(ax, x="Level" if x == "level" else "", title=heading)
-    formula = " ".join(frame.attrs.get("formulas", {}).get(goal, "").split())
+    formula = one_line(frame.attrs.get("formulas", {}).get(goal, ""))
     _add_key(ax, set(worst["kind"]), heading, formula)
     label_cells(ax, columns, rows, mesh, values, write)
 

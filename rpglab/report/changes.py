@@ -10,6 +10,7 @@ import pandas as pd
 from rpglab.analysis.changes.patch_notes import Notes, notes_on
 from rpglab.analysis.changes.rule_changes import rule_differences
 from rpglab.analysis.findings.summary import figure_text
+from rpglab.analysis.wording import tone_of
 from rpglab.engine import Ruleset, compiled_of
 from rpglab.plots.drawing.table import label
 from rpglab.report.parts import Grid, GridCell, Section, spread
@@ -39,7 +40,7 @@ def _cell(before: object, after: object, better: str) -> GridCell:
     was, now = float(before), float(after)
     if pd.isna(was) or pd.isna(now):
         return GridCell("new" if pd.isna(was) else "gone")
-    tone = "" if better == "neither" else "good" if (now > was) == (better == "higher") else "bad"
+    tone = tone_of(better, is_rise=now > was)
     text = f"{'+' if now > was else '−'}{figure_text(abs(now - was))}"
     share = abs(now - was) / (max(abs(was), abs(now)) or 1)
     # A change by a half is as deep as the tint goes.

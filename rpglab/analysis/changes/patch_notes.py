@@ -13,10 +13,10 @@ from rpglab.analysis.changes.hand_changes import HandMove, hand_moves, with_hand
 from rpglab.analysis.changes.rule_changes import Difference, dotted, inherited, rule_differences
 from rpglab.analysis.goals.hearing import LEGAL
 from rpglab.analysis.goals.verdicts import Verdict, judge_goals
-from rpglab.analysis.wording import levels_text, signed
+from rpglab.analysis.wording import levels_text, signed, tone_of
 from rpglab.engine import Ruleset, compiled_of
 from rpglab.errors import Error
-from rpglab.text import brief, joined, markdown_text
+from rpglab.text import brief, joined, markdown_text, one_line
 
 # An added or removed rule is quoted only if it is no longer than this.
 _LONGEST_VALUE = 160
@@ -61,7 +61,7 @@ class Notes:
 
     def as_text(self, *, markdown: bool) -> str:
         def text(words: str) -> str:
-            return markdown_text(words) if markdown else " ".join(words.split())
+            return markdown_text(words) if markdown else one_line(words)
 
         def heading(depth: int, words: str) -> str:
             return f"{'#' * depth} {text(words)}" if markdown else text(words)
@@ -149,12 +149,6 @@ def _number_line(label: str, tone: str, moves: list[_StatMove]) -> NoteLine:
     return NoteLine(label, f"{' to '.join(sizes)} at {where} ({example})", tone)
 
 
-def _tone(better: str, *, is_rise: bool) -> str:
-    if better == "neither":
-        return ""
-    return "good" if is_rise == (better == "higher") else "bad"
-
-
 def _stat_lines(label: str, better: str, moves: list[_StatMove]) -> Iterator[NoteLine]:
     """A line for the levels at which a stat rises, one for those at which it falls, and one for each new text."""
     # By whether a number rises, or by the two texts.
@@ -164,7 +158,7 @@ def _stat_lines(label: str, better: str, moves: list[_StatMove]) -> Iterator[Not
         ways.setdefault((move.was, move.now) if is_text else bool(move.now > move.was), []).append(move)
     for way, alike in ways.items():
         if isinstance(way, bool):
-            yield _number_line(label, _tone(better, is_rise=way), alike)
+            yield _number_line(label, tone_of(better, is_rise=way), alike)
         else:
             yield NoteLine(label, f"{_from_to(*way)} at {levels_text(move.level for move in alike)}")
 
@@ -212,7 +206,7 @@ def _hand_line(move: HandMove) -> NoteLine:
     text = _from_to(move.was, move.now)
     if move.is_chance:
         text = _from_to(100 * move.was, 100 * move.now).replace(" →", "% →") + "%"
-    return NoteLine(move.label, text, _tone(move.better, is_rise=move.now > move.was))
+    return NoteLine(move.label, text, tone_of(move.better, is_rise=move.now > move.was))
 
 
 def _hand_entries(moves: Iterable[HandMove]) -> list[Entry]:

@@ -16,7 +16,7 @@ from rpglab.plots.drawing import style
 from rpglab.plots.drawing.lettering import DrawnPhrase, Lettering
 from rpglab.plots.drawing.spots import Spot, leave_spots
 from rpglab.plots.drawing.table import CurveTable
-from rpglab.text import number_text
+from rpglab.text import number_text, one_line
 
 # In points: the height that a bar's row likes, and the least in which its name can be read.
 BAR_ROW, LEAST_BAR_ROW = 22.0, 11.0
@@ -58,7 +58,7 @@ class BarPanel:
     def name_rows(self, width: float, highlight: str | None = None) -> None:
         """Write the names on the left, in at most `width` points."""
         names = [str(line.get_label()) for line in self.lines]
-        shown = [style.shortened(style.one_line(name), width) for name in names]
+        shown = [style.shortened(one_line(name), width) for name in names]
         self.ax.set_yticks(range(len(names)), shown, **style.literal())
         if highlight is not None:
             self.ax.get_yticklabels()[names.index(highlight)].set_fontweight("bold")

@@ -17,7 +17,7 @@ from rpglab.plots.drawing.end_names import EndNames
 from rpglab.plots.drawing.labels import Ending
 from rpglab.plots.drawing.lettering import DrawnPhrase
 from rpglab.plots.drawing.table import CurveTable, FloatArray
-from rpglab.text import number_text
+from rpglab.text import number_text, one_line
 
 # In points.
 _WIDTH, _STRESSED_WIDTH, _UNSTRESSED_WIDTH, _QUIET_WIDTH = 1.7, 2.5, 1.2, 0.9
@@ -121,7 +121,7 @@ class CurvePanel:
         endings = []
         for end, leads in by_end.items():
             names = tuple(
-                DrawnPhrase(style.one_line(table.names[row]), style.readable(colours[lead]), row == stressed)
+                DrawnPhrase(one_line(table.names[row]), style.readable(colours[lead]), row == stressed)
                 for lead in leads
                 for row in bundles[lead]
             )

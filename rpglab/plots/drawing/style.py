@@ -170,10 +170,6 @@ def _measured(text: str, bold: bool, _families: tuple[str, ...]) -> float:
     return max(measure(line, font(bold=bold), ismath=False)[0] for line in text.split("\n"))
 
 
-def one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
 def shortened(text: str, width: float, *, size: float = TEXT_SIZE, bold: bool = False) -> str:
     """A label that fits a width in points, with an ellipsis if it had to be cut."""
     full = text_width(text, size=size, bold=bold)
