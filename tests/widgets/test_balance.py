@@ -77,11 +77,11 @@ def test_an_answer_for_earlier_rules_says_so_and_can_be_renewed(user, work_done)
 def test_work_can_be_stopped_and_is_dropped_when_the_rules_change(user, work_done):
     user.click("Stop")
     work_done()
-    assert ("Stopped" in user.text, user.all(style="finding")) == (True, [])
+    assert ("was stopped" in user.text, user.all(style="finding")) == (True, [])
     user.choose("Strongest builds").click("Search").choose("Classes").field("Grit").type("20")
     user.choose("Balance")
     work_done()
-    assert user.all(style="finding") == []
+    assert (user.all(style="finding"), "Searching was stopped" in user.text) == ([], True)
 
 
 def test_a_faulty_condition_is_told_in_place(user, work_done):
@@ -130,6 +130,8 @@ def test_the_report_is_written_and_replaces_nothing_unasked(user, work_done, mon
     work_done()
     assert Path("report.html").read_text() == "<p>Trio</p>"
     assert "Download it" in user.text
+    user.click("Open…").click("trait-deck").choose("Balance").click("Report…").click("Write")
+    assert "Write over it" in user.buttons
 
 
 def test_a_slider_shows_where_the_goals_hold(undrawn, work_done):

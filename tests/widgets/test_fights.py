@@ -78,4 +78,22 @@ def test_the_party_follows_a_renaming_and_takes_the_character(user):
 def test_a_game_that_cannot_fight_says_what_it_lacks(undrawn, work_done):
     user = User(studio({"stats": {"wit": 1}, "classes": {"a": {}, "b": {}}})).choose("Fights")
     work_done()
-    assert "health" in user.errors[0]
+    assert "set Binds to Health" in user.errors[0]
+
+
+def test_the_choices_outlast_renaming_deleting_and_undoing(user, work_done):
+    user.choose("Pack").choose("Classes").answer("Rename", "Guard").choose("Encounters").choose("Pack")
+    user.answer("Rename", "Horde").choose("Fights")
+    work_done()
+    assert "Against Horde" in user.text
+    assert "Knight ×" in user.click("Undo").click("Undo").buttons
+    user.choose("Classes").part("part").choose("Classes")
+    assert "Knight ×" not in user.click("Delete").choose("Fights").buttons
+    assert "Knight ×" in user.click("Undo").buttons
+
+
+def test_a_character_is_named_by_the_level_at_which_it_fights(user, work_done):
+    user.choose("Builds").click("Knight 1").choose("Fights").field("Party").choose("Knight 1, from Builds")
+    user.field("At level").choose("3")
+    work_done()
+    assert ("Knight 3" in user.text, "Knight 1" in user.text) == (True, False)

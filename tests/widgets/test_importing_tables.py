@@ -102,7 +102,7 @@ def test_the_tutorials_path_through_the_studio(user, work_done):
     user.field("Require").type("between(ceil(row.hp / (attack - row.defence)), 3, 5)")
     user.choose("Balance").choose("Goals")
     work_done()
-    assert "at levels 3–4" in user.text
+    assert "✗ Three to five hits\nbroken at levels 3–4" in user.options()
     user.click("Find a fix")
     work_done()
     user.click("Apply the fix").click("Open…").click("Import tables…")
@@ -113,3 +113,26 @@ def test_the_tutorials_path_through_the_studio(user, work_done):
     work_done()
     assert "Against Slime" in user.text
     assert user.editor.rules.get("classes.priest.modifiers") == [{"stat": "attack", "percent": 32}]
+
+
+def test_a_correction_is_of_one_table_and_goes_with_its_file(user, work_done):
+    upload(upload(user, "foes.csv", "Foe,Level,HP\nRat,x,5\nBat,2,6"), "lord.csv", "Level,HP\n1,9")
+    work_done()
+    column(user, "Level").choose("Skip")
+    work_done()
+    assert ("Apply" in user.buttons, "→ the level" in user.text) == (True, True)
+    user.click("foes.csv ×")
+    work_done()
+    assert user.click("Apply").editor.rules.classes == ["lord"]
+
+
+def test_what_is_applied_is_what_was_previewed(undrawn, work_done):
+    Path("k.csv").write_text("Class,HP\nBard,5")
+    user = User(studio()).click("Import tables…").choose("k.csv")
+    Path("k.csv").write_text("Class,HP\nLord,1")
+    work_done()
+    user.choose("k.csv")
+    work_done()
+    Path("k.csv").write_text("Class,HP\nThief,1")
+    assert "Lord" in user.text
+    assert user.click("Apply").editor.rules.classes == ["lord"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rpglab.audience import advice
 from rpglab.exchange.spreadsheets.headings import has_meaning, meaning, words_of
 from rpglab.exchange.spreadsheets.kinds import KINDS
 from rpglab.exchange.spreadsheets.kinds.levels import levels_in
@@ -64,7 +65,8 @@ def doubt_about(table: SourceTable) -> str:
     if _lacks_headings(table):
         return f"This row ({headings}) seems to be data. Put a row of headings above it."
     kinds = joined((f'"{each}"' for each in KINDS), "or")
-    return f"The headings ({headings}) do not show what this table is. Say so with `kind`: {kinds}."
+    fix = advice(python=f"Say so with `kind`: {kinds}.", screen="Choose its `kind`.")
+    return f"The headings ({headings}) do not show what this table is. {fix}"
 
 
 def guess_kind(table: SourceTable, options: ImportOptions) -> str | None:

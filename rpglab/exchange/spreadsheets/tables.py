@@ -97,8 +97,16 @@ class SourceTable:
         is_named = self.title and loose(self.title).rstrip("0123456789") not in _UNNAMED_SHEETS.split()
         return self.title if is_named else self.path.stem
 
+    def unqualified(self, name: str) -> str:
+        """An option may put this table's file, sheet or label before a column, as in `enemies.csv: Level`."""
+        prefixes = (f"{owner}:" for owner in (self.label, self.path.name, self.title) if owner)
+        prefix = next((each for each in prefixes if name.lower().startswith(each.lower())), "")
+        is_heading = any(column.typed_heading == name for column in self.columns)
+        return name if is_heading else name[len(prefix) :].strip()
+
     def named(self, name: str) -> list[SourceColumn]:
         """The columns that an option means by a heading, new or old, or else by a number."""
+        name = self.unqualified(name)
         by_heading = [
             column
             for column in self.columns
@@ -194,7 +202,7 @@ def with_columns_chosen(
 
     def named(name: str) -> list[SourceColumn]:
         # In a long table, stats often go by number too.
-        is_stat = options.layout == "long" and name.isdecimal()
+        is_stat = options.layout == "long" and table.unqualified(name).isdecimal()
         return [column for column in table.named(name) if not (column.number and (only_made or is_stat))]
 
     new_headings = {column: new for old, new in options.rename.items() for column in named(old)}

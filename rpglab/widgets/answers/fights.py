@@ -46,7 +46,8 @@ def _members(rules: Ruleset, line_up: LineUp) -> dict[str, Build]:
 
 def _party(rules: Ruleset, line_up: LineUp) -> dict[str, Build]:
     members = _members(rules, line_up)
-    return party_at(members, line_up.level) if line_up.level else members
+    # Named anew, since one that goes by its path is now at another level.
+    return party_of(list(party_at(members, line_up.level).values())) if line_up.level else members
 
 
 def _foes(rules: Ruleset, line_up: LineUp, level: int) -> str | list[Build | str]:
@@ -91,7 +92,10 @@ def days_damage(rules: Ruleset, line_up: LineUp) -> NotedPicture:
 
 def log_html(rules: Ruleset, line_up: LineUp, run: int | str) -> str:
     """`run` is as `Encounter.log` takes it."""
-    story = _fight(rules, line_up).log(run)
+    fight = _fight(rules, line_up)
+    if isinstance(run, str) and not getattr(fight, run):
+        return f"<p>None of the {fight.runs:,} fights ended so.</p>"
+    story = fight.log(run)
     headings, *lines = story_texts(story)
 
     def row(tag: str, texts: list[str]) -> str:

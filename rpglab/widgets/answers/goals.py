@@ -103,15 +103,20 @@ class Fix(NamedTuple):
 
 
 def find_fix(rules: Ruleset, levers: Sequence[Lever]) -> Fix:
+    if not levers:
+        raise Error("Choose first what the fix may change.")
     candidates = dict.fromkeys(lever.name for lever in levers if lever.kind != "scale")
     scale = [str(lever.name) for lever in levers if lever.kind == "scale"]
     result = tune(rules, candidates or None, scale=scale or None)
     best = result.iloc[0]
     if not (best["passed"] and best["change"]):
         return Fix(" ".join([result.attrs["note"], best["problem"] or ""]).strip(), {})
-    # Without its title. The notes escape users' text, and the renderer takes no HTML besides.
-    notes = notes_on(rules, rules.edit(best["edit"])).as_text(markdown=True).partition("\n")[2]
-    return Fix(result.attrs["note"], dict(best["edit"]), MarkdownIt("js-default").render(notes))
+    notes = notes_on(rules, rules.edit(best["edit"])).as_text(markdown=True)
+    # Without the title, and with what happens to the builds before the rules' own paths.
+    _, changed_rules, *effects = notes.split("\n### ")
+    text = "".join(f"\n### {section}" for section in (*effects, changed_rules))
+    # The notes escape users' text, and the renderer takes no HTML besides.
+    return Fix(result.attrs["note"], dict(best["edit"]), MarkdownIt("js-default").render(text))
 
 
 class SafeStops(NamedTuple):

@@ -13,7 +13,7 @@ from rpglab.exchange.spreadsheets.telling import change_lines, heading_line, pre
 
 
 class ColumnPreview(NamedTuple):
-    # As the import's options name it: by its heading, or by its number if that is not enough.
+    # As the import's options name it: by its table, and by its heading or else its number.
     name: str
     heading: str
     first_cell: str
@@ -48,7 +48,9 @@ def import_preview(
         columns = []
         for number, heading, cell, is_used, becomes in rows:
             name = heading if heading and headings.count(heading) == 1 else f"#{number}"
-            columns.append(ColumnPreview(name, heading, cell, is_used, becomes))
+            columns.append(
+                ColumnPreview(f"{found.table.label}: {name}", heading or name, cell, is_used, becomes)
+            )
         roles = tuple(KINDS[found.kind].roles) if found.kind else ()
         tables.append(TablePreview(found.table.title, heading_line(found, mapped), tuple(columns), roles))
     remarks = (*change_lines(outcome), *outcome.closing_notes)

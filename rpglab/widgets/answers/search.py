@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rpglab.analysis.strongest.strongest import strongest
 from rpglab.engine import Build, Ruleset, compiled_of, resolved_of
 from rpglab.schema.models.characters import Character
-from rpglab.text import brief, first_of_many, percent_text
+from rpglab.text import brief, first_of_many, percent_text, titled
 from rpglab.widgets.work.characters import character_of
 
 # What a build's line names, beside its classes.
@@ -33,8 +33,12 @@ def _choices(build: Build) -> str:
     held = [
         [names.of(section, each) for each in dict.fromkeys(resolved.held(section))] for section in _HOLDINGS
     ]
-    picks = [names.of("abilities", pick.ability) for pick in character_of(build).picks]
-    return "; ".join(first_of_many(list(dict.fromkeys(words)), most=5) for words in (*held, picks) if words)
+    character = character_of(build)
+    scores = [f"{names.of('stats', stat)} {base.text}" for stat, base in resolved.stats.items()]
+    picks = [names.of("abilities", pick.ability) for pick in character.picks]
+    skills = [titled(skill) for skill in character.skills]
+    parts = (list(dict.fromkeys(words)) for words in (*held, scores, picks, skills) if words)
+    return "; ".join(first_of_many(words, most=6) for words in parts)
 
 
 def strongest_builds(
@@ -52,4 +56,5 @@ def strongest_builds(
     compiled = compiled_of(rules)
     label = compiled.names.of("stats", stat) if stat else "Mean chance"
     heading = f"{label} at level {level}" if compiled.classes.top_level() > 1 else label
+    heading += ". Of builds that tie, one is shown." if len(table) > 1 else ""
     return FoundBuilds(heading, tuple(builds), table.attrs["note"])

@@ -66,7 +66,7 @@ class Task:
         """Tells a task that a button starts what it would be asked now. Work on anything else is dropped."""
         self._wanted = question
         if question != self._asked:
-            self._end_job(_State.IDLE)
+            self._end_job(_State.IDLE if self._state is _State.IDLE else _State.STOPPED)
             self._trouble.say()
         self._show_state()
 
@@ -132,7 +132,7 @@ class Task:
             )
             self._status.value = f'<span role="status">{escaped(self._doing)}…</span> {bar}'
         else:
-            stopped = "Stopped. " if self._state is _State.STOPPED else ""
+            stopped = f"{self._doing} was stopped. " if self._state is _State.STOPPED else ""
             self._status.value = stopped + (
                 "What is shown is for earlier rules or choices." if is_stale else ""
             )

@@ -42,7 +42,7 @@ _PAGES = {
         "More": "",
     },
     "enemies": {"Numbers": "stats level abilities experience money table", "Tactics": "tactics", "More": ""},
-    "abilities": {"Effect": "", "In a fight": "move cost uses recharge"},
+    "abilities": {"Effect": "", "In a fight": "cost uses recharge move"},
 }
 # The keys that lead that page, since they say the most about an entry.
 _FIRST = ("formula", "default", "require", "base", "roll", "outcomes", "inputs", "modifiers", "effects")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 import ipywidgets as ui
 
@@ -91,6 +92,13 @@ class Corrections:
         self._growth.value = False
         self._name.value = self._skip_rows.value = ""
 
+    def keep_to(self, files: Sequence[Path]) -> None:
+        """Forgets what was said of the columns of any other file."""
+        labels = tuple(f"{path.name}{sign}" for path in files for sign in ":,")
+        for choices in (self._uses, self._headings):
+            for name in [name for name in choices if not name.startswith(labels)]:
+                del choices[name]
+
     def _start_columns_afresh(self, _: object = None) -> None:
         """What was said of the columns may name nothing in another sheet or file."""
         self._clear_columns()
@@ -113,7 +121,7 @@ class Corrections:
     def _fill_line(self, line: Widget, column: ColumnPreview, names: Sequence[str]) -> None:
         title, becomes, use, heading = line.children
         example = escaped(column.first_cell[:30])
-        title.value = f"<b>{escaped(column.heading or column.name)}</b> <small>{example}</small>"
+        title.value = f"<b>{escaped(column.heading)}</b> <small>{example}</small>"
         words = prose(
             f"→ {column.becomes}" if column.is_used else titled(column.becomes[:1]) + column.becomes[1:]
         )

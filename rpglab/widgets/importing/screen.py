@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import partial
 
 import ipywidgets as ui
 
-from rpglab.engine import Ruleset, compiled_of, load
+from rpglab.engine import EntityId, Ruleset, compiled_of, load
 from rpglab.errors import RulesetError, listed
 from rpglab.exchange.spreadsheets.importing import work_out
 from rpglab.markup import escaped
 from rpglab.schema.readers.layers import bundled
-from rpglab.text import first_of_many
+from rpglab.text import first_of_many, titled
 from rpglab.widgets.answers.imports import ImportPreview, import_preview
 from rpglab.widgets.background.messages import Question
 from rpglab.widgets.background.task import Task
@@ -27,6 +28,10 @@ _OPEN_GAME, _NEW_GAME = "the open game", "a new game"
 
 
 def _message_html(kind: str, text: str) -> str:
+    """The import's messages name its options, which here are controls."""
+    text = re.sub(
+        r"`(skip_rows|skip|key|kind|sheet|layout|growth|rename)`", lambda found: f"“{titled(found[1])}”", text
+    )
     return f'<div class="rl-{kind}">{prose(text)}</div>' if text else ""
 
 
@@ -70,6 +75,7 @@ class ImportScreen:
 
     def _take_other_files(self) -> None:
         """Corrections are kept while files are added or renewed, and go with the last file."""
+        self._corrections.keep_to(self._sources.files)
         if not self._sources.files:
             self._corrections.clear()
         self.show()
@@ -126,6 +132,9 @@ class ImportScreen:
         self._leave()
         session.remark("\n".join([f"Imported {names}. Press Save to keep it.", *notes]))
         session.commit(step, f"the import of {names}")
+        new_classes = [name for name in rules.classes if name not in base.classes]
+        if new_classes:
+            session.go_to("Classes", EntityId("classes", new_classes[0]))
 
     def _leave(self) -> None:
         self._sources.clear()

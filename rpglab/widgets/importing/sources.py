@@ -12,6 +12,7 @@ from typing import Any
 import ipywidgets as ui
 
 from rpglab.engine import compiled_of
+from rpglab.schema.readers.files import read_bytes
 from rpglab.schema.readers.workbooks import WORKBOOK_ENDINGS
 from rpglab.text import fold
 from rpglab.widgets.controls.basics import box, labelled, make, reveal
@@ -39,7 +40,7 @@ class TableSources:
             ui.FileUpload, "upload", accept=",".join(_ENDINGS), multiple=True, description="Upload"
         )
         dialogue.on(self._upload, self._take_uploads)
-        self._nearby = Menu(dialogue, "Choose…", self._add)
+        self._nearby = Menu(dialogue, "Choose…", self._take_nearby)
         self._held = Buttons(dialogue, self._drop, "chips")
         self._text = dialogue.on(text_box(GrowingBox, "code paste"), self._take_pasted)
         self._text.placeholder = "Cells from a spreadsheet with their headings, or a Markdown page"
@@ -78,6 +79,10 @@ class TableSources:
     def _drop(self, path: Path) -> None:
         self._files.remove(path)
         self._on_change()
+
+    def _take_nearby(self, path: Path) -> None:
+        """As it is now, so that what is applied is what was previewed."""
+        self._add(self._copy(path.name, read_bytes(path)))
 
     def _take_uploads(self, uploads: Sequence[Any]) -> None:
         copies = [self._copy(upload["name"], bytes(upload["content"])) for upload in uploads]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-from functools import partial, reduce
+from collections.abc import Callable
+from functools import partial
 
 import ipywidgets as ui
 
@@ -14,6 +14,7 @@ from rpglab.widgets.controls.basics import box, labelled, make, offer, reveal
 from rpglab.widgets.controls.choosers import Chips, level_options
 from rpglab.widgets.controls.notices import Dialogue
 from rpglab.widgets.work.characters import has_choices, title_of
+from rpglab.widgets.work.renames import RenameFollower
 from rpglab.widgets.work.session import Session
 
 _USUAL_PARTY = 4
@@ -32,7 +33,9 @@ class LineUpForm:
         # A member of the game's own party may be a path, which is held as a build's id.
         self._party: list[EntityId] | None = None
         self._foes: list[EntityId] | None = None
-        self._renames_seen = 0
+        self._renames = RenameFollower()
+        # Those who are not in the rules at present are kept in mind, since Undo may bring them back.
+        self._present: set[EntityId] = set()
         self._members = Chips(dialogue, "Party", partial(self._add, True), partial(self._drop, True))
         self._level = dialogue.on(make(ui.Dropdown), lambda _: on_change())
         self._encounter = dialogue.on(make(ui.Dropdown), self.choose_encounter)
@@ -46,8 +49,11 @@ class LineUpForm:
     @property
     def line_up(self) -> LineUp:
         character = self._session.step.character
-        party = tuple(character if member == _CHARACTER else member.id for member in self._party or ())
-        return LineUp(party, self._level.value or None, self._encounter.value or tuple(self._foes or ()))
+        members, foes = (
+            [each for each in side or () if each in self._present] for side in (self._party, self._foes)
+        )
+        party = tuple(character if member == _CHARACTER else member.id for member in members)
+        return LineUp(party, self._level.value or None, self._encounter.value or tuple(foes))
 
     def _side(self, is_party: bool) -> list[EntityId]:
         side = self._party if is_party else self._foes
@@ -56,6 +62,8 @@ class LineUpForm:
 
     def _add(self, is_party: bool, fighter: EntityId) -> None:
         self._side(is_party).append(fighter)
+        if is_party and fighter == _CHARACTER:
+            self._offer_levels(self._session.build.level)
         self._on_change()
 
     def _drop(self, is_party: bool, fighter: EntityId) -> None:
@@ -70,7 +78,7 @@ class LineUpForm:
 
     def forget(self) -> None:
         self._party = self._foes = None
-        self._renames_seen = 0
+        self._renames = RenameFollower()
         offer(self._level, [])
         offer(self._encounter, [])
 
@@ -110,14 +118,6 @@ class LineUpForm:
         ]
         return {entry: compiled.names.of(*entry) for entry in entries}
 
-    def _following_renames(self, side: Iterable[EntityId]) -> list[EntityId]:
-        renamed = compiled_of(self._session.rules).document.renamed[self._renames_seen :]
-        paths = (
-            reduce(lambda path, key: key.follow(path), renamed, tuple[str | int, ...](entry))
-            for entry in side
-        )
-        return [EntityId(str(section), str(name)) for section, name in paths]
-
     def show(self, *, has_level: bool, has_foes: bool) -> None:
         """What makes no difference to the page in view is hidden."""
         rules = self._session.rules
@@ -134,20 +134,28 @@ class LineUpForm:
         members = own | fighters | paths
 
         is_first = self._party is None
-        party = self._usual_party() if self._party is None else self._following_renames(self._party)
-        self._party = [member for member in party if member in members]
-        first_foe = [foe for foe in foes if foe not in self._party][:1]
-        chosen = first_foe if self._foes is None else self._following_renames(self._foes)
-        self._foes = [foe for foe in chosen if foe in foes]
-        self._renames_seen = len(compiled.document.renamed)
+        follow = self._renames.catch_up(rules)
+        if self._party is None or self._foes is None:
+            self._party = self._usual_party()
+            self._foes = [foe for foe in foes if foe not in self._party][:1]
+        else:
+            self._party, self._foes = (
+                [EntityId(each.section, follow(*each)) for each in side] for side in (self._party, self._foes)
+            )
+        self._present = {*members, *foes}
 
         encounters = [(title, name) for name, title in encounter_titles(rules).items()]
         wanted = next(iter(rules.encounters), None) if is_first else self._encounter.value
+        wanted = wanted if is_first or not wanted else follow("encounters", wanted)
         offer(self._encounter, [*encounters, ("Foes of my choice", None)], wanted)
         reveal(self._encounter_row, encounters and has_foes)
         reveal(self._level_row, has_level and compiled.classes.top_level() > 1)
         self._offer_levels(self._meant_level() if is_first else self._level.value)
         for chips, side, known in ((self._members, self._party, members), (self._enemies, self._foes, foes)):
-            held = [(known[fighter], fighter, count) for fighter, count in Counter(side).items()]
+            held = [
+                (known[fighter], fighter, count)
+                for fighter, count in Counter(side).items()
+                if fighter in known
+            ]
             chips.show(held, [(name, fighter) for fighter, name in known.items()])
         reveal(self._enemies.widget, has_foes and self._encounter.value is None)

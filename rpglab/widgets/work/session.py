@@ -197,6 +197,12 @@ class Session:
 
     def take_up(self, character: Character, what: str) -> None:
         """Make another character the one in hand. The last one is pinned if it would otherwise be lost from view."""
+        try:
+            build_from(self.rules, character)
+        except Error:
+            raise BuildError(
+                "That build was found under earlier rules, and does not fit these. Ask again."
+            ) from None
         step = self.step
         last = step.character
         is_safe = is_kept(self.rules, last) or any(same_choices(last, pin.character) for pin in step.pins)

@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from rpglab.audience import advice
 from rpglab.engine.evaluation.evaluator import Evaluator
 from rpglab.engine.evaluation.fighting.sharing import shared_result
 from rpglab.engine.evaluation.memory import Memory
@@ -71,7 +72,10 @@ def require_fight_rules(compiled: CompiledRules, *, with_moves: bool = True) -> 
     if not fights.health:
         raise RulesetError(
             "This ruleset does not say what fells a fighter. "
-            "Give a stat `binds: health`, or write `combat: {health: ...}`."
+            + advice(
+                python="Give a stat `binds: health`, or write `combat: {health: ...}`.",
+                screen="In the Classes tab, choose Stats, and set Binds to Health for one of them.",
+            )
         )
     require_plain_attack(compiled, with_moves=with_moves)
 
@@ -80,7 +84,10 @@ def require_plain_attack(compiled: CompiledRules, *, with_moves: bool = True) ->
     if not compiled.fights.plain:
         raise RulesetError(
             "This ruleset does not say what a fighter deals. "
-            "Give a stat `binds: attack`, or write `combat: {damage: ...}`."
+            + advice(
+                python="Give a stat `binds: attack`, or write `combat: {damage: ...}`.",
+                screen="In the Classes tab, set a stat's Binds to Attack, or give Combat a Damage.",
+            )
         )
     if with_moves and compiled.fights.postponed_faults:
         raise RulesetError(listed(compiled.fights.postponed_faults))

@@ -134,6 +134,8 @@ def _column_changes(source: MappedTable, column: NumberColumn) -> list[dict[str,
     else:
         becomes = "a change to"
     source.says(column.source, f"{becomes} {'the' if column.is_stat else 'the new'} stat", stat)
+    if not source.into.find("stats", stat) and not column.is_stat:
+        source.leave_out(column.source, "the ruleset has no such stat")
     return [
         {"stat": stat, "percent" if is_share else "add": value} if value else None
         for is_share, value in zip(are_shares, column.values, strict=True)

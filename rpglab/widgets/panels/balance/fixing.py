@@ -5,7 +5,7 @@ from __future__ import annotations
 import ipywidgets as ui
 
 from rpglab.engine import EntityId, Ruleset, compiled_of
-from rpglab.errors import Error
+from rpglab.markup import escaped
 from rpglab.schema.table_paths import KeyedRows
 from rpglab.text import titled
 from rpglab.widgets.answers.goals import Fix, GoalLine, GoalsState, Lever, find_fix, goal_picture, goals_state
@@ -54,6 +54,10 @@ def _levers(rules: Ruleset) -> dict[Lever, str]:
                     f"{names.of('tables', table)}: each {column}"
                 )
     return levers
+
+
+def _detail_html(line: GoalLine) -> str:
+    return goal_html(line) if line.state == "faulty" else escaped(f"{line.description} {line.detail}")
 
 
 class GoalsPage(Page):
@@ -132,8 +136,6 @@ class GoalsPage(Page):
         return Question(find_fix, self._session.rules, (tuple(self._held_levers()),))
 
     def _find(self) -> None:
-        if not self._held_levers():
-            raise Error("Choose first what the fix may change.")
         self._search.start(self._fix_question())
 
     def _show_fix(self, fix: Fix) -> None:
@@ -164,7 +166,7 @@ class GoalsPage(Page):
         options = [(f"{_MARKS[line.state]} {line.name}\n{line.state}{line.where}", line.id) for line in lines]
         self._listing.show(options, self._chosen)
         chosen = self._lines.get(self._chosen or "")
-        self._detail.value = goal_html(chosen) if chosen else ""
+        self._detail.value = _detail_html(chosen) if chosen else ""
         if chosen and chosen.state != "faulty" and chosen.id in compiled_of(rules).spec.goals:
             self._map.follow(Question(goal_picture, rules, (chosen.id,)))
         else:
@@ -174,7 +176,10 @@ class GoalsPage(Page):
             [(known[lever], lever, 1) for lever in held],
             [(label, lever) for lever, label in known.items() if lever not in held],
         )
-        reveal(self._fixing, any(line.state == "broken" for line in lines))
+        is_broken = any(line.state == "broken" for line in lines)
+        reveal(self._fixing, is_broken)
+        if not is_broken:
+            self._search.forget()
         self._search.keep_up(self._fix_question())
         # A fix for other rules could undo what has been done since.
         self._apply.disabled = not self._search.is_fresh

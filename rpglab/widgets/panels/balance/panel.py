@@ -38,6 +38,8 @@ class BalancePanel(Panel):
         self._pages = Pages(dialogue, pages, self.show)
         self.image = verdict.chart.image
         self._report_file = Path("report.html")
+        # The one file that this panel has written for these rules, and so may write again unasked.
+        self._own_file: Path | None = None
         self._link = html("written")
         self._report = Task(dialogue, "Writing the report", self._show_report, self._link)
         report = dialogue.button("Report…", self._ask_for_report, tip="Write all this as one page, to share")
@@ -59,7 +61,7 @@ class BalancePanel(Panel):
 
     def _name_report(self, name: str) -> None:
         path = page_path(name if Path(name).suffix else f"{name}.html", "report.html")
-        if path.exists() and path != self._report_file:
+        if path.exists() and path != self._own_file:
             self.dialogue.ask(
                 f"{path.name} is there already.", {"Write over it": partial(self._write_report, path)}
             )
@@ -67,7 +69,7 @@ class BalancePanel(Panel):
             self._write_report(path)
 
     def _write_report(self, path: Path) -> None:
-        self._report_file = path
+        self._report_file = self._own_file = path
         self._report.start(self._report_question())
 
     def _show_report(self, path: Path) -> None:
@@ -84,5 +86,6 @@ class BalancePanel(Panel):
             self._opened = self.session.opened
             self._pages.forget()
             self._report.forget()
+            self._own_file = None
         self._report.keep_up(self._report_question())
         self._pages.show()

@@ -8,6 +8,7 @@ import ipywidgets as ui
 
 from rpglab.analysis.key_stats import studio_stats
 from rpglab.engine import Ruleset, compiled_of
+from rpglab.errors import Error
 from rpglab.markup import escaped
 from rpglab.widgets.answers.search import FoundBuild, FoundBuilds, strongest_builds
 from rpglab.widgets.background.messages import Question
@@ -18,6 +19,7 @@ from rpglab.widgets.controls.notices import Dialogue
 from rpglab.widgets.controls.text_boxes import LineBox, text_box
 from rpglab.widgets.panels.balance.verdict import note_html
 from rpglab.widgets.panels.pages import Page
+from rpglab.widgets.work.renames import RenameFollower
 from rpglab.widgets.work.session import Session
 
 
@@ -44,6 +46,7 @@ class SearchPage(Page):
         dialogue.on_enter(self._where, self._search)
         self._level_row = labelled("At level", self._level)
         self._include_row = labelled("With", self._include)
+        self._renames = RenameFollower()
         self._heading = html("heading")
         self._lines: Parts[tuple[int, str, str, str], Widget] = Parts(box("stack leads"), self._make_line)
         self._note = html("footnote")
@@ -70,6 +73,8 @@ class SearchPage(Page):
         self._task.keep_up(self._question())
 
     def _search(self) -> None:
+        if not self._stat.options:
+            raise Error("This game has no stat to search by yet. Add one under Stats, in the Classes tab.")
         self._task.start(self._question())
 
     def _open(self, place: int) -> None:
@@ -99,16 +104,23 @@ class SearchPage(Page):
         for chooser in (self._stat, self._level, self._include):
             offer(chooser, [])
         self._where.value = ""
+        self._renames = RenameFollower()
 
     def show(self) -> None:
         rules = self._session.rules
         compiled = compiled_of(rules)
         top = compiled.classes.top_level()
-        offer(self._stat, _stat_options(rules), self._stat.value)
+        follow = self._renames.catch_up(rules)
+        stat, include = self._stat.value, self._include.value
+        offer(self._stat, _stat_options(rules), stat and follow("stats", stat))
         # Most play is in the middle levels, and a search there is quicker.
         offer(self._level, level_options(top), self._level.value or top // 2 + 1)
         classes = [(compiled.names.of("classes", name), name) for name in rules.classes]
-        offer(self._include, [(f"Any {compiled.names.class_word}", None), *classes], self._include.value)
+        offer(
+            self._include,
+            [(f"Any {compiled.names.class_word}", None), *classes],
+            include and follow("classes", include),
+        )
         reveal(self._level_row, top > 1)
         reveal(self._include_row, len(classes) > 1)
         self._keep_up()
