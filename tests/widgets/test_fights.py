@@ -88,8 +88,9 @@ def test_the_choices_outlast_renaming_deleting_and_undoing(user, work_done):
     assert "Against Horde" in user.text
     assert "Knight ×" in user.click("Undo").click("Undo").buttons
     user.choose("Classes").part("part").choose("Classes")
-    assert "Knight ×" not in user.click("Delete").choose("Fights").buttons
-    assert "Knight ×" in user.click("Undo").buttons
+    user.answer("Copy", "Page").choose("Fights").field("Party").choose("Page")
+    assert "Page ×" not in user.choose("Classes").click("Delete").choose("Fights").buttons
+    assert "Page ×" in user.click("Undo").buttons
 
 
 def test_a_character_is_named_by_the_level_at_which_it_fights(user, work_done):
