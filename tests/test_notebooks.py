@@ -12,6 +12,7 @@ import nbformat
 import pytest
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import run_sync
+from lab import write_notebook
 from notebook_inputs import RERUNS
 from PIL import Image
 
@@ -21,6 +22,17 @@ LARGEST = 500_000
 ABSOLUTE_PATH = re.compile(r"(?<![\w.:/<)])/(?:home|Users|root|tmp|var|usr|opt|work)/|\b[A-Z]:\\\\")
 
 MOST_LINES = 6
+# Each figure is laid out and drawn, so its faults show. Making its pixels too would double the time.
+QUICK_PICTURES = """
+%matplotlib inline
+from matplotlib.figure import Figure
+
+def drawn(figure):
+    figure.draw_without_rendering()
+    return b"no pixels"
+
+get_ipython().display_formatter.formatters["image/png"].for_type(Figure, drawn)
+"""
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -113,9 +125,12 @@ def test_each_stored_panel_has_the_yellow_band_that_calls_it_a_picture():
 
 
 @pytest.fixture(scope="module")
-def kernel():
+def kernel(tmp_path_factory):
     """One for all, since starting it and importing take as long as a notebook does."""
     manager = AsyncKernelManager(kernel_name="python3")
+    set_up = tmp_path_factory.mktemp("kernel") / "set-up.ipynb"
+    write_notebook(set_up, QUICK_PICTURES)
+    TOOL["executed"](set_up, manager)
     yield manager
     if manager.has_kernel:
         run_sync(manager.shutdown_kernel)(now=True)

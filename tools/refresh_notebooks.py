@@ -28,7 +28,7 @@ from rpglab.widgets.still import AFTER_PANEL, captioned
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "tests" / "support"))
 
-from lab import CHROMIUM, browser_page, serving  # noqa: E402
+from lab import CHROMIUM, browser_page, button, serving  # noqa: E402
 
 FOLDER = ROOT / "notebooks"
 SAMPLE_GAME = "sample-game"
@@ -105,6 +105,8 @@ def photographed(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
                 f"document.querySelectorAll('.rl-editor .rl-columns').length === {len(panels)}"
                 " && !document.querySelector('.rl-stale')"
             )
+            # Goals are checked in the background, and a still should show the verdict.
+            button(page, "Stop").first.wait_for(state="hidden")
             for output, panel in zip(panels, page.locator(".rl-editor").all(), strict=True):
                 photograph = captioned(panel.screenshot(), PAGE_WIDTH)
                 output.data["image/png"] = base64.b64encode(photograph).decode()

@@ -129,7 +129,7 @@ RERUNS = {
                 "attack": {"bonus": 2, "damage": "1d4"},
                 "defence": 10,
                 "game": GUILDS,
-                "rivals": ["guard 3", "scout 2"],
+                "rivals": {"Wall": "guard 3", "Eye": "scout 2"},
                 "measures": ["blow"],
                 "level": 2,
                 "rounds": 2,
@@ -153,12 +153,11 @@ RERUNS = {
                 "reference": "burly",
                 "flaw_limits": [1],
                 "specialty": "wrestling",
-                "budget": "rich",
                 "wound": "bruise",
                 "remedy": ["burly"],
             },
-            # One die reaches 4 half of the time.
-            says=("With no cards, the mean chance is 50.0%.",),
+            # Both cards: 1 + 0.5 + 1, for 2 + 3.
+            says=("a rating of 2.5 for 5 points",),
         )
     ],
     "05-chapter-three": [
