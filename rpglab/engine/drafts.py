@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -20,7 +19,7 @@ from rpglab.formula.notation import plain_signs
 from rpglab.schema.document import Document
 from rpglab.schema.models.phrases import Phrase
 from rpglab.schema.readers.shapes import KeyPath
-from rpglab.text import fold, joined
+from rpglab.text import fold, joined, underscored
 
 MAX_LENGTH = 2_000
 # This is always `Ruleset`, which cannot be named here since its file imports this one.
@@ -77,7 +76,7 @@ class Draft(Generic[Edited]):
 
 
 def _new_class_id(compiled: CompiledRules, name: str) -> str:
-    identifier = re.sub(r"\W+", "_", fold(name)).strip("_")
+    identifier = underscored(name)
     if not identifier[:1].isalpha() or identifier in RESERVED:
         identifier = f"class_{identifier}".rstrip("_")
     while fold(identifier) in compiled.names.index["classes"].by_fold:

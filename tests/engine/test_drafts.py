@@ -25,6 +25,10 @@ def test_a_class_is_drafted_in_one_line(rules):
     assert "Longsword" in str(sheet)
 
 
+def test_a_drafted_id_keeps_vowels_that_are_written_as_marks(rules):
+    assert rules.draft("योद्धा: d10 hit die").apply().classes[-1] == "योद्धा"
+
+
 def test_a_setting_is_changed_in_words(rules):
     with pytest.raises(rpglab.Error, match="requires a class"):
         rules.draft("Make classes required").apply().build()

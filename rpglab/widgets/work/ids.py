@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from itertools import count
 
-from rpglab.text import fold
+from rpglab.text import fold, underscored
 
 
 def id_for(name: str) -> str:
     """An id that formulas can read."""
-    words = "_".join(re.findall(r"[^\W_]+", fold(name)))
+    words = underscored(name)
     return words if words[:1].isalpha() else f"x_{words}".rstrip("_")
 
 
