@@ -174,6 +174,10 @@ def test_add_copy_rename_and_delete(user):
     assert "already" in user.answer("Add", "warden").errors[0]
 
 
+def test_a_new_id_keeps_vowels_that_are_written_as_marks(user):
+    assert user.answer("Add", "योद्धा").editor.rules.classes[-1] == "योद्धा"
+
+
 def test_a_name_stays_text(skirmish):
     user = User(class_editor(skirmish)).answer("Add", ODD_NAME).click("1 unsaved change")
     assert ODD_NAME in user.part("title").text
@@ -210,6 +214,8 @@ def test_the_plotted_stats_can_be_chosen(skirmish):
     assert [ax.get_title("left") for ax in figure.axes] == ["Vit", "Hp"]
     user.choose("Stats").choose("Hp").answer("Rename", "Health")
     assert [ax.get_title("left") for ax in figure.axes] == ["Vit", "Health"]
+    user.click("Undo")
+    assert [ax.get_title("left") for ax in figure.axes] == ["Vit", "Hp"]
     with pytest.raises(rpglab.Error, match="no stat `hq`"):
         class_editor(skirmish, columns=["hq"])
 

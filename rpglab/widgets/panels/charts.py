@@ -20,6 +20,7 @@ from rpglab.plots.pictures import picture_of
 from rpglab.widgets.controls.basics import box, html, make, offer, reveal
 from rpglab.widgets.controls.chart import Chart
 from rpglab.widgets.controls.notices import Notice
+from rpglab.widgets.work.renames import RenameFollower
 
 MOST_STATS = 3
 _LONGEST_LABEL = 200  # points
@@ -94,6 +95,7 @@ class Curves:
         self._live = LiveCurves()
         # What each list says, where None is "Nothing". It is None itself until the first guess.
         self._wanted: list[str | None] | None = None if columns is None else list(columns)
+        self._renames = RenameFollower()
         self._redraw = redraw
         # The stats that there were when the plotted ones were guessed. None once the user has chosen.
         self._guessed_from: set[str] | None = None
@@ -110,11 +112,7 @@ class Curves:
     def stats(self, rules: Ruleset) -> list[str]:
         """The chosen stats that these rules have."""
         known = set(compiled_of(rules).stats)
-        for key in compiled_of(rules).document.renamed:
-            if key.path[0] in ("stats", "actions") and len(key.path) == 2 and key.path[1] not in known:
-                self._wanted = self._wanted and [
-                    key.new if stat == key.path[1] else stat for stat in self._wanted
-                ]
+        self._follow_renames(rules)
         if self._wanted is None or known.isdisjoint(self._wanted):
             self._wanted = list(studio_stats(rules, MOST_STATS))
             self._guessed_from = known
@@ -123,6 +121,15 @@ class Curves:
             self._wanted = [*dict.fromkeys([*kept, *studio_stats(rules, MOST_STATS)])][:MOST_STATS]
             self._guessed_from = known
         return [stat for stat in dict.fromkeys(self._wanted) if stat and stat in known]
+
+    def _follow_renames(self, rules: Ruleset) -> None:
+        follow = self._renames.catch_up(rules)
+        known = compiled_of(rules).stats
+        wanted = self._wanted or []
+        for place, stat in enumerate(wanted):
+            if stat and stat not in known:
+                # An action is plotted as a stat.
+                wanted[place] = follow("actions", follow("stats", stat))
 
     def _on_choice(self, _: object) -> None:
         self._wanted = [chooser.value for chooser in self._lists]
