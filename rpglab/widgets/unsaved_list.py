@@ -7,7 +7,7 @@ from typing import Any
 
 from rpglab.audience import place_words
 from rpglab.markup import escaped
-from rpglab.widgets.controls.basics import prose
+from rpglab.widgets.controls.basics import message_html, table_html
 from rpglab.widgets.forms.fields import text_of
 from rpglab.widgets.work.characters import title_of
 from rpglab.widgets.work.session import Session
@@ -26,7 +26,7 @@ def unsaved_html(session: Session) -> str:
     work = session.unsaved
     rows: list[tuple[str, str, str]] = []
     for unit, draft in work.drafts.items():
-        now = f'{_value_html(draft.value)}<div class="rl-broken">{prose(draft.message)}</div>'
+        now = _value_html(draft.value) + message_html("broken", draft.message)
         rows.append((f"⚠ {place_words(draft.field)}", _value_html(work.baseline.get(unit)), now))
     if work.class_line:
         rows.append(("⚠ Draft", "—", f"{_value_html(work.class_line)} is not applied yet"))
@@ -36,7 +36,4 @@ def unsaved_html(session: Session) -> str:
         rows.append((place_words(path), _value_html(before), _value_html(after)))
     if not rows:
         return "<small>All is saved.</small>"
-    lines = "".join(
-        f"<tr><td>{escaped(what)}</td><td>{saved}</td><td>{now}</td></tr>" for what, saved, now in rows
-    )
-    return f"<table><tr><th>What</th><th>Saved</th><th>Now</th></tr>{lines}</table>"
+    return table_html(["What", "Saved", "Now"], [(escaped(what), saved, now) for what, saved, now in rows])

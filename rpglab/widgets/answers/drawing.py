@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from rpglab.plots.pictures import Picture, picture_of
 
 
-def finished(ax: Axes, table: pd.DataFrame) -> Picture:
-    """Only a worker draws these, so pyplot is safe here."""
+def picture_then_close(ax: Axes, table: pd.DataFrame) -> Picture:
+    """The picture of a plot, whose figure is then closed. Only a worker draws these, so pyplot is safe here."""
     figure = ax.get_figure(root=True)
     assert figure
     try:

@@ -15,7 +15,8 @@ from rpglab.errors import BuildError, listed
 from rpglab.markup import escaped
 from rpglab.plots.pictures import Picture
 from rpglab.schema.models.characters import Character
-from rpglab.widgets.answers.drawing import finished
+from rpglab.widgets.answers.drawing import picture_then_close
+from rpglab.widgets.controls.basics import table_html
 
 
 class LineUp(NamedTuple):
@@ -81,13 +82,13 @@ def by_level(rules: Ruleset, line_up: LineUp) -> NotedPicture:
     note = table.attrs["note"]
     if any(isinstance(foe, EntityId) and foe.section == "classes" for foe in line_up.foes):
         note = f"The foes stay at level {level}.\n{note}"
-    return NotedPicture(finished(plots.encounters(table), table), note)
+    return NotedPicture(picture_then_close(plots.encounters(table), table), note)
 
 
 def days_damage(rules: Ruleset, line_up: LineUp) -> NotedPicture:
     table = day(_party(rules, line_up))
     note = f"This is against the game's standard target, and not any one enemy. {table.attrs['note']}"
-    return NotedPicture(finished(plots.day(table), table), note)
+    return NotedPicture(picture_then_close(plots.day(table), table), note)
 
 
 def log_html(rules: Ruleset, line_up: LineUp, run: int | str) -> str:
@@ -96,13 +97,8 @@ def log_html(rules: Ruleset, line_up: LineUp, run: int | str) -> str:
     if isinstance(run, str) and not getattr(fight, run):
         return f"<p>None of the {fight.runs:,} fights ended so.</p>"
     story = fight.log(run)
-    headings, *lines = story_texts(story)
-
-    def row(tag: str, texts: list[str]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escaped(text)}</{tag}>" for text in texts) + "</tr>"
-
-    rows = row("th", headings) + "".join(row("td", line) for line in lines)
-    return f"<p><b>{escaped(story.attrs['note'])}</b></p><table>{rows}</table>"
+    headings, *rows = ([escaped(text) for text in row] for row in story_texts(story))
+    return f"<p><b>{escaped(story.attrs['note'])}</b></p>{table_html(headings, rows)}"
 
 
 def encounter_titles(rules: Ruleset) -> dict[str, str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby
+from math import ceil
 from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
@@ -20,11 +21,13 @@ from rpglab.errors import Error
 from rpglab.plots.pictures import Picture
 from rpglab.schema.models.characters import Character
 from rpglab.schema.readers.shapes import KeyPath
-from rpglab.widgets.answers.drawing import finished
+from rpglab.widgets.answers.drawing import picture_then_close
 from rpglab.widgets.forms.hints import SliderRange, is_number
 
-# How many of a slider's stops are tried. Each takes a ruleset of its own where a goal is over fights or hands.
-_MOST_STOPS, _MOST_SLOW_STOPS = 300, 30
+# How many of a slider's stops are tried.
+_MOST_STOPS = 300
+# Fewer where a goal is over fights or hands, since each stop then takes a ruleset of its own.
+_MOST_SLOW_STOPS = 30
 
 
 class GoalLine(NamedTuple):
@@ -80,8 +83,8 @@ def goals_state(rules: Ruleset, plotted: Mapping[str, Character]) -> GoalsState:
         GoalLine(goal, fault.name, "faulty", "", "", fault.message) for goal, fault in judged.faults.items()
     ]
     for goal, verdict in sorted(judged.verdicts.items(), key=lambda entry: not entry[1].failing):
-        has_levels = verdict.failing and compiled.classes.top_level() > 1
-        where = f" at {levels_text(sorted(verdict.failing))}" if has_levels else ""
+        names_levels = verdict.failing and compiled.classes.top_level() > 1
+        where = f" at {levels_text(sorted(verdict.failing))}" if names_levels else ""
         state = "broken" if verdict.failing else "met"
         lines.append(GoalLine(goal, verdict.name, state, verdict.description, where, verdict.worst))
     problems = {name: list(build_from(rules, character).problems) for name, character in plotted.items()}
@@ -91,7 +94,7 @@ def goals_state(rules: Ruleset, plotted: Mapping[str, Character]) -> GoalsState:
 
 def goal_picture(rules: Ruleset, goal: str) -> Picture:
     table = check(rules, goal, cases=True)
-    return finished(plots.cases(table), table)
+    return picture_then_close(plots.cases(table), table)
 
 
 class Fix(NamedTuple):
@@ -135,7 +138,7 @@ def _safe_stops(rules: Ruleset, path: KeyPath, stops: SliderRange, broken: set[s
     goals = compiled_of(rules).spec.goals.values()
     most = _MOST_SLOW_STOPS if any(goal.fights or goal.hands for goal in goals) else _MOST_STOPS
     notches = range(stops.notch(stops.low), stops.notch(stops.high) + 1)
-    stride = -(-len(notches) // most)
+    stride = ceil(len(notches) / most)
     values = [stops.number(notch) for notch in sorted({*notches[::stride], notches[-1]})]
     if rules.get(path) is None:
         rules = rules.edit({path: values[0]})  # A class may only inherit it.

@@ -27,13 +27,12 @@ class FoundBuilds(NamedTuple):
     note: str
 
 
-def _choices(build: Build) -> str:
+def _choices_text(build: Build, character: Character) -> str:
     names = compiled_of(build).names
     resolved = resolved_of(build)
     held = [
         [names.of(section, each) for each in dict.fromkeys(resolved.held(section))] for section in _HOLDINGS
     ]
-    character = character_of(build)
     scores = [f"{names.of('stats', stat)} {base.text}" for stat, base in resolved.stats.items()]
     picks = [names.of("abilities", pick.ability) for pick in character.picks]
     skills = [titled(skill) for skill in character.skills]
@@ -46,15 +45,14 @@ def strongest_builds(
 ) -> FoundBuilds:
     """With no `stat`, a game of actions is searched for the best mean chance."""
     table = strongest(rules, stat, level=level, include=include or (), where=where or None)
-    values = table.iloc[:, 1]
-    builds = (
-        FoundBuild(
-            build.name, brief(value) if stat else percent_text(value, 1), _choices(build), character_of(build)
-        )
-        for build, value in zip(table["build"], values, strict=True)
-    )
+    builds = []
+    for build, value in zip(table["build"], table.iloc[:, 1], strict=True):
+        character = character_of(build)
+        figure = brief(value) if stat else percent_text(value, 1)
+        builds.append(FoundBuild(build.name, figure, _choices_text(build, character), character))
     compiled = compiled_of(rules)
     label = compiled.names.of("stats", stat) if stat else "Mean chance"
     heading = f"{label} at level {level}" if compiled.classes.top_level() > 1 else label
-    heading += ". Of builds that tie, one is shown." if len(table) > 1 else ""
+    if len(table) > 1:
+        heading += ". Of builds that tie, one is shown."
     return FoundBuilds(heading, tuple(builds), table.attrs["note"])

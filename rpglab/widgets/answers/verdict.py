@@ -16,7 +16,7 @@ from rpglab.analysis.findings.terms import terms_of
 from rpglab.engine import EntityId, Ruleset
 from rpglab.plots.pictures import Picture
 from rpglab.schema.models.characters import Character
-from rpglab.widgets.answers.drawing import finished
+from rpglab.widgets.answers.drawing import picture_then_close
 from rpglab.widgets.work.characters import entries_by_name
 
 
@@ -43,7 +43,7 @@ class GameVerdict(NamedTuple):
 def game_verdict(rules: Ruleset) -> Iterator[GameVerdict]:
     entries = entries_by_name(rules)
     table = standings(rules)
-    picture = finished(plots.standings(table), table) if len(entries) > 1 and len(table) else None
+    picture = picture_then_close(plots.standings(table), table) if len(entries) > 1 and len(table) else None
     yield GameVerdict(picture, entries)
 
     found, survey = surveyed_findings(rules)

@@ -58,11 +58,16 @@ class _Worker:
 
 
 def _free_worker() -> _Worker:
-    with suppress(IndexError):
-        while (worker := _idle.pop()).process.poll() is not None:
-            worker.end()
-        return worker
-    return _Worker()
+    """An idle worker that is still alive, or else a new one."""
+    while True:
+        try:
+            # Another thread could take the last one between a look at the list and this.
+            worker = _idle.pop()
+        except IndexError:
+            return _Worker()
+        if worker.process.poll() is None:
+            return worker
+        worker.end()
 
 
 class Job:

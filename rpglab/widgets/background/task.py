@@ -125,17 +125,13 @@ class Task:
         is_working = self._state is _State.WORKING
         is_stale = self._answered is not None and not self.is_fresh
         if is_working:
-            bar = (
-                "<progress></progress>"
-                if percent is None
-                else f'<progress max="100" value="{percent}"></progress>'
-            )
-            self._status.value = f'<span role="status">{escaped(self._doing)}…</span> {bar}'
+            filled = "" if percent is None else f' max="100" value="{percent}"'
+            doing = f'<span role="status">{escaped(self._doing)}…</span>'
+            self._status.value = f"{doing} <progress{filled}></progress>"
         else:
             stopped = f"{self._doing} was stopped. " if self._state is _State.STOPPED else ""
-            self._status.value = stopped + (
-                "What is shown is for earlier rules or choices." if is_stale else ""
-            )
+            stale = "What is shown is for earlier rules or choices." if is_stale else ""
+            self._status.value = stopped + stale
         reveal(self._line, is_working or is_stale or self._state is _State.STOPPED)
         flag(self._line, "working", is_working)
         reveal(self._stop, is_working)

@@ -18,7 +18,7 @@ from rpglab.widgets.background.messages import Question, Reply, replies_to
 
 # The studio's own process comes first, since someone is waiting for it to draw.
 _POLITENESS = 10
-_LINE_UP = "\x1b[A"
+_CURSOR_UP = "\x1b[A"
 
 
 class _ProgressReader(io.TextIOBase):
@@ -30,8 +30,9 @@ class _ProgressReader(io.TextIOBase):
 
     def write(self, text: str) -> int:
         # A bar within another goes down a line to draw itself, and then back up.
-        if text and not text.replace("\n", "").replace(_LINE_UP, ""):
-            self._is_on_inner_bar = _LINE_UP not in text
+        only_moves_cursor = text and not text.replace("\n", "").replace(_CURSOR_UP, "")
+        if only_moves_cursor:
+            self._is_on_inner_bar = _CURSOR_UP not in text
         found = re.search(r"(\d+)%\|", text)
         if found and not self._is_on_inner_bar:
             self._send(Reply("progress", int(found[1])))

@@ -93,6 +93,21 @@ def prose(text: str) -> str:
     return "".join(lines).replace("</pre><pre>", "\n")
 
 
+def message_html(kind: str, text: str) -> str:
+    """A message in a box. `kind` is a class of style.css."""
+    return f'<div class="rl-{kind}">{prose(text)}</div>' if text else ""
+
+
+def row_html(cells: Iterable[str], tag: str = "td") -> str:
+    """The cells are HTML already."""
+    return "<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in cells) + "</tr>"
+
+
+def table_html(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    """The headings and the cells are HTML already."""
+    return f"<table>{row_html(headings, 'th')}{''.join(map(row_html, rows))}</table>"
+
+
 def offer(chooser: Widget, options: Options, value: Any = None) -> Any:
     """Give a chooser its options, and select the value if it is among them, else the first. Returns that."""
     values = [each for _, each in options]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rpglab.engine import CompiledRules
-from rpglab.text import counted
+from rpglab.text import counted, one_line
 from rpglab.widgets.forms.fields import text_of
 
 _LONGEST_LINE = 80
@@ -66,7 +66,7 @@ def summary(compiled: CompiledRules, section: str, name: str) -> str:
     entry = compiled.document.data[section][name]
     phrases = list(dict.fromkeys(_phrases(compiled, entry)))
     text = ", ".join(phrases) if phrases else compiled.names.translated(text_of(entry.get("description")))
-    line = " ".join(text.split())
+    line = one_line(text)
     if len(line) <= _LONGEST_LINE:
         return line
     return line[:_LONGEST_LINE].rsplit(", ", 1)[0] + "…"

@@ -57,9 +57,9 @@ class Corrections:
             "Name": self._name,
             "Skip rows": self._skip_rows,
             "Growth": self._growth,
+            "": self._reset,
         }
         self.options = box("stack", self._sheet_row, *(labelled(label, each) for label, each in rows.items()))
-        self.options.children += (labelled("", self._reset),)
         self._lines: Parts[tuple[int, str | None], Widget] = Parts(box("stack mapping"), self._make_line)
         self.grid = self._lines.widget
         self.clear()
@@ -122,10 +122,11 @@ class Corrections:
         title, becomes, use, heading = line.children
         example = escaped(column.first_cell[:30])
         title.value = f"<b>{escaped(column.heading)}</b> <small>{example}</small>"
-        words = prose(
-            f"→ {column.becomes}" if column.is_used else titled(column.becomes[:1]) + column.becomes[1:]
-        )
-        becomes.value = words if column.is_used else f"<small>{words}</small>"
+        if column.is_used:
+            becomes.value = prose(f"→ {column.becomes}")
+        else:
+            reason = column.becomes[:1].upper() + column.becomes[1:]
+            becomes.value = f"<small>{prose(reason)}</small>"
         use.value = self._uses.get(column.name, "use")
         heading.options = tuple(names)
         heading.value = self._headings.get(column.name, "")

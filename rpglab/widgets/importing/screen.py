@@ -17,7 +17,16 @@ from rpglab.text import first_of_many, titled
 from rpglab.widgets.answers.imports import ImportPreview, import_preview
 from rpglab.widgets.background.messages import Question
 from rpglab.widgets.background.task import Task
-from rpglab.widgets.controls.basics import box, heading, html, labelled, make, offer, prose, reveal
+from rpglab.widgets.controls.basics import (
+    box,
+    heading,
+    html,
+    labelled,
+    make,
+    message_html,
+    offer,
+    reveal,
+)
 from rpglab.widgets.controls.notices import Dialogue
 from rpglab.widgets.importing.corrections import Corrections
 from rpglab.widgets.importing.sources import TableSources
@@ -27,12 +36,12 @@ from rpglab.widgets.work.session import Session
 _OPEN_GAME, _NEW_GAME = "the open game", "a new game"
 
 
-def _message_html(kind: str, text: str) -> str:
+def _import_message_html(kind: str, text: str) -> str:
     """The import's messages name its options, which here are controls."""
     text = re.sub(
         r"`(skip_rows|skip|key|kind|sheet|layout|growth|rename)`", lambda found: f"“{titled(found[1])}”", text
     )
-    return f'<div class="rl-{kind}">{prose(text)}</div>' if text else ""
+    return message_html(kind, text)
 
 
 class ImportScreen:
@@ -96,9 +105,9 @@ class ImportScreen:
         )
         self._messages.value = "".join(
             [
-                _message_html("error", listed(preview.problems) if preview.problems else ""),
-                _message_html("warning", "\n".join(preview.warnings)),
-                _message_html("remark", "\n".join(preview.remarks)),
+                _import_message_html("error", listed(preview.problems) if preview.problems else ""),
+                _import_message_html("warning", "\n".join(preview.warnings)),
+                _import_message_html("remark", "\n".join(preview.remarks)),
             ]
         )
         self._can_apply = not preview.problems

@@ -22,7 +22,7 @@ from rpglab.markup import escaped
 from rpglab.plots import distributions
 from rpglab.plots.drawing.style import shortened
 from rpglab.text import number_text, percent_text
-from rpglab.widgets.controls.basics import Parts, Widget, box, heading, html, make, prose, reveal
+from rpglab.widgets.controls.basics import Parts, Widget, box, heading, html, make, prose, reveal, table_html
 from rpglab.widgets.controls.notices import Dialogue, Notice
 from rpglab.widgets.controls.text_boxes import LineBox, text_box
 from rpglab.widgets.panels.charts import Sketch, mark_threshold
@@ -52,14 +52,14 @@ def _figures_html(rolls: Mapping[str, Distribution], target: Outcome | None) -> 
     titles = ["", "Mean", "Deviation", "Least", "Median", "Most"]
     if target is not None:
         titles.append(f"{number_text(target)} or more")
-    rows = ["".join(f"<th>{title}</th>" for title in titles)]
+    rows = []
     for name, odds in rolls.items():
         values = (odds.mean(), odds.deviation(), odds.min(), odds.median(), odds.max())
         cells = [f"<code>{escaped(name)}</code>", *(number_text(round(float(value), 2)) for value in values)]
         if target is not None:
             cells.append(_chance_html(odds, target))
-        rows.append("".join(f"<td>{cell}</td>" for cell in cells))
-    return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+        rows.append(cells)
+    return table_html(titles, rows)
 
 
 def _table_of(rolls: Mapping[str, Distribution]) -> pd.DataFrame:

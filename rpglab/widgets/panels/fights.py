@@ -127,9 +127,11 @@ class FightPanel(Panel):
         reveal(self._every, len(rules.encounters) > 1)
         line_up = self._form.line_up
         lacking = ""
-        if not line_up.party or (needs_foes and not line_up.foes):
-            lacking = "the other side" if line_up.party else "the party"
-        self._lacking.value = lacking and f"Add someone to {lacking}."
+        if not line_up.party:
+            lacking = "Add someone to the party."
+        elif needs_foes and not line_up.foes:
+            lacking = "Add someone to the other side."
+        self._lacking.value = lacking
         reveal(self._lacking, lacking)
         reveal(self._results, not lacking)
         if lacking:

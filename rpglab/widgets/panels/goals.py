@@ -11,7 +11,7 @@ from rpglab.text import counted
 from rpglab.widgets.answers.goals import GoalLine, GoalsState, goals_state
 from rpglab.widgets.background.messages import Question
 from rpglab.widgets.background.task import Task
-from rpglab.widgets.controls.basics import flag, html, prose
+from rpglab.widgets.controls.basics import flag, html, message_html, prose
 from rpglab.widgets.controls.notices import Dialogue
 
 
@@ -28,7 +28,7 @@ def illegal_html(problems: Mapping[str, Sequence[str]]) -> str:
 def goal_html(line: GoalLine) -> str:
     name = escaped(line.name)
     if line.state == "faulty":
-        return f'<div><b class="rl-broken">? {name}</b><div class="rl-error">{prose(line.detail)}</div></div>'
+        return f'<div><b class="rl-broken">? {name}</b>{message_html("error", line.detail)}</div>'
     if line.state == "met":
         return f'<div><b class="rl-met">✓</b> {name} <small>{escaped(line.description)}</small></div>'
     why = escaped(f"{line.description} {line.detail}".strip())

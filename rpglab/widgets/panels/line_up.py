@@ -17,7 +17,7 @@ from rpglab.widgets.work.characters import has_choices, title_of
 from rpglab.widgets.work.renames import RenameFollower
 from rpglab.widgets.work.session import Session
 
-_USUAL_PARTY = 4
+_USUAL_PARTY_SIZE = 4
 # Stands for the character of the Builds tab, whatever that is at the time.
 _CHARACTER = EntityId("builds", "")
 # The choice of level that leaves each member at its own.
@@ -99,15 +99,14 @@ class LineUpForm:
         party = []
         for text in compiled.fights.entry.party:
             lone_class = index["classes"].get(text)
-            party.append(
-                EntityId("classes", lone_class)
-                if lone_class
-                else EntityId("builds", index["builds"].get(text) or text)
-            )
-        return (
-            party
-            or list(default_builds_by_entry(rules))[: _USUAL_PARTY if rules.enemies and rules.classes else 1]
-        )
+            if lone_class:
+                party.append(EntityId("classes", lone_class))
+            else:
+                party.append(EntityId("builds", index["builds"].get(text) or text))
+        if party:
+            return party
+        size = _USUAL_PARTY_SIZE if rules.enemies and rules.classes else 1
+        return list(default_builds_by_entry(rules))[:size]
 
     def _fighters(self) -> dict[EntityId, str]:
         """Each class and named build, with its name."""
@@ -145,8 +144,11 @@ class LineUpForm:
         self._present = {*members, *foes}
 
         encounters = [(title, name) for name, title in encounter_titles(rules).items()]
-        wanted = next(iter(rules.encounters), None) if is_first else self._encounter.value
-        wanted = wanted if is_first or not wanted else follow("encounters", wanted)
+        wanted = self._encounter.value
+        if is_first:
+            wanted = next(iter(rules.encounters), None)
+        elif wanted:
+            wanted = follow("encounters", wanted)
         offer(self._encounter, [*encounters, ("Foes of my choice", None)], wanted)
         reveal(self._encounter_row, encounters and has_foes)
         reveal(self._level_row, has_level and compiled.classes.top_level() > 1)

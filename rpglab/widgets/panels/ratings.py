@@ -10,6 +10,7 @@ from rpglab.formula.tree import Node
 from rpglab.formula.values import item
 from rpglab.markup import escaped
 from rpglab.text import counted, number_text, percent_text
+from rpglab.widgets.controls.basics import row_html
 
 
 def _meter_html(share: float, *, is_over: bool = False) -> str:
@@ -84,7 +85,7 @@ def ratings_html(build: Build, chances: dict[str, float], against: dict[str, Nod
             f"{escaped(percent_text(chance, 1))}{own}",
             _meter_html(chance),
         ]
-        rows.append("<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>")
+        rows.append(row_html(cells))
     success = "Success"
     if against:
         success += (

@@ -32,7 +32,17 @@ from rpglab.markup import escaped
 from rpglab.plots.chances import odds
 from rpglab.schema.models.ruleset import RulesetSpec
 from rpglab.text import number_text, titled
-from rpglab.widgets.controls.basics import Parts, Widget, box, html, labelled, make, offer, prose, reveal
+from rpglab.widgets.controls.basics import (
+    Parts,
+    Widget,
+    box,
+    html,
+    labelled,
+    make,
+    message_html,
+    offer,
+    reveal,
+)
 from rpglab.widgets.controls.choosers import Buttons, Chips
 from rpglab.widgets.controls.notices import Dialogue, Notice
 from rpglab.widgets.controls.text_boxes import LineBox, text_box
@@ -315,7 +325,7 @@ class TraitPanel(CharacterPanel):
         self._show_budget(build)
         # The line by the meter says that a class is lacking, which is no fault before anything is done.
         problems = build.problems if has_choices(self.session.step.character) else []
-        self._problems.value = "".join(f'<div class="rl-error">{prose(text)}</div>' for text in problems)
+        self._problems.value = "".join(message_html("error", text) for text in problems)
         self._estate.show(build)
         self._show_conditions(build)
         self._show_cards(build)

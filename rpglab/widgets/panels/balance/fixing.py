@@ -43,16 +43,23 @@ def _levers(rules: Ruleset) -> dict[Lever, str]:
         )
     for stat in [*compiled.growth.judged_by, *rules.stats] if classes else ():
         levers[Lever("scale", stat)] = f"{names.of('stats', stat)}, by a % for each {names.class_word}"
-    tables = {entry.table for entry in compiled.spec.enemies.values()} | {
-        goal.table for goal in compiled.spec.goals.values()
-    }
-    for table in (name for name in compiled.spec.tables if name in tables):
-        rows = KeyedRows.of(rules.get(("tables", table)))
-        for column, cell in rows.cells(rows.rows[0]).items() if rows else ():
-            if rows and is_number(cell) and column != rows.key:
-                levers[Lever("path", ("tables", table, "*", column))] = (
-                    f"{names.of('tables', table)}: each {column}"
-                )
+    return levers | _table_levers(rules)
+
+
+def _table_levers(rules: Ruleset) -> dict[Lever, str]:
+    """Each column of numbers in the tables that enemies and goals are made from."""
+    compiled = compiled_of(rules)
+    spec = compiled.spec
+    in_use = {entry.table for entry in spec.enemies.values()} | {goal.table for goal in spec.goals.values()}
+    levers = {}
+    for table in spec.tables:
+        rows = KeyedRows.of(rules.get(("tables", table))) if table in in_use else None
+        if not rows:
+            continue
+        title = compiled.names.of("tables", table)
+        for column, cell in rows.cells(rows.rows[0]).items():
+            if is_number(cell) and column != rows.key:
+                levers[Lever("path", ("tables", table, "*", column))] = f"{title}: each {column}"
     return levers
 
 

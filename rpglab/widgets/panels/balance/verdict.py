@@ -77,9 +77,10 @@ class VerdictPage(Page):
         self.chart.show(verdict.picture)
         leads = self._shown_leads()
         self._sentences.value = "".join(f"<p>{escaped(text)}</p>" for text in verdict.sentences)
-        self._heading.value = (
-            "" if verdict.leads is None else "What to look at" if leads else "Nothing stands out."
-        )
+        if verdict.leads is None:
+            self._heading.value = ""
+        else:
+            self._heading.value = "What to look at" if leads else "Nothing stands out."
         self._leads.take((place, lead.sentence) for place, lead in enumerate(leads))
         self._note.value = note_html(verdict.note)
 
