@@ -23,7 +23,7 @@ from rpglab.errors import RulesetWarning
 from rpglab.report.parts import Grid, GridCell, Section
 from rpglab.text import counted, first_of_many, joined
 
-_KINDS = {
+_KIND_TITLES = {
     "too_strong": "Too strong",
     "too_weak": "Too weak",
     "dominated_class": "Outdone classes",
@@ -146,7 +146,7 @@ def standings(rules: Ruleset) -> Section | None:
         names = [finding.build for finding in found if finding.kind == kind]
         if names:
             concerns.append(
-                f"{first_of_many(names)} {'is' if len(names) == 1 else 'are'} {_KINDS[kind].lower()}."
+                f"{first_of_many(names)} {'is' if len(names) == 1 else 'are'} {_KIND_TITLES[kind].lower()}."
             )
     return Section("Standings", guide, blocks, verdict=verdict, concerns=concerns, basis=_basis(measured))
 
@@ -202,14 +202,15 @@ def findings(rules: Ruleset) -> Section | None:
         return None
     kinds: dict[str, list[str]] = {}
     for finding in found:
-        kinds.setdefault(_KINDS[finding.kind], []).append(finding.sentence)
+        kinds.setdefault(finding.kind, []).append(finding.sentence)
     guide = "A search for classes that are too strong, too weak or outdone, strong mixes of classes, sudden spikes "
     guide += "and empty levels. "
-    if _KINDS["strong_dip"] in kinds:
+    if "strong_dip" in kinds:
         guide += "A dip is one or two levels of a second class. "
     guide += "Each finding is a place to look, and may be just as intended." if kinds else "It found none."
     note = " ".join(sentence for sentence in sentences if not isinstance(sentence, Advice))
     # The largest of each kind. A dip may only lift a class from a low start, so it yields to a mix that beats all.
-    mixes = kinds.get(_KINDS["strong_multiclass"]) or kinds.get(_KINDS["strong_dip"], [])
-    concerns = mixes[:1] + kinds.get(_KINDS["dominated_class"], [])[:1]
-    return Section("Findings", guide, [("listings", kinds), ("footnote", note)], concerns=concerns)
+    mixes = kinds.get("strong_multiclass") or kinds.get("strong_dip", [])
+    concerns = mixes[:1] + kinds.get("dominated_class", [])[:1]
+    listings = {_KIND_TITLES[kind]: own for kind, own in kinds.items()}
+    return Section("Findings", guide, [("listings", listings), ("footnote", note)], concerns=concerns)

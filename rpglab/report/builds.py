@@ -24,12 +24,12 @@ from rpglab.engine import (
     resolved_of,
     stat_query,
 )
-from rpglab.report.parts import Grid, GridCell, Section
-from rpglab.report.pictures import PHONE, WIDE, Drawing, Picture, picture
+from rpglab.report.parts import Grid, GridCell, Section, evenly_spaced
+from rpglab.report.pictures import PHONE, WIDE, Drawing, PagePicture, picture
 from rpglab.text import brief, fold, percent_text, titled
 
 # How many rolls, lines of the ladder and levels of features are shown at most.
-_ROLLS, _RUNGS, _LEVELS = 30, 8, 100
+_MOST_ROLLS, _MOST_RUNGS, _MOST_LEVELS = 30, 8, 100
 # So many builds, or so many levels, fit side by side on a sheet of paper.
 _BUILDS_ACROSS, _LEVELS_ACROSS = 12, 34
 
@@ -57,14 +57,13 @@ def _chances(rules: Ruleset, stats: list[str]) -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True)
 
 
-def _ladder(rules: Ruleset, chances: pd.DataFrame) -> Picture | None:
+def _ladder(rules: Ruleset, chances: pd.DataFrame) -> PagePicture | None:
     """The first check at the ratings that the builds have, if a higher difficulty is a higher total to reach."""
     name, check = next(iter(compiled_of(rules).spec.checks.items()))
     ratings = np.unique(chances.loc[chances["check"] == name, "rating"])
     if "difficulty" not in map(fold, check.inputs) or not len(ratings):
         return None
-    rungs = np.unique(ratings[np.linspace(0, len(ratings) - 1, _RUNGS).round().astype(int)])
-    table = odds_table(rules, ratings=rungs.tolist())
+    table = odds_table(rules, ratings=evenly_spaced(ratings.tolist(), _MOST_RUNGS))
     if (table.groupby("roll")["chance"].diff() > 1e-9).any():
         return None
     caption = "Each line is a rating that some build has. The further to the right it falls, the better."
@@ -78,7 +77,7 @@ def odds(rules: Ruleset) -> Section | None:
     stats = rolled_with_checks(compiled)
     if not stats:
         return None
-    chances = _chances(rules, stats[:_ROLLS])
+    chances = _chances(rules, stats[:_MOST_ROLLS])
     usual_inputs = dict.fromkeys(
         f"{titled(name)} is {formula}"
         for check in chances["check"].unique()
@@ -86,7 +85,7 @@ def odds(rules: Ruleset) -> Section | None:
         if formula != "0"
     )
     when = ", at its top level," if compiled.classes.top_level() > 1 else ""
-    which = f" of the first {_ROLLS}" if len(stats) > _ROLLS else ""
+    which = f" of the first {_MOST_ROLLS}" if len(stats) > _MOST_ROLLS else ""
     guide = (
         f"The exact chance that each build{when} succeeds at each roll{which}. "
         "The deeper the blue, the surer the success."
@@ -105,16 +104,16 @@ def odds(rules: Ruleset) -> Section | None:
 def _feature_cell(row: dict[Any, Any]) -> GridCell:
     if row["count"]:
         return GridCell(str(row["count"]), "good", 0.7, row["gained"])
-    return (
-        GridCell("×", "bad", 0.35, "Nothing new") if row["empty"] else GridCell("+", "good", 0.2, "A choice")
-    )
+    if row["empty"]:
+        return GridCell("×", "bad", 0.35, "Nothing new")
+    return GridCell("+", "good", 0.2, "A choice")
 
 
 def features(rules: Ruleset) -> Section | None:
     frame = features_of(rules)
     if frame["level"].nunique() == 1 or not (frame["count"] + frame["picks"]).any():
         return None
-    last = min(frame.loc[~frame["empty"], "level"].max(), frame["level"].min() + _LEVELS - 1)
+    last = min(frame.loc[~frame["empty"], "level"].max(), frame["level"].min() + _MOST_LEVELS - 1)
     levels = range(frame["level"].min(), last + 1)
     cells = {(row["build"], row["level"]): _feature_cell(row) for row in frame.to_dict("records")}
     rows = [

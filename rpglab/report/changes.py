@@ -13,7 +13,7 @@ from rpglab.analysis.findings.summary import figure_text
 from rpglab.analysis.wording import tone_of
 from rpglab.engine import Ruleset, compiled_of
 from rpglab.plots.drawing.table import label
-from rpglab.report.parts import Grid, GridCell, Section, spread
+from rpglab.report.parts import Grid, GridCell, Section, evenly_spaced
 from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import counted, titled
 
@@ -55,17 +55,18 @@ def _grid(frame: pd.DataFrame) -> Grid:
         strips.setdefault((row["build"], row["stat"]), {})[row["level"]] = cell
     largest = sorted(strips, key=lambda key: -max(cell.depth for cell in strips[key].values()))[:_MOST_ROWS]
     changed_levels = sorted({level for key in largest for level in strips[key]})
-    levels = spread(changed_levels, _MOST_LEVELS)
+    levels = evenly_spaced(changed_levels, _MOST_LEVELS)
     rows = [
         (f"{build}: {label(frame, stat)}", [cells.get(level, GridCell("", "quiet")) for level in levels])
         for (build, stat), cells in strips.items()
         if (build, stat) in largest
     ]
-    left_out = [
-        f"These are the {len(rows)} largest of {len(strips)} changes." * (len(rows) < len(strips)),
-        f"{len(levels)} of the {len(changed_levels)} levels are shown." * (len(levels) < len(changed_levels)),
-    ]
-    return Grid(["Level", *map(str, levels)], rows, "Buffs and nerfs", " ".join(left_out).strip())
+    caption = "Blue is a buff and orange a nerf. The deeper the colour, the larger the change as a share of the number."
+    if len(rows) < len(strips):
+        caption += f" These are the {len(rows)} largest of {len(strips)} changes."
+    if len(levels) < len(changed_levels):
+        caption += f" {len(levels)} of the {len(changed_levels)} levels are shown."
+    return Grid(["Level", *map(str, levels)], rows, "Buffs and nerfs", caption)
 
 
 def _in_short(notes: Notes) -> list[str]:
@@ -91,7 +92,5 @@ def changes(old: Ruleset, rules: Ruleset) -> Section:
     ]
     blocks: list[tuple[str, object]] = [("notes", replace(notes, rules=lines))]
     if not notes.frame.empty:
-        grid = _grid(notes.frame)
-        key = "Blue is a buff and orange a nerf. The deeper the colour, the larger the change as a share of the number."
-        blocks.append(("grid", grid._replace(caption=f"{key} {grid.caption}".strip())))
+        blocks.append(("grid", _grid(notes.frame)))
     return Section(_TITLE, guide + " ".join(_in_short(notes)), blocks)

@@ -11,8 +11,8 @@ from rpglab import plots
 from rpglab.analysis.compare import compare
 from rpglab.analysis.key_stats import report_stats
 from rpglab.engine import CompiledRules, Ruleset, compiled_of
-from rpglab.report.parts import Section, spread
-from rpglab.report.pictures import HALF, PHONE, WIDE, Drawing, Picture, picture
+from rpglab.report.parts import Section, evenly_spaced
+from rpglab.report.pictures import HALF, PHONE, WIDE, Drawing, PagePicture, picture
 
 # How many stats are drawn at most, how many of them in panels, and with how many builds.
 _MOST_STATS, _MOST_IN_PANELS, _MOST_BUILDS = 8, 3, 18
@@ -37,7 +37,7 @@ def _words(compiled: CompiledRules, stat: str) -> tuple[str, str]:
     return f"{compiled.names.of('stats', stat)} by level", description
 
 
-def _panels(compiled: CompiledRules, frame: pd.DataFrame, stat: str) -> Picture:
+def _panels(compiled: CompiledRules, frame: pd.DataFrame, stat: str) -> PagePicture:
     """The builds with the highest mean come first."""
     builds = list(frame.groupby("build")[stat].mean().sort_values(ascending=False, kind="stable").index)
 
@@ -50,7 +50,7 @@ def _panels(compiled: CompiledRules, frame: pd.DataFrame, stat: str) -> Picture:
     return picture(drawing(WIDE, across, 1.6), *_words(compiled, stat), narrow=narrow)
 
 
-def _lines(compiled: CompiledRules, frame: pd.DataFrame, stat: str) -> Picture:
+def _lines(compiled: CompiledRules, frame: pd.DataFrame, stat: str) -> PagePicture:
     names = frame["build"].unique()
     draw = partial(plots.curves, frame, stat)
     if len(names) <= _FEW_BUILDS and max(map(len, names)) <= _SHORT_NAME:
@@ -63,9 +63,8 @@ def curves(rules: Ruleset) -> Section | None:
     compiled = compiled_of(rules)
     if compare(rules, [])["level"].nunique() == 1:
         return None
-    stats = list(dict.fromkeys([*compiled.growth.judged_by[:2], *report_stats(rules, _MOST_STATS)]))[
-        :_MOST_STATS
-    ]
+    candidates = [*compiled.growth.judged_by[:2], *report_stats(rules, _MOST_STATS)]
+    stats = list(dict.fromkeys(candidates))[:_MOST_STATS]
     if not stats:
         return None
     everyone = compare(rules, stats)
@@ -73,7 +72,7 @@ def curves(rules: Ruleset) -> Section | None:
     if not stats:
         return None
     names = list(everyone["build"].unique())
-    frame = everyone[everyone["build"].isin(spread(names, _MOST_BUILDS))]
+    frame = everyone[everyone["build"].isin(evenly_spaced(names, _MOST_BUILDS))]
     frame.attrs["labels"]["level"] = "Level"
     tangled = [stat for stat in stats if is_tangled(frame, stat)][:_MOST_IN_PANELS]
     guide = "How the main numbers grow with level. Lines that fan out show a gap that widens."

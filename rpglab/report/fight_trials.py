@@ -19,7 +19,7 @@ from rpglab.combat.simulation.runs import Setup
 from rpglab.combat.tactics import read_overrides
 from rpglab.engine import Build, Ruleset, compiled_of
 from rpglab.errors import Error
-from rpglab.report.parts import spread
+from rpglab.report.parts import evenly_spaced
 
 RUNS, ROUNDS = 400, 100
 # So many encounters are fought at all, and so many of those at further levels, of which there are about so many.
@@ -52,7 +52,7 @@ class FightTrials:
         self._parties: dict[int, dict[str, Build]] = {}
         self._fighters: dict[int, FighterCache] = defaultdict(FighterCache)
         reachable = default_levels(self.party, is_the_games_own=True)
-        self.fought = spread(rules.encounters, _MOST_FOUGHT)
+        self.fought = evenly_spaced(rules.encounters, _MOST_FOUGHT)
         stated = {name: compiled_of(rules).spec.encounters[name].level for name in self.fought}
         self.meant_for = {
             name: level for name, level in stated.items() if level and reachable[0] <= level <= reachable[-1]
@@ -77,7 +77,9 @@ class FightTrials:
     def run(self) -> None:
         for name in self.fought:
             self._fight(name, self.first_level(name))
-        self.followed = spread([name for name in self.fought if name not in self.faults], _MOST_FOLLOWED)
+        self.followed = evenly_spaced(
+            [name for name in self.fought if name not in self.faults], _MOST_FOLLOWED
+        )
         stated = {self.meant_for[name] for name in self.followed if name in self.meant_for}
         self.levels = _ladder(self.levels, stated)
         for name in self.followed:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -12,10 +13,10 @@ from rpglab.analysis.findings.summary import figure_text
 from rpglab.combat.day import day
 from rpglab.combat.encounter import NO_MAP
 from rpglab.combat.encounter_table import SAFE_WIN
-from rpglab.engine import CompiledRules, Ruleset, compiled_of, levels_of, named_builds, resolved_of
+from rpglab.engine import Build, CompiledRules, Ruleset, compiled_of, levels_of, named_builds, resolved_of
 from rpglab.errors import RulesetWarning
 from rpglab.report.fight_trials import ROUNDS, RUNS, FightTrials
-from rpglab.report.parts import Grid, GridCell, Section, spread, usual_level
+from rpglab.report.parts import Grid, GridCell, Section, evenly_spaced, usual_level
 from rpglab.text import first_of_many, joined, percent_text
 
 # A fight that the party wins less often than this is one to look at.
@@ -69,7 +70,8 @@ def _by_level(compiled: CompiledRules, trials: FightTrials, shown: list[str]) ->
         if level not in trials.rows[name]:
             is_safe = level > (trials.safe_level(name) or trials.levels[-1])
             return GridCell("·", "quiet good" if is_safe else "quiet bad", 0.2, "Not fought")
-        return _win_cell(trials.rows[name][level].win, "framed" * (level == trials.safe_level(name)))
+        marks = "framed" if level == trials.safe_level(name) else ""
+        return _win_cell(trials.rows[name][level].win, marks)
 
     levels = sorted({level for name in shown for level in trials.rows[name]})
     rows = [
@@ -97,16 +99,15 @@ def _concerns(compiled: CompiledRules, trials: FightTrials) -> list[str]:
             lost.append(title)
     top = f", even at level {trials.levels[-1]}" if trials.levels[-1] > 1 else ""
     broken = [compiled.names.of("encounters", name) for name in trials.faults]
-    return [
-        *([f"The party loses more often than it wins against {first_of_many(lost)}{top}."] if lost else []),
-        *meant,
-        *(
-            [f"Mostly nobody wins within {ROUNDS} rounds against {first_of_many(endless)}."]
-            if endless
-            else []
-        ),
-        *([f"{first_of_many(broken)} could not be fought."] if broken else []),
-    ]
+    concerns = []
+    if lost:
+        concerns.append(f"The party loses more often than it wins against {first_of_many(lost)}{top}.")
+    concerns += meant
+    if endless:
+        concerns.append(f"Mostly nobody wins within {ROUNDS} rounds against {first_of_many(endless)}.")
+    if broken:
+        concerns.append(f"{first_of_many(broken)} could not be fought.")
+    return concerns
 
 
 def _sampling(trials: FightTrials, count: int, shown: list[str]) -> list[str]:
@@ -189,19 +190,23 @@ def _day_bar(moves: list[dict[Any, Any]], longest: float) -> list[BarPart]:
     ]
 
 
+def _shared_level(compiled: CompiledRules, builds: Iterable[Build]) -> int | None:
+    """Of the levels that all the builds can have, the nearest to the usual one."""
+    spans = [levels_of(compiled_of(build), resolved_of(build)) for build in builds]
+    lowest, highest = max(span[0] for span in spans), min(span[-1] for span in spans)
+    if lowest > highest:
+        return None
+    usual = usual_level(compiled, max(span[-1] for span in spans))
+    return min(max(usual, lowest), highest)
+
+
 def days(rules: Ruleset) -> Section | None:
     compiled = compiled_of(rules)
     if not (compiled.fights.moves and compiled.fights.plain):
         return None
     everyone = named_builds(without_luck(rules))
-    builds = dict(spread(list(everyone.items()), _MOST_DAYS))
-    spans = [levels_of(compiled_of(build), resolved_of(build)) for build in builds.values()]
-    shared = range(max(span[0] for span in spans), min(span[-1] for span in spans) + 1)
-    level = (
-        min(max(usual_level(compiled, max(span[-1] for span in spans)), shared[0]), shared[-1])
-        if shared
-        else None
-    )
+    builds = dict(evenly_spaced(list(everyone.items()), _MOST_DAYS))
+    level = _shared_level(compiled, builds.values())
     table = day(builds, levels=level)
     moves: dict[str, list[dict[Any, Any]]] = {}
     for row in table.to_dict("records"):

@@ -73,8 +73,8 @@ def usual_level(compiled: CompiledRules, top: int) -> int:
     return max(round(_USUAL_SHARE_OF_LEVELS * top), compiled.classes.start.level, 1)
 
 
-def spread(entries: Sequence[T], most: int) -> list[T]:
-    """All of them or, of more than so many, some at even steps from the first to the last."""
+def evenly_spaced(entries: Sequence[T], most: int) -> list[T]:
+    """All the entries; or, if there are too many, `most` of them at even steps from the first to the last."""
     if len(entries) <= most:
         return list(entries)
     return [entries[place] for place in np.linspace(0, len(entries) - 1, most).round().astype(int)]

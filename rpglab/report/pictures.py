@@ -33,7 +33,7 @@ class Painted(NamedTuple):
     height: int
 
 
-class Picture(NamedTuple):
+class PagePicture(NamedTuple):
     """A plot. A wide one that has no `narrow` drawing is left out on a small screen."""
 
     full: Painted
@@ -51,7 +51,7 @@ class Picture(NamedTuple):
         return next(fitting, "wide")
 
 
-def painted(drawing: Drawing) -> Painted:
+def _painted(drawing: Drawing) -> Painted:
     figure = Figure(figsize=(drawing.width, drawing.height), dpi=_DPI, layout="constrained")
     drawing.draw(ax=figure.add_subplot())
     full, small = io.BytesIO(), io.BytesIO()
@@ -62,5 +62,5 @@ def painted(drawing: Drawing) -> Painted:
     return Painted(source, round(drawing.width * _PIXELS_PER_INCH), round(drawing.height * _PIXELS_PER_INCH))
 
 
-def picture(full: Drawing, alt: str, caption: str = "", *, narrow: Drawing | None = None) -> Picture:
-    return Picture(painted(full), painted(narrow) if narrow else None, alt, caption)
+def picture(full: Drawing, alt: str, caption: str = "", *, narrow: Drawing | None = None) -> PagePicture:
+    return PagePicture(_painted(full), _painted(narrow) if narrow else None, alt, caption)

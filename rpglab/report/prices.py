@@ -58,9 +58,10 @@ def _card_grid(compiled: CompiledRules, prices: pd.DataFrame) -> Grid:
     has_rivals = any(prices["dominated_by"])
     rows = []
     for row in ordered.head(_MOST_CARDS).to_dict("records"):
-        verdict = _VERDICTS[
-            "fair" if row["is_fair"] else "underpriced" if row["underpriced"] else "overpriced"
-        ]
+        if row["is_fair"]:
+            verdict = _VERDICTS["fair"]
+        else:
+            verdict = _VERDICTS["underpriced" if row["underpriced"] else "overpriced"]
         worth = GridCell(f"{round(100 * row['worth'], 1) + 0.0:+.1f}")
         if pd.isna(row["worth"]):
             verdict, worth = GridCell("No legal hand", "quiet words"), GridCell("")
@@ -74,7 +75,9 @@ def _card_grid(compiled: CompiledRules, prices: pd.DataFrame) -> Grid:
         caption += " A card is outdone by one that costs no more and does at least as much in every action."
     if len(prices) > len(rows):
         caption += f" These are the first {len(rows)} of {len(prices)}."
-    headings = ["Card", "Verdict", "Cost", "Fair cost", "Worth", *["Outdone by"] * has_rivals]
+    headings = ["Card", "Verdict", "Cost", "Fair cost", "Worth"]
+    if has_rivals:
+        headings.append("Outdone by")
     return Grid(headings, rows, caption=caption, look="records")
 
 

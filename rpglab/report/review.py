@@ -69,7 +69,8 @@ class _Reviewer:
                 "value": by_level[builds, levels] * (100 if each.is_chance else 1),
             }
             frame = pd.DataFrame(columns)
-            frame.attrs["labels"] = {"value": each.label + " (%)" * each.is_chance, "level": "Level"}
+            label = f"{each.label} (%)" if each.is_chance else each.label
+            frame.attrs["labels"] = {"value": label, "level": "Level"}
             for name in self._builds:
                 draw = partial(plots.against_others, frame, "value", name)
                 pictures.append(picture(Drawing(draw, PHONE, _CURVE_HEIGHT), f"{each.label} by level"))
@@ -87,15 +88,8 @@ class _Reviewer:
         for build in self.own:
             for place, each in enumerate(measured.measures):
                 label = each.label if len(self.own) == 1 else f"{measured.names[build]}: {each.label}"
-                rows.append(
-                    [
-                        label,
-                        *(
-                            self._cell(each, means[:, place], build)
-                            for means in measured.means.transpose(1, 0, 2)
-                        ),
-                    ]
-                )
+                by_band = measured.means[:, :, place].T
+                rows.append([label, *(self._cell(each, means, build) for means in by_band)])
         about = "Each figure is its mean over those levels, with its rank. The best has rank 1."
         return Section("Its standing", about, [("table", rows), ("footnote", " ".join(terms_of(measured)))])
 
@@ -108,17 +102,16 @@ class _Reviewer:
 
     @property
     def _aim(self) -> tuple[int, Measure] | None:
-        """What the searches go by, with its place: the first stat that the game judges by, or else its attack."""
+        """What the searches go by, with its place: the first judged stat, or the attack if those are guessed."""
         stats = self.compiled.stats
         options = [
             (place, each) for place, each in enumerate(self.measured.measures) if each.query.name in stats
         ]
-        attacks = [
-            each
-            for each in options
-            if self.measured.is_guessed and stats[each[1].query.name].entry.binds == "attack"
-        ]
-        return next(iter(attacks + options), None)
+        if self.measured.is_guessed:
+            for place, each in options:
+                if stats[each.query.name].entry.binds == "attack":
+                    return place, each
+        return options[0] if options else None
 
     def _samples_text(self, place: int, aim: Measure) -> str:
         """What the samples have, by which to judge a search's number."""
@@ -200,7 +193,7 @@ class _Reviewer:
         if not names:
             return Section(title, "There are none.")
         about = "These count for nothing above, so the class may be stronger than it looks."
-        return Section(title, about, [("list", list(names))])
+        return Section(title, about, [("list", names)])
 
 
 def _sections(reviewer: _Reviewer) -> Iterator[Section]:
