@@ -26,7 +26,7 @@ from rpglab.engine.character.cards import (
 )
 from rpglab.engine.character.choices import read_choices
 from rpglab.engine.character.class_legality import broken_limits, people_problem
-from rpglab.engine.character.experience import experience_of, level_for, next_threshold
+from rpglab.engine.character.experience import level_for, next_threshold
 from rpglab.engine.character.gates import scores_to_pass
 from rpglab.engine.character.gear import gear_after, seconds_on_offer
 from rpglab.engine.character.holding_legality import may_hold
@@ -70,7 +70,6 @@ from rpglab.engine.evaluation.fighting.facing import (
     amount_getting_through,
     reference_foe,
     require_fight_rules,
-    require_plain_attack,
     with_bases,
 )
 from rpglab.engine.evaluation.holdings import granted, trains
@@ -125,7 +124,7 @@ from rpglab.engine.model.fight_rules import (
 from rpglab.engine.model.keys import ALL_ACTIONS, CHARACTER, CHOSEN, LEVEL, NO_CLASS, RANK, EntityId, Quantity
 from rpglab.engine.model.name_index import NameIndex
 from rpglab.engine.model.names import NOUNS
-from rpglab.engine.model.path_writing import path_by_id, path_text, runs_text
+from rpglab.engine.model.path_writing import path_by_id, runs_text
 from rpglab.engine.model.problems import PickSlot, ProblemKind
 from rpglab.engine.model.records import BoundFormula, Combining, CompiledModifier, Grant
 from rpglab.engine.model.references import RESERVED, is_pool_call, reference
@@ -134,7 +133,7 @@ from rpglab.engine.model.slots import second_slot_of, slot_of, slot_size
 from rpglab.engine.model.warning_log import on_trial
 from rpglab.engine.new_samples import classes_like, new_sample, samples_for_new_classes
 from rpglab.engine.number_readers import numbers_deciding_legality, numbers_read_by, numbers_shaping
-from rpglab.engine.phrases import Blanks, FormulaPart, FoundPhrase, PhraseText, filled, filled_path
+from rpglab.engine.phrases import FormulaPart, FoundPhrase, PhraseText, filled, filled_path
 from rpglab.engine.ruleset import (
     Build,
     Ruleset,
@@ -176,7 +175,6 @@ __all__ = [
     "SHIELD_LEFT",
     "SIDES",
     "Attempt",
-    "Blanks",
     "BoundFormula",
     "Build",
     "BuildBatch",
@@ -240,7 +238,6 @@ __all__ = [
     "evaluator_at",
     "evaluator_for",
     "evaluator_of",
-    "experience_of",
     "fight_names",
     "fight_reads",
     "filled",
@@ -289,7 +286,6 @@ __all__ = [
     "page_of",
     "passes",
     "path_by_id",
-    "path_text",
     "path_with_subclass",
     "people_bonus",
     "people_problem",
@@ -315,7 +311,6 @@ __all__ = [
     "renamed_character",
     "reported",
     "require_fight_rules",
-    "require_plain_attack",
     "require_ruleset",
     "resolve_choices",
     "resolve_scores",

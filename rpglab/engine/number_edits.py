@@ -18,15 +18,17 @@ from rpglab.schema.document import Document
 from rpglab.schema.merge import changed_numbers
 from rpglab.schema.readers.shapes import KeyPath
 
-# By a number's path, and by the entries that have default builds.
+# The answers of `_may_shape`, by a number's path and by the entries that have default builds.
 _MAY_SHAPE: WeakKeyDictionary[Wiring, dict[tuple[KeyPath, tuple[EntityId, ...]], bool]] = WeakKeyDictionary()
 
 
 def edited_numbers(earlier: CompiledRules, document: Document) -> list[KeyPath] | None:
     """The paths of the numbers that an edit has changed; or None if it may have changed which formula reads what."""
     paths = changed_numbers(earlier.document.data, document.data)
+    if paths is None:
+        return None
     # In a list a number may be a name, as that of a table's column is.
-    in_lists = (path for path in paths or () if any(isinstance(key, int) for key in path))
+    in_lists = (path for path in paths if any(isinstance(key, int) for key in path))
     return paths if all(places_at(earlier, path) for path in in_lists) else None
 
 

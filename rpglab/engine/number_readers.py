@@ -110,12 +110,17 @@ def numbers_shaping(compiled: CompiledRules, builds: Sequence[ResolvedBuild]) ->
     return NumbersRead(_places_read(compiled, formulas, builds if formulas else (), quantities))
 
 
+def _is_card_cost(formula: BoundFormula) -> bool:
+    """Whether it stands under `traits.<card>.cost`."""
+    return formula.path[0] == "traits" and formula.path[2:3] == ("cost",)
+
+
 def numbers_deciding_legality(compiled: CompiledRules, builds: Sequence[ResolvedBuild]) -> NumbersRead:
     """What may decide whether the builds keep to the rules, besides `numbers_shaping`."""
     formulas = [
         formula
         for formula in compiled.formulas
-        if formula.path[-1] in ("requires", "multiclass") or formula.path[:3:2] == ("traits", "cost")
+        if formula.path[-1] in ("requires", "multiclass") or _is_card_cost(formula)
     ]
     pools = [Quantity("stat", pool) for resolved in builds for pool in resolved.spent]
     return NumbersRead(_places_read(compiled, formulas, builds, pools), has_purchases=True)

@@ -19,7 +19,7 @@ from rpglab.formula.show import has_functions_written_out, shown
 from rpglab.formula.tree import ZERO, Name, Number, Op
 from rpglab.formula.values import Coded, Column, item
 from rpglab.markup import rendered
-from rpglab.text import number_text
+from rpglab.text import number_text, one_line
 
 _DEEPEST = 30
 # The words for the roles of an evaluator's parts, where they are not the roles themselves.
@@ -136,7 +136,7 @@ class _Telling:
         ]
         steps = (*arguments, *self.tell_reads(use.reads, depth + 1))
         _, place = self.origin(use.body)
-        formula = " ".join(use.body.text.split())
+        formula = one_line(use.body.text)
         return ExplanationStep(shown(use.call), value_text(use.value), formula, "function", place, steps)
 
     def tell_typed(self, part: Part, contest: Contest, depth: int) -> ExplanationStep:
@@ -163,7 +163,7 @@ class _Telling:
             return self.tell_read(part.reads[0], depth) if part.reads else ExplanationStep(label, value)
         if part.role == "when":
             value = "no" if item(part.value) == ZERO else "yes"
-        text = "" if isinstance(part.formula.tree, Number) else " ".join(part.formula.text.split())
+        text = "" if isinstance(part.formula.tree, Number) else one_line(part.formula.text)
         source, place = self.origin(part.formula)
         steps = self.tell_reads(part.reads, depth + 1)
         return ExplanationStep(label, value, text, "" if source == owner else source, place, steps)
