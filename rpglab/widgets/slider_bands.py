@@ -9,7 +9,7 @@ from rpglab.text import joined, number_text
 from rpglab.widgets.answers.goals import SafeStops, safe_stops
 from rpglab.widgets.background.messages import Question
 from rpglab.widgets.background.task import Task
-from rpglab.widgets.controls.basics import is_open
+from rpglab.widgets.controls.basics import attribute, is_open
 from rpglab.widgets.controls.notices import Dialogue
 from rpglab.widgets.forms.fields import AmountField
 from rpglab.widgets.work.session import Session
@@ -37,12 +37,16 @@ def band_html(safe: SafeStops) -> str:
         left, right = (100 * (end - stops.low) / (stops.high - stops.low) for end in (low, high))
         bars.append(f'<i style="left:{left:.1f}%;width:{right - left:.1f}%"></i>')
     where = joined(_stretch_text(safe, *stretch) for stretch in safe.stretches)
-    words = f"{'Goals hold' if safe.meets_all else 'No more goals break'} {'' if safe.is_exact else 'about '}{where}"
+    if not safe.is_exact:
+        where = f"about {where}"
+    words = f"Goals hold {where}" if safe.meets_all else f"No more goals break {where}"
     tip = f"{words}, with all other numbers as they are."
     if not safe.meets_all:
         tip += " This number alone cannot mend the goals that are broken now."
     kind = "rl-safe" if safe.meets_all else "rl-no-worse"
-    return f'<div class="{kind}" title="{escaped(tip)}">{"".join(bars)}<small>{escaped(words)}</small></div>'
+    return (
+        f'<div class="{kind}" title="{attribute(tip)}">{"".join(bars)}<small>{escaped(words)}</small></div>'
+    )
 
 
 class SliderBands:

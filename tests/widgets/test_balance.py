@@ -134,6 +134,14 @@ def test_the_report_is_written_and_replaces_nothing_unasked(user, work_done, mon
     assert "Write over it" in user.buttons
 
 
+def test_the_report_is_downloaded_under_its_own_name(undrawn, work_done, monkeypatch):
+    monkeypatch.setattr("rpglab.report.page.report_html", lambda *_: "")
+    user = User(studio(GAME)).choose("Balance").click("Report…")
+    user.part("question").type("$5 & up").click("Write")
+    work_done()
+    assert 'download="$5 &amp; up.html"' in user.part("written").widget.value
+
+
 def test_a_slider_shows_where_the_goals_hold(undrawn, work_done):
     user = User(studio(GAME)).choose("Mage")
     work_done()

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from html import escape
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import ipywidgets as ui
@@ -91,6 +92,11 @@ def prose(text: str) -> str:
             lines.append(f"<div>{with_code}</div>")
     # A formula and its caret must share a block to line up.
     return "".join(lines).replace("</pre><pre>", "\n")
+
+
+def attribute(text: str) -> str:
+    """Text for between an attribute's quotes. `escaped` is for an element's body, as it may add tags."""
+    return escape(text)
 
 
 def message_html(kind: str, text: str) -> str:

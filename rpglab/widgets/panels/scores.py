@@ -17,7 +17,7 @@ from rpglab.engine import (
 )
 from rpglab.markup import escaped
 from rpglab.text import number_text
-from rpglab.widgets.controls.basics import Parts, Widget, box, heading, html, reveal
+from rpglab.widgets.controls.basics import Parts, Widget, attribute, box, heading, html, reveal
 from rpglab.widgets.controls.notices import Notice
 from rpglab.widgets.controls.text_boxes import LineBox, text_box
 from rpglab.widgets.panels.character import CharacterPanel
@@ -96,5 +96,5 @@ class Scores:
             label.value = escaped(self._panel.title("stats", stat))
             text.value = own[stat].text if stat in own else ""
             text.placeholder, rest = _base_and_rest(build, stat, sheet[stat])
-            added.value = f'<span title="{escaped(rest)}">{escaped(rest)}</span>'
+            added.value = f'<span title="{attribute(rest)}">{escaped(rest)}</span>'
         self._fault.say()

@@ -11,7 +11,7 @@ from rpglab.markup import escaped
 from rpglab.report.page import page_path, write_report
 from rpglab.widgets.background.messages import Question
 from rpglab.widgets.background.task import Task
-from rpglab.widgets.controls.basics import box, html
+from rpglab.widgets.controls.basics import attribute, box, html
 from rpglab.widgets.controls.notices import Dialogue
 from rpglab.widgets.panels.balance.fixing import GoalsPage
 from rpglab.widgets.panels.balance.search import SearchPage
@@ -75,7 +75,7 @@ class BalancePanel(Panel):
     def _show_report(self, path: Path) -> None:
         # The browser may be on another computer than the file, so the link carries the page itself.
         address = f"data:text/html;base64,{base64.b64encode(path.read_bytes()).decode()}"
-        link = f'<a download="{escaped(path.name)}" href="{address}">Download it</a>'
+        link = f'<a download="{attribute(path.name)}" href="{address}">Download it</a>'
         self._link.value = f'<div class="rl-remark">The report is in {escaped(str(path))}. {link}</div>'
 
     def leave(self) -> None:
