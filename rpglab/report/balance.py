@@ -20,7 +20,7 @@ from rpglab.analysis.goals.verdicts import Verdict, judge_goals
 from rpglab.analysis.wording import levels_text
 from rpglab.engine import CompiledRules, Ruleset, compiled_of
 from rpglab.errors import RulesetWarning
-from rpglab.report.parts import Grid, GridCell, Section
+from rpglab.report.parts import GridCell, Section, ShadedGrid
 from rpglab.text import counted, first_of_many, joined
 
 _KIND_TITLES = {
@@ -52,7 +52,7 @@ def _standing_cell(value: float, share: float, rank: int, *, is_chance: bool, is
     return GridCell(text, ("good" if share > 1 else "bad") + best, depth)
 
 
-def _standing_grid(measured: Measured, table: pd.DataFrame, place: int) -> Grid:
+def _standing_grid(measured: Measured, table: pd.DataFrame, place: int) -> ShadedGrid:
     """One stat, with the best build first."""
     judged = measured.measures[place]
     rows = table[table["stat"] == judged.query.name]
@@ -77,7 +77,7 @@ def _standing_grid(measured: Measured, table: pd.DataFrame, place: int) -> Grid:
         ranked[_BUILDS_AT_AN_END:-_BUILDS_AT_AN_END] = [
             (f"{between} others", [GridCell("⋮", "quiet")] * len(bands))
         ]
-    return Grid(
+    return ShadedGrid(
         ["Levels", *(band.replace("-", "–") for band in bands)] if has_levels else [],
         ranked,
         judged.label + (" (lower is better)" if judged.sign < 0 else ""),

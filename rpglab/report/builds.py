@@ -24,7 +24,7 @@ from rpglab.engine import (
     resolved_of,
     stat_query,
 )
-from rpglab.report.parts import Grid, GridCell, Section, evenly_spaced
+from rpglab.report.parts import GridCell, Section, ShadedGrid, evenly_spaced
 from rpglab.report.pictures import PHONE, WIDE, Drawing, PagePicture, picture
 from rpglab.text import brief, fold, percent_text, titled
 
@@ -95,7 +95,7 @@ def odds(rules: Ruleset) -> Section | None:
         (str(roll), [GridCell(percent_text(chance), "good", chance**2) for chance in own["chance"]])
         for roll, own in chances.groupby("roll", sort=False)
     ]
-    blocks = Grid(["", *chances["build"].unique()], rows, caption=caption).blocks(_BUILDS_ACROSS)
+    blocks = ShadedGrid(["", *chances["build"].unique()], rows, caption=caption).blocks(_BUILDS_ACROSS)
     if ladder := _ladder(rules, chances):
         blocks.append(("figure", ladder))
     return Section("Odds", guide, blocks)
@@ -129,7 +129,7 @@ def features(rules: Ruleset) -> Section | None:
         guide += (
             f" The levels after {last} {'bring nothing new' if later['empty'].all() else 'are not shown'}."
         )
-    return Section("Features", guide, Grid(["Level", *map(str, levels)], rows).blocks(_LEVELS_ACROSS))
+    return Section("Features", guide, ShadedGrid(["Level", *map(str, levels)], rows).blocks(_LEVELS_ACROSS))
 
 
 def _cells(values: pd.Series) -> list[GridCell]:
@@ -161,7 +161,9 @@ def sheets(rules: Ruleset) -> Section | None:
         "In each row, the deeper the shade, the higher the number. A roll shows as its mean."
     )
     grids = [
-        Grid([heading, *top["build"]], rows, look="heat sheet") for heading, rows in groups.items() if rows
+        ShadedGrid([heading, *top["build"]], rows, look="heat sheet")
+        for heading, rows in groups.items()
+        if rows
     ]
     return Section(
         "All the numbers", guide, [block for grid in grids for block in grid.blocks(_BUILDS_ACROSS)]

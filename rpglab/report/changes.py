@@ -13,7 +13,7 @@ from rpglab.analysis.findings.summary import figure_text
 from rpglab.analysis.wording import tone_of
 from rpglab.engine import Ruleset, compiled_of
 from rpglab.plots.drawing.table import label
-from rpglab.report.parts import Grid, GridCell, Section, evenly_spaced
+from rpglab.report.parts import GridCell, Section, ShadedGrid, evenly_spaced
 from rpglab.schema.readers.shapes import KeyPath
 from rpglab.text import counted, titled
 
@@ -47,7 +47,7 @@ def _cell(before: object, after: object, better: str) -> GridCell:
     return GridCell(text, tone, min(0.12 + 2 * share, 1), f"{figure_text(was)} → {figure_text(now)}")
 
 
-def _grid(frame: pd.DataFrame) -> Grid:
+def _grid(frame: pd.DataFrame) -> ShadedGrid:
     better = frame.attrs.get("better", {})
     strips: dict[tuple[str, str], dict[int, GridCell]] = {}
     for row in frame.to_dict("records"):
@@ -66,7 +66,7 @@ def _grid(frame: pd.DataFrame) -> Grid:
         caption += f" These are the {len(rows)} largest of {len(strips)} changes."
     if len(levels) < len(changed_levels):
         caption += f" {len(levels)} of the {len(changed_levels)} levels are shown."
-    return Grid(["Level", *map(str, levels)], rows, "Buffs and nerfs", caption)
+    return ShadedGrid(["Level", *map(str, levels)], rows, "Buffs and nerfs", caption)
 
 
 def _in_short(notes: Notes) -> list[str]:

@@ -16,7 +16,7 @@ from rpglab.combat.encounter_table import SAFE_WIN
 from rpglab.engine import Build, CompiledRules, Ruleset, compiled_of, levels_of, named_builds, resolved_of
 from rpglab.errors import RulesetWarning
 from rpglab.report.fight_trials import ROUNDS, RUNS, FightTrials
-from rpglab.report.parts import Grid, GridCell, Section, evenly_spaced, usual_level
+from rpglab.report.parts import GridCell, Section, ShadedGrid, evenly_spaced, usual_level
 from rpglab.text import first_of_many, joined, percent_text
 
 # A fight that the party wins less often than this is one to look at.
@@ -37,7 +37,7 @@ def _troubled(trials: FightTrials) -> list[str]:
     return [name for name in fought if trials.rows[name][trials.first_level(name)].win < _EVEN]
 
 
-def _chances(compiled: CompiledRules, trials: FightTrials, shown: list[str]) -> Grid:
+def _chances(compiled: CompiledRules, trials: FightTrials, shown: list[str]) -> ShadedGrid:
     rows = []
     for name in shown:
         level = trials.meant_for.get(name) or trials.safe_level(name) or trials.first_level(name)
@@ -62,10 +62,10 @@ def _chances(compiled: CompiledRules, trials: FightTrials, shown: list[str]) -> 
         headings.remove("Level")
         rows = [(name, cells[1:]) for name, cells in rows]
         caption = caption.removeprefix(f"{where} ")
-    return Grid(headings, rows, "How each fight goes", caption, "records")
+    return ShadedGrid(headings, rows, "How each fight goes", caption, "records")
 
 
-def _by_level(compiled: CompiledRules, trials: FightTrials, shown: list[str]) -> Grid:
+def _by_level(compiled: CompiledRules, trials: FightTrials, shown: list[str]) -> ShadedGrid:
     def cell(name: str, level: int) -> GridCell:
         if level not in trials.rows[name]:
             is_safe = level > (trials.safe_level(name) or trials.levels[-1])
@@ -82,7 +82,9 @@ def _by_level(compiled: CompiledRules, trials: FightTrials, shown: list[str]) ->
         "of the time. A dot was not fought, since the party is safe at a lower level (faint blue) or mostly loses at "
         "a higher one (faint orange)."
     )
-    return Grid(["Party's level", *map(str, levels)], rows, "The chance to win, level by level", caption)
+    return ShadedGrid(
+        ["Party's level", *map(str, levels)], rows, "The chance to win, level by level", caption
+    )
 
 
 def _concerns(compiled: CompiledRules, trials: FightTrials) -> list[str]:

@@ -42,7 +42,7 @@ class GridCell(NamedTuple):
     hint: str = ""
 
 
-class Grid(NamedTuple):
+class ShadedGrid(NamedTuple):
     """A table whose rows have names. It stands in for a heat map, since its text stays legible at any width."""
 
     # The heading of the rows' names, and then those of the columns.

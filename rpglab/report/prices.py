@@ -16,7 +16,7 @@ from rpglab.analysis.items.prices import price_items
 from rpglab.analysis.items.shelves import NO_PATTERN, NOT_MEASURED, TOO_FEW
 from rpglab.engine import CompiledRules, Ruleset, compiled_of
 from rpglab.errors import BuildError
-from rpglab.report.parts import Grid, GridCell, Section
+from rpglab.report.parts import GridCell, Section, ShadedGrid
 from rpglab.report.pictures import WIDE, Drawing, picture
 from rpglab.text import counted, first_of_many, joined, number_text
 
@@ -51,7 +51,7 @@ def _card_name(compiled: CompiledRules, row: dict[Any, Any]) -> str:
     return f"{name} (rank {row['rank']})" if compiled.cards[row["card"]].ranks > 1 else name
 
 
-def _card_grid(compiled: CompiledRules, prices: pd.DataFrame) -> Grid:
+def _card_grid(compiled: CompiledRules, prices: pd.DataFrame) -> ShadedGrid:
     """The mispriced come first, and otherwise the cards that are worth the most."""
     is_fair = ~(prices["underpriced"] | prices["overpriced"])
     ordered = prices.assign(is_fair=is_fair).sort_values(["is_fair", "worth"], ascending=[True, False])
@@ -78,7 +78,7 @@ def _card_grid(compiled: CompiledRules, prices: pd.DataFrame) -> Grid:
     headings = ["Card", "Verdict", "Cost", "Fair cost", "Worth"]
     if has_rivals:
         headings.append("Outdone by")
-    return Grid(headings, rows, caption=caption, look="records")
+    return ShadedGrid(headings, rows, caption=caption, look="records")
 
 
 def cards(rules: Ruleset) -> Section | None:
@@ -119,7 +119,7 @@ def cards(rules: Ruleset) -> Section | None:
     )
 
 
-def _item_grid(prices: pd.DataFrame, judged: pd.DataFrame) -> Grid:
+def _item_grid(prices: pd.DataFrame, judged: pd.DataFrame) -> ShadedGrid:
     """The items that are furthest from their fair price come first."""
     names, labels = prices.attrs["names"], prices.attrs["labels"]
     ratio = judged["price"] / judged["fair_price"]
@@ -144,7 +144,7 @@ def _item_grid(prices: pd.DataFrame, judged: pd.DataFrame) -> Grid:
         caption += (
             f" Of {len(judged)} items with a verdict, these {len(rows)} are furthest from their fair price."
         )
-    return Grid(
+    return ShadedGrid(
         ["Item", "Verdict", "Price", "Fair price", "Gain", "Outdone by"], rows, "", caption, "records"
     )
 

@@ -5,7 +5,7 @@ import pytest
 
 import rpglab
 from rpglab.report import best_builds, curves, fight_trials, fights, prices
-from rpglab.report.parts import Grid, GridCell
+from rpglab.report.parts import GridCell, ShadedGrid
 
 # The hero strikes first for `level`, and falls to the second blow. So it wins if a foe has at most 2 × level health.
 ARENA = {
@@ -117,7 +117,7 @@ def test_many_lines_that_cross_are_tangled(count, ends, tangled):
 
 
 def test_a_table_too_wide_for_paper_is_parted_and_loses_no_cell():
-    grid = Grid(["", *"abcde"], [("row", [GridCell(text) for text in "12345"])], caption="End")
+    grid = ShadedGrid(["", *"abcde"], [("row", [GridCell(text) for text in "12345"])], caption="End")
     parts = [("".join(part.headings), texts(part)["row"], part.caption) for _, part in grid.blocks(4)]
     assert parts == [("abc", ["1", "2", "3"], ""), ("de", ["4", "5"], "End")]
 

@@ -15,7 +15,7 @@ from rpglab.schema.models.phrases import PAGE_PLACES, Phrase
 from rpglab.text import joined
 
 
-class Question(NamedTuple):
+class OpenQuestion(NamedTuple):
     text: str
     # Whether it would read the same for any class, but for the class's id.
     is_common: bool
@@ -55,17 +55,17 @@ def _question(reading: ClassReading, compiled: CompiledRules, phrase: Phrase) ->
     return f"{phrase.asks} {_default_text(compiled, keys)} To answer in the rules, set `{path}`."
 
 
-def questions(reading: ClassReading, rules: Ruleset) -> list[Question]:
+def questions(reading: ClassReading, rules: Ruleset) -> list[OpenQuestion]:
     """What is still open in `rules`, the import's result, in which the designer may have answered by hand."""
     compiled = compiled_of(rules)
     if reading.table.id not in compiled.classes.by_id:
         return []
     phrases = phrases_in(reading.compiled, *PAGE_PLACES) if reading.table.is_new else []
     lacking = (_question(reading, compiled, phrase) for phrase in phrases if phrase.asks)
-    found = [Question(text, is_common=True) for text in lacking if text]
+    found = [OpenQuestion(text, is_common=True) for text in lacking if text]
     for doubt in reading.doubts:
         if all(same(compiled.document.get(path), value) for path, value in doubt.assumed.items()):
-            found.append(Question(doubt.text, is_common=False))
+            found.append(OpenQuestion(doubt.text, is_common=False))
     return found
 
 
