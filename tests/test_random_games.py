@@ -208,7 +208,7 @@ def test_the_report_is_never_refused(seed, monkeypatch, tmp_path):
         drawing.draw(ax=Figure(figsize=(drawing.width, drawing.height)).add_subplot())
         return pictures.Painted("", 1, 1)
 
-    monkeypatch.setattr(pictures, "painted", plotted_but_not_painted)
+    monkeypatch.setattr(pictures, "_painted", plotted_but_not_painted)
     # The plots and the search have their own turns above, so a little of each does here.
     monkeypatch.setattr("rpglab.report.curves._MOST_STATS", 2)
     monkeypatch.setattr("rpglab.report.best_builds._MOST_AIMS", 1)
