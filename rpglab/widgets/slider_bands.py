@@ -39,7 +39,7 @@ def band_html(safe: SafeStops) -> str:
     where = joined(_stretch_text(safe, *stretch) for stretch in safe.stretches)
     if not safe.is_exact:
         where = f"about {where}"
-    words = f"Goals hold {where}" if safe.meets_all else f"No more goals break {where}"
+    words = f"Goals hold {where}" if safe.meets_all else f"Nothing else breaks {where}"
     tip = f"{words}, with all other numbers as they are."
     if not safe.meets_all:
         tip += " This number alone cannot mend the goals that are broken now."

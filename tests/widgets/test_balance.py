@@ -41,6 +41,12 @@ def test_a_finding_leads_to_its_class(user, work_done):
     assert "Mage" in user.part("title").text
 
 
+def test_the_verdict_on_a_deck_says_where_its_cards_are_judged(undrawn, work_done):
+    user = User(studio("trait-deck")).choose("Balance")
+    work_done()
+    assert "Single cards are not judged here. The report" in user.text
+
+
 def test_a_dip_opens_as_the_build_that_was_measured(undrawn, work_done):
     game = rpglab.load(GAME).edit({"stats.wit": 8, "classes.monk.multiclass": "wit >= 13"})
     user = User(studio(game)).choose("Balance")
@@ -159,7 +165,7 @@ def test_a_slider_that_cannot_mend_the_goals_shows_what_breaks_no_more(undrawn, 
     goals = {"tough": "hp >= 14 * level", "mortal": {"require": "hp <= 60", "levels": [4]}}
     user = User(studio(GAME | {"goals": goals}))
     work_done()
-    assert "No more goals break up to 14" in user.field("Grit").text
+    assert "Nothing else breaks up to 14" in user.field("Grit").text
 
 
 def test_no_level_is_asked_for_in_a_game_of_one_level(undrawn, work_done):

@@ -13,7 +13,7 @@ from rpglab.analysis.findings.standings import standings
 from rpglab.analysis.findings.summary import verdict_sentences
 from rpglab.analysis.findings.survey import Advice, Finding
 from rpglab.analysis.findings.terms import terms_of
-from rpglab.engine import EntityId, Ruleset
+from rpglab.engine import EntityId, Ruleset, compiled_of
 from rpglab.plots.pictures import Picture
 from rpglab.schema.models.characters import Character
 from rpglab.widgets.answers.drawing import picture_then_close
@@ -50,6 +50,9 @@ def game_verdict(rules: Ruleset) -> Iterator[GameVerdict]:
     subjects: dict[str, EntityId | Character] = {**survey.mixes, **entries}
     leads = tuple(Lead(each.kind, each.sentence, each.build, subjects.get(each.build)) for each in found)
     sentences = verdict_sentences(rules, table, pd.DataFrame(found, columns=list(Finding._fields)))
+    spec = compiled_of(rules).spec
+    if spec.traits and spec.actions:
+        sentences = [*sentences, "Single cards are not judged here. The report weighs each against its cost."]
     note = [text for line in survey.note_lines for text in line if not isinstance(text, Advice)]
     if len(entries) > 1:
         note += terms_of(survey.measured)

@@ -80,7 +80,7 @@ class VerdictPage(Page):
         if verdict.leads is None:
             self._heading.value = ""
         else:
-            self._heading.value = "What to look at" if leads else "Nothing stands out."
+            self._heading.value = "What to look at" if leads else "No class or build stands out."
         self._leads.take((place, lead.sentence) for place, lead in enumerate(leads))
         self._note.value = note_html(verdict.note)
 
