@@ -22,7 +22,8 @@ _FEW_BUILDS, _SHORT_NAME = 4, 16
 _MOST_UNTANGLED, _CROSSING_SHARE = 6, 0.25
 
 
-def is_tangled(frame: pd.DataFrame, stat: str) -> bool:
+def needs_panels(frame: pd.DataFrame, stat: str) -> bool:
+    """Whether the curves cross so often that each build is better drawn in a panel of its own."""
     lines = frame.pivot(index="build", columns="level", values=stat).drop_duplicates().to_numpy(dtype=float)
     if len(lines) <= _MOST_UNTANGLED:
         return False
@@ -74,7 +75,7 @@ def curves(rules: Ruleset) -> Section | None:
     names = list(everyone["build"].unique())
     frame = everyone[everyone["build"].isin(evenly_spaced(names, _MOST_BUILDS))]
     frame.attrs["labels"]["level"] = "Level"
-    tangled = [stat for stat in stats if is_tangled(frame, stat)][:_MOST_IN_PANELS]
+    tangled = [stat for stat in stats if needs_panels(frame, stat)][:_MOST_IN_PANELS]
     guide = "How the main numbers grow with level. Lines that fan out show a gap that widens."
     if tangled:
         guide += " Where the lines would tangle, each build has a panel of its own, over the grey band of the others."

@@ -62,11 +62,13 @@ class _Reviewer:
         pictures = []
         for place, each in enumerate(measured.measures):
             by_level = measured.by_level[:, :, place]
+            if each.is_chance:
+                by_level = 100 * by_level
             builds, levels = np.nonzero(~np.isnan(by_level))
             columns = {
                 "build": np.array(measured.names)[builds],
                 "level": levels,
-                "value": by_level[builds, levels] * (100 if each.is_chance else 1),
+                "value": by_level[builds, levels],
             }
             frame = pd.DataFrame(columns)
             label = f"{each.label} (%)" if each.is_chance else each.label

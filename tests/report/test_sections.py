@@ -113,7 +113,7 @@ def test_the_item_that_is_out_of_line_comes_first():
 @pytest.mark.parametrize(("count", "ends", "tangled"), [(8, -1, True), (8, 2, False), (4, -1, False)])
 def test_many_lines_that_cross_are_tangled(count, ends, tangled):
     rows = [(build, level, build * times) for build in range(count) for level, times in ((1, 1), (2, ends))]
-    assert curves.is_tangled(pd.DataFrame(rows, columns=["build", "level", "hit"]), "hit") == tangled
+    assert curves.needs_panels(pd.DataFrame(rows, columns=["build", "level", "hit"]), "hit") == tangled
 
 
 def test_a_table_too_wide_for_paper_is_parted_and_loses_no_cell():

@@ -40,7 +40,9 @@ class _RowCollector(HTMLParser):
             row.cells.append(" ")
         row.is_header &= tag == "th" or self._is_in_head
         self._open_cell = len(row.cells)
-        row.cells += [" ", *[""] * (_span(attributes, "colspan") - 1)]
+        row.cells.append(" ")
+        for _ in range(1, _span(attributes, "colspan")):
+            row.cells.append("")
         for column in range(self._open_cell, len(row.cells)):
             self._taken_until[column] = len(self.rows) + _span(attributes, "rowspan") - 1
 
